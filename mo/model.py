@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import os
 from pathlib import Path
@@ -94,7 +95,15 @@ class Model:
         text, weights = io.BytesIO(), io.BytesIO()
         write_ir(self._graph, "model", text, weights, self._compress, Progress())
         data = openvino.Tensor(np.frombuffer(weights.getbuffer(), np.uint8))
-        return openvino.Core().read_model(text.getvalue().decode(), data)
+        return _core().read_model(text.getvalue().decode(), data)
+
+
+@functools.cache
+def _core() -> Any:
+    """Making one takes longer than reading a small model."""
+    import openvino
+
+    return openvino.Core()
 
 
 def read_model(path: str | os.PathLike[str]) -> Model:

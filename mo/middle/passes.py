@@ -91,7 +91,7 @@ def refit(graph: Graph) -> None:
         runtime_faults.join_empty_parts,
         runtime_faults.part_pad_from_window,
         runtime_faults.keep_broadcast_empty,
-        runtime_faults.turn_flat_kernel,
+        runtime_faults.turn_single_channel,
         runtime_faults.gather_nothing,
         runtime_faults.gather_rows_beside_state,
     )

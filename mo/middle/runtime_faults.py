@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -228,14 +229,18 @@ def hide_gates(b: Builder, op: Split) -> tuple[Value, ...] | None:
     return None
 
 
-@rule(Convolution)
-def turn_flat_kernel(b: Builder, op: Convolution) -> Value | None:
-    """The CPU runtime misreads a volume when a kernel that spans only its last axis strides there and fits once."""
-    window = op.window()
-    if len(window) != 3 or window[:2] != (1, 1) or min(window[2], op.strides[2]) == 1 or low(op.output.shape[4]) > 1:
+@rule(Convolution, GroupConvolution)
+def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
+    """With AVX-512, the CPU runtime misreads one channel if a kernel strides along its rows alone and fits them once."""
+    window, rank = op.window(), op.x.rank
+    if len(window) < 2 or op.weights.shape[-len(window) - 1] != 1 or op.strides[-2] > 1:
         return None
-    order = [0, 1, 4, 3, 2]
-    turned = {name: getattr(op, name)[::-1] for name in ("strides", "pads_begin", "pads_end", "dilations")}
-    return b.transpose(
-        b(op.replace(x=b.transpose(op.x, order), weights=b.transpose(op.weights, order), **turned)), order
-    )
+    if min(window[-1], op.strides[-1]) == 1 or generic(op.output).shape[-2] == 1:
+        return None
+
+    def turned(items: Sequence[int]) -> tuple[int, ...]:
+        return (*items[:-2], items[-1], items[-2])
+
+    lists = {name: turned(getattr(op, name)) for name in ("strides", "pads_begin", "pads_end", "dilations")}
+    x, weights = (b.transpose(operand, turned(range(operand.rank))) for operand in op.inputs)
+    return b.transpose(b(op.replace(x=x, weights=weights, **lists)), turned(range(rank)))

@@ -75,15 +75,21 @@ class Source:
             feed = {self.names[x]: x.samples[index] for x in self.inputs}
             reshaped = trial.reshape and index == 1
             if reshaped:
-                read = {name for port in network.inputs for name in port.get_names()}
-                network.reshape({name: ov.PartialShape(list(x.shape)) for name, x in feed.items() if name in read})
-                compiled = _core.compile_model(network, "CPU", _SETTINGS)
+                compiled = _core.compile_model(self._reshaped(model, network, feed), "CPU", _SETTINGS)
             results = run_compiled(compiled, feed)
             for x, got in zip(trial.outputs, results, strict=True):
                 tolerance = 0 if x.exact else TOLERANCE * self.program.peak
                 _compare(got, x.samples[index], tolerance, f"{self.names[x]} in feed {index}")
             if not reshaped:
                 assert_shapes_inferred(model, results)
+
+    def _reshaped(self, model, network, feed):
+        read = {name for port in network.inputs for name in port.get_names()}
+        shapes = {name: list(x.shape) for name, x in feed.items() if name in read}
+        if self.program.allows_empty:  # OpenVINO crashes on some statically empty tensors, which mo's reshape removes
+            return model.reshape(shapes).to_openvino()
+        network.reshape({name: ov.PartialShape(shape) for name, shape in shapes.items()})
+        return network
 
 
 def _compare(got, want, tolerance, label):

@@ -1,6 +1,6 @@
 """What random programs are made of, by family."""
 
-from . import arithmetic, control_flow, fused, layers, movement, shapes, special
+from . import arithmetic, control_flow, fused, irregular, layers, movement, shapes, special
 from .table import GENERATORS
 
-__all__ = ["GENERATORS", "arithmetic", "control_flow", "fused", "layers", "movement", "shapes", "special"]
+__all__ = ["GENERATORS", "arithmetic", "control_flow", "fused", "irregular", "layers", "movement", "shapes", "special"]

@@ -150,9 +150,16 @@ def recur(p):
     x, units = p.pick(["float32"], [3]), p.integer(1, 3)
     features, backwards, start, masked = x.fixed(-1), p.chance(0.4), p.choice(0.0, 0.5), p.chance(0.4)
     (cell, states), kept = p.choice(_lstm, _gru)(p, features, units), p.choice([0], [1], [0, 1], [0, 1, -1])
+    other = (_lstm if states == 2 else _gru)(p, features, units)[0] if p.chance(0.3) else None
     lengths = [p.given([np.int32(p.integers(batch, 0, 6)) for batch in x.sizes[0]])] if masked else []
 
-    def run(x, *lengths):
+    def both_ways(x, *lengths):
+        ahead, back = run(x, *lengths), run(x, *lengths, cell=other, backwards=True)
+        return [
+            tf.concat([a, tf.reverse(b, [0]) if n == 0 else b], -1) for n, a, b in zip(kept, ahead, back, strict=True)
+        ]
+
+    def run(x, *lengths, cell=cell, backwards=backwards):
         rows = tf.transpose(tf.reverse(x, [1]) if backwards else x, [1, 0, 2])
         steps, zeros = tf.shape(rows)[0], tf.zeros([tf.shape(rows)[1], units])
         inputs = tf.TensorArray(x.dtype, steps).unstack(rows)
@@ -168,7 +175,7 @@ def recur(p):
         return [[outputs.stack(), *last][n] for n in kept]
 
     require(x.least(0) and x.least(1))
-    p.apply(run, x, *lengths, rounds=True)
+    p.apply(both_ways if other else run, x, *lengths, rounds=True)
     p.root.reshapeable &= x.shape[0] is not None  # a list keeps the shape of its items
 
 

@@ -98,11 +98,11 @@ def reorder(p):
 def reverse_sequence(p):
     x = p.pick(NUMBERS, RANKS[2:])
     batch, time = p.random.sample(range(x.rank), 2)
-    lengths = _indices(p, [x.sizes[batch]], x.least(time) + 1)
+    lengths = indices(p, [x.sizes[batch]], x.least(time) + 1)
     p.apply(lambda x, lengths: tf.reverse_sequence(x, lengths, time, batch), x, lengths)
 
 
-def _indices(p, sizes, limit):
+def indices(p, sizes, limit):
     require(np.all(limit))
     dtype = p.choice("int32", "int64")
     samples = [p.root.noise.integers(0, limit, [size[feed] for size in sizes], dtype) for feed in (0, 1)]
@@ -116,20 +116,20 @@ def gather(p):
     x = p.pick(ANY, RANKS[1:])
     axis = p.integer(0, x.rank - 1)
     batch = p.integer(0, axis) * p.chance(0.3)
-    indices = _indices(p, x.sizes[:batch] + [p.size() for _ in range(p.integer(0, 2))], x.least(axis))
-    p.apply(lambda x, i: tf.raw_ops.GatherV2(params=x, indices=i, axis=axis, batch_dims=batch), x, indices)
+    at = indices(p, x.sizes[:batch] + [p.size() for _ in range(p.integer(0, 2))], x.least(axis))
+    p.apply(lambda x, i: tf.raw_ops.GatherV2(params=x, indices=i, axis=axis, batch_dims=batch), x, at)
 
 
 @generator()
 def gather_and_scatter(p):
     x = p.pick(NUMBERS, RANKS[1:])
     depth = p.integer(1, x.rank)
-    indices = _indices(p, [p.size(), (depth, depth)], [x.least(axis) for axis in range(depth)])
-    if indices in p.root.inputs:  # their depth decides the result's rank
-        p.root.inputs[indices][-1] = depth
-    rows = p.apply(tf.gather_nd, x, indices)
+    at = indices(p, [p.size(), (depth, depth)], [x.least(axis) for axis in range(depth)])
+    if at in p.root.inputs:  # their depth decides the result's rank
+        p.root.inputs[at][-1] = depth
+    rows = p.apply(tf.gather_nd, x, at)
     if p.chance():
-        p.apply(lambda x, i, rows: tf.scatter_nd(i, rows, tf.shape(x, i.dtype)), x, indices, rows)
+        p.apply(lambda x, i, rows: tf.scatter_nd(i, rows, tf.shape(x, i.dtype)), x, at, rows)
 
 
 @generator(0.7)
