@@ -20,6 +20,7 @@ from mo.middle import (
     recurrent,
     runtime_faults,
 )
+from mo.middle.constant_uniques import spell_out_constant_uniques
 from mo.middle.layout import sweep_layout
 from mo.middle.merging import merge_duplicates
 from mo.middle.quantization import lower_snaps
@@ -79,6 +80,7 @@ def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Seq
     for step in progress.over("Optimising", steps):
         for graph in reversed(b.graph.nested()):
             step(Builder(graph, b.warnings))
+    spell_out_constant_uniques(b)
     loop_faults.hide_constant_loops(b)
     loop_faults.hide_constant_conditions(b)
     finishing.separate_ports(b)

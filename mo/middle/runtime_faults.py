@@ -14,6 +14,7 @@ from mo.ir.value import Value
 from mo.middle.generic import generic
 from mo.middle.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
+from mo.ops.activation import Relu
 from mo.ops.blocks import SpaceToBatch
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
@@ -33,6 +34,7 @@ from mo.ops.elementwise import (
     Round,
     Select,
     Sign,
+    Subtract,
     is_power_of_two,
 )
 from mo.ops.matmul import MatMul
@@ -156,6 +158,16 @@ def add_axes_before_broadcasting(b: Builder, op: Binary) -> Value | None:
     return None
 
 
+@rule(Multiply)
+def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
+    """OpenVINO may fuse this into a PRelu, which applies a vector of slopes along the second axis, not the last."""
+    for x, slope in (op.x, op.y), (op.y, op.x):
+        is_vector = slope.tensor is not None and slope.rank == 1 and slope.scalar is None
+        if is_vector and x.rank > 2 and isinstance(x.producer, Relu | Negative | Subtract):
+            return b.mul(x, b.to_rank(slope, x.rank))
+    return None
+
+
 @rule(Loop)
 def gather_rows_beside_state(b: Builder, op: Loop) -> list[Value | None] | None:
     """The CPU runtime may put a static result in a sliced row's memory, and load the next row before carrying it."""
@@ -231,7 +243,7 @@ def hide_gates(b: Builder, op: Split) -> tuple[Value, ...] | None:
 
 @rule(Convolution, GroupConvolution)
 def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
-    """With AVX-512, the CPU runtime misreads one channel if a kernel strides along its rows alone and fits them once."""
+    """With AVX-512, the CPU runtime misreads one channel if a kernel strides only along rows and fits them once."""
     window, rank = op.window(), op.x.rank
     if len(window) < 2 or op.weights.shape[-len(window) - 1] != 1 or op.strides[-2] > 1:
         return None

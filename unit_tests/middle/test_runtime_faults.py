@@ -9,6 +9,13 @@ from unit_tests.utils.oracle import OracleTest, assert_same, build_graph, floats
 
 
 class RuntimeFaultsTest(OracleTest):
+    def check_unoptimised(self, function, *arrays, dynamic=None):
+        graph, names = build_graph(function, arrays, dynamic or [x.shape for x in arrays])
+        model = convert(Options(graph.as_graph_def(), outputs=tuple(names), optimize=False))
+        results = run_model(model, {f"x{i}:0": x for i, x in enumerate(arrays)})
+        for got, want in zip(results, tf.nest.flatten(function(*map(tf.constant, arrays))), strict=True):
+            assert_same(got, want.numpy())
+
     def test_an_output_that_is_a_view_of_a_convolution_s_input(self):
         def function(x):
             y = tf.nn.softsign(x)
@@ -116,9 +123,29 @@ class RuntimeFaultsTest(OracleTest):
             pooled = tf.nn.max_pool2d(x, 2, 2, "VALID")
             return tf.expand_dims(pooled, 2), tf.raw_ops.ResizeNearestNeighbor(images=pooled, size=[2, 2])
 
-        x = floats(1, 4, 4, 2)
-        graph, names = build_graph(outputs, [x], [x.shape])
-        model = convert(Options(graph.as_graph_def(), outputs=tuple(names), optimize=False))
+        self.check_unoptimised(outputs, floats(1, 4, 4, 2))
 
-        for got, want in zip(run_model(model, {"x0:0": x}), outputs(x), strict=True):
-            assert_same(got, want.numpy())
+    def test_one_channel_under_a_kernel_that_fits_its_rows_once(self):
+        flat = lambda x: tf.nn.conv2d(x, floats(2, 3, 1, 16), [1, 2], "VALID")
+        self.check(flat, floats(2, 5, 4, 1), dynamic=[[None, None, None, 1]], also=[[floats(1, 4, 9, 1)]])
+        for kernel in (2, 2, 3), (1, 1, 3):
+            deep = lambda x, kernel=kernel: tf.nn.conv3d(x, floats(*kernel, 1, 2), [1, 1, 1, 2, 1], "VALID")
+            self.check(deep, floats(2, 4, 4, 4, 1), dynamic=[[None, 4, None, 4, 1]])
+
+    def test_unique_of_sizes(self):
+        def distinct(x, count):
+            sizes = tf.raw_ops.Shape(input=x)
+            rows = tf.raw_ops.UniqueV2(x=tf.reshape(tf.tile(sizes, [2]), [-1, 2]), axis=[0])
+            step = lambda i, total: (i + 1, total + tf.reduce_sum(tf.unique(sizes + 1).y) * i)
+            return *tf.unique_with_counts(sizes), *rows, tf.while_loop(lambda i, _: i < count, step, [0, 0])[1]
+
+        self.check(distinct, floats(3, 2, 3, 1), 3, also=[[floats(2, 2, 2, 2), 2]])
+
+    def test_slopes_that_are_as_many_as_the_second_axis_is_long(self):
+        slopes, x = np.float32([-0.5, 0.5]), floats(3, 2, 2, 2)
+        for spelling in (
+            lambda x: tf.nn.relu(x) + (x - tf.abs(x)) * slopes * 0.5,
+            lambda x: tf.nn.relu(x) - tf.nn.relu(-x) * slopes,
+            lambda x: tf.nn.relu(x) + -tf.nn.relu(-x) * slopes,
+        ):
+            self.check_unoptimised(spelling, x)

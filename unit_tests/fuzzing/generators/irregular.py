@@ -1,4 +1,4 @@
-"""Ops whose results' sizes or places depend on the data: detection, sparse and ragged tensors, scatters and searches."""
+"""Ops whose sizes or places depend on the data: detection, sparse and ragged tensors, scatters and searches."""
 
 import numpy as np
 import tensorflow as tf
