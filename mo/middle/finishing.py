@@ -10,7 +10,7 @@ from mo.ops.const import Const
 from mo.ops.control import If
 from mo.ops.elementwise import Convert
 from mo.ops.ends import Result
-from mo.ops.shape import ShapeOf, Transpose, View
+from mo.ops.shape import ShapeOf
 
 
 def separate_ports(b: Builder) -> None:
@@ -30,26 +30,15 @@ def _twin(b: Builder, value: Value) -> Value:
     if value.tensor is not None:
         return b.const(value.tensor)
     if value.dtype == string:  # which the runtime cannot convert, even to itself
-        return b.reshape(b.gather(b.flatten(value), b.range(0, b.size_of(value))), b.shape_of(value))
+        return copied(b, value)
     return b(Convert(value, value.dtype))
 
 
 def copied(b: Builder, value: Value) -> Value:
     """A copy that the runtime does not optimise away."""
+    if value.dtype == string:
+        return b.reshape(b.gather(b.flatten(value), b.range(0, b.size_of(value))), b.shape_of(value))
     return b.gather(b.stack([value, value], 0), 0)
-
-
-def copy_shared_outputs(b: Builder) -> None:
-    """The CPU runtime loses a tensor that is both viewed as an output and read in place through a Transpose."""
-    for result in b.graph.results:
-        source = value = result.inputs[0]
-        if value.dtype == string:  # the runtime cannot compile a copy of strings
-            continue
-        while isinstance(source.producer, View):
-            source = source.producer.inputs[0]
-        if source is not value and any(isinstance(op, Transpose) for op in source.readers):
-            b.origin = result.origin
-            b.graph.set_input(result, 0, copied(b, value))
 
 
 def hold_branch_outputs(b: Builder) -> None:

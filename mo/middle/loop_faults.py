@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from mo.ir.dims import high, low
 from mo.ir.op import Op
-from mo.ir.types import i32, i64, is_static, string
+from mo.ir.types import is_static, string
 from mo.ir.value import Value
 from mo.middle.finishing import copied
+from mo.middle.hiding import hidden_zero
 from mo.ops.builder import Builder
-from mo.ops.control import Assign, Loop, ReadValue
+from mo.ops.control import Loop
 from mo.ops.convolution import AnyConvolution
 from mo.ops.elementwise import Add, Convert, Subtract
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Gather, Pad, Slice, Split, Tile, VariadicSplit
-from mo.ops.random import RandomUniform
-from mo.ops.reduction import ReduceLogicalOr, Reduction
+from mo.ops.reduction import Reduction
 from mo.ops.shape import Broadcast, MappedBroadcast, Range, ShapeOf, Transpose, View
 
 _MAY_WORK_IN_PLACE = (
@@ -56,10 +54,11 @@ def _surely_starts(op: Loop) -> bool:
 
 def _hidden_zero(b: Builder, again: Value, carried: Value) -> Value:
     """A zero that OpenVINO cannot work out, since it comes from the data."""
-    if again.scalar is not None and carried.dtype != string:
-        again = b.reduce(ReduceLogicalOr, b.cast(carried, again.dtype), range(carried.rank))
-    flag = b.cast(again, i64)
-    return b.sub(flag, flag)
+    return hidden_zero(b, carried if again.scalar is not None and carried.dtype != string else again)
+
+
+def _loosened(b: Builder, value: Value, axis: int, zero: Value) -> Value:
+    return b.gather(value, b.range(0, b.add(zero, b.dim(value, axis))), axis)
 
 
 def _is_loosened(value: Value, axis: int) -> bool:
@@ -81,9 +80,23 @@ def loosen_carried_sizes(b: Builder) -> None:
             value = result.inputs[0]
             for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
                 if (low(later) > low(first) or high(later) < high(first)) and not _is_loosened(value, axis):
-                    length = body.add(_hidden_zero(body, again, own), body.dim(value, axis))
-                    value = body.gather(value, body.range(0, length), axis)
+                    value = _loosened(body, value, axis, _hidden_zero(body, again, own))
                     op.body.set_input(result, 0, value)
+
+
+def loosen_initial_sizes(b: Builder) -> None:
+    """OpenVINO first infers a Loop's body from the initial values, and may keep sizes that it computed from theirs."""
+    for op in [op for op in b.graph if isinstance(op, Loop)]:
+        b.origin = op.origin
+        if not any(isinstance(inner, ShapeOf) for inner in op.body):
+            continue
+        for n, own in enumerate(op.body.inputs[: op.carried]):
+            value = op.operands[n]
+            if value.tensor is None and value.dtype != string and 0 not in value.shape:
+                for axis, (first, later) in enumerate(zip(value.shape, own.shape, strict=True)):
+                    if isinstance(first, int) and first != later and not _is_loosened(value, axis):
+                        value = _loosened(b, value, axis, hidden_zero(b, op.operands[n]))
+                        b.graph.set_input(op, 2 + n, value)
 
 
 def protect_invariants(b: Builder) -> None:
@@ -123,54 +136,3 @@ def read_every_initial(b: Builder) -> None:
                 value = result.inputs[0]
                 chosen = body.logical_or(never, value) if value.dtype == never.dtype else body.select(never, 0, value)
                 op.body.set_input(result, 0, chosen)
-
-
-def hide_constant_loops(b: Builder) -> None:
-    """OpenVINO evaluates a Loop that reads no data while loading, and fails if sizes change in it. State it leaves."""
-    loops = [op for op in b.graph if isinstance(op, Loop) and (_changes_sizes(op) or _draws(op))]
-    data = _varying(b, lambda op: isinstance(op, ShapeOf)) if loops else set()
-    for op in loops:
-        if data.isdisjoint(op.inputs):
-            b.origin = op.origin
-            b.graph.set_input(op, 0, _as_state(b, op.trip_count, "trip_count"))
-
-
-def hide_constant_conditions(b: Builder) -> None:
-    """If OpenVINO works out from static shapes that a Loop never starts, it gives the outputs a wrong rank."""
-    for op in [op for op in b.graph if isinstance(op, Loop) and op.trip_count.known_ints == (0,)]:
-        b.origin = op.origin
-        b.graph.set_input(op, 0, _as_state(b, op.trip_count, "trip_count"))
-    loops = [op for op in b.graph if isinstance(op, Loop) and op.condition.scalar is None]
-    data = _varying(b, lambda op: isinstance(op, ShapeOf) and is_static(op.inputs[0].shape)) if loops else set()
-    for op in loops:
-        if op.condition not in data:
-            b.origin = op.origin
-            b.graph.set_input(op, 1, b.not_equal(_as_state(b, op.condition, "condition"), 0))
-
-
-def _varying(b: Builder, is_constant: Callable[[Op], bool]) -> set[Value]:
-    data = set(b.graph.inputs)
-    for op in b.graph.ordered():
-        if not op.pure or (not is_constant(op) and not data.isdisjoint(op.inputs)):
-            data.update(op.outputs)
-    return data
-
-
-def _as_state(b: Builder, scalar: Value, role: str) -> Value:
-    name = f"{b.origin}/{role}_{len(b.graph)}"
-    state = b(ReadValue(b.cast(scalar, i32), name, i32, ()))
-    b(Assign(state, name))
-    return state
-
-
-def _draws(op: Op) -> bool:
-    """Whether it makes random numbers, which being evaluated while loading would fix for every inference."""
-    return isinstance(op, RandomUniform) or any(_draws(inner) for body in op.bodies() for inner in body)
-
-
-def _changes_sizes(op: Op) -> bool:
-    if isinstance(op, Loop) and any(
-        x.shape != y.shape for x, y in zip(op.operands, op.outputs[: op.carried], strict=False)
-    ):
-        return True
-    return any(_changes_sizes(inner) for body in op.bodies() for inner in body)

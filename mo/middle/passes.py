@@ -18,9 +18,10 @@ from mo.middle import (
     lowering,
     norms,
     recurrent,
+    rewrite_faults,
     runtime_faults,
 )
-from mo.middle.constant_uniques import spell_out_constant_uniques
+from mo.middle.hiding import hide_constants
 from mo.middle.layout import sweep_layout
 from mo.middle.merging import merge_duplicates
 from mo.middle.quantization import lower_snaps
@@ -54,11 +55,11 @@ OPTIMISING: tuple[Pass, ...] = (
     _rules(folding, affine, convolutions),
 )
 LOWERING: tuple[Pass, ...] = (
-    _rules(lowering, runtime_faults),
+    _rules(lowering, runtime_faults, rewrite_faults),
     loop_faults.copy_handed_over_values,
     loop_faults.protect_invariants,
-    finishing.copy_shared_outputs,
     loop_faults.loosen_carried_sizes,
+    loop_faults.loosen_initial_sizes,
     loop_faults.read_every_initial,
     finishing.hold_branch_outputs,
     finishing.warn_of_wide_integers,
@@ -80,19 +81,17 @@ def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Seq
     for step in progress.over("Optimising", steps):
         for graph in reversed(b.graph.nested()):
             step(Builder(graph, b.warnings))
-    spell_out_constant_uniques(b)
-    loop_faults.hide_constant_loops(b)
-    loop_faults.hide_constant_conditions(b)
+    hide_constants(b.graph)
     finishing.separate_ports(b)
 
 
 def refit(graph: Graph) -> None:
     """After a reshape, the work-arounds that only some shapes need. None of them applies twice."""
     rules = (
-        runtime_faults.part_divisor_from_reduction,
-        runtime_faults.join_empty_parts,
-        runtime_faults.part_pad_from_window,
-        runtime_faults.keep_broadcast_empty,
+        rewrite_faults.part_divisor_from_reduction,
+        rewrite_faults.join_empty_parts,
+        rewrite_faults.part_pad_from_window,
+        rewrite_faults.keep_broadcast_empty,
         runtime_faults.turn_single_channel,
         runtime_faults.gather_nothing,
         runtime_faults.gather_rows_beside_state,
@@ -100,5 +99,4 @@ def refit(graph: Graph) -> None:
     for inner in reversed(graph.nested()):
         apply_rules(Builder(inner), rules)
         loop_faults.loosen_carried_sizes(Builder(inner))
-    loop_faults.hide_constant_loops(Builder(graph))
-    loop_faults.hide_constant_conditions(Builder(graph))
+    hide_constants(graph)

@@ -5,10 +5,19 @@ import tensorflow as tf
 
 from mo.convert import convert
 from mo.options import Options
+from mo.options.options import InputSpec
 from unit_tests.utils.oracle import OracleTest, assert_same, build_graph, floats, run_model
 
 
 class RuntimeFaultsTest(OracleTest):
+    def check_reshaped(self, function, first, second):
+        """Convert for the shape of `first`, and let OpenVINO reshape the IR for `second`."""
+        graph, names = build_graph(function, [first], [[None] * first.ndim])
+        model = convert(Options(graph.as_graph_def(), (InputSpec("x0", first.shape),), tuple(names))).to_openvino()
+        model.reshape(list(second.shape))
+        for got, want in zip(run_model(model, {"x0:0": second}), tf.nest.flatten(function(second)), strict=True):
+            assert_same(got, want.numpy())
+
     def check_unoptimised(self, function, *arrays, dynamic=None):
         graph, names = build_graph(function, arrays, dynamic or [x.shape for x in arrays])
         model = convert(Options(graph.as_graph_def(), outputs=tuple(names), optimize=False))
@@ -149,3 +158,44 @@ class RuntimeFaultsTest(OracleTest):
             lambda x: tf.nn.relu(x) + -tf.nn.relu(-x) * slopes,
         ):
             self.check_unoptimised(spelling, x)
+
+    def test_a_size_from_a_running_total_of_sizes(self):
+        self.check(lambda x: tf.range(tf.cumsum(tf.raw_ops.Shape(input=x))[-1]), floats(2, 3))
+
+    def test_the_abs_of_a_joined_vector_that_has_other_readers(self):
+        self.check(lambda x, y: [(z := tf.concat([x, y], 0)) + 1, tf.abs(z)], floats(5), floats(2))
+
+    def test_a_convolution_s_input_that_is_also_joined(self):
+        def function(x):
+            return tf.concat([y := tf.nn.softsign(x), x], 0), tf.nn.conv2d(y, floats(1, 2, 4, 4), 1, "VALID")
+
+        self.check(function, floats(1, 6, 6, 4), dynamic=[[None, 6, 6, 4]])
+
+    def test_a_list_of_one_index_along_a_new_axis(self):
+        self.check(lambda x: tf.gather(x[None], [0]), floats(4, 4, 3))
+
+    def test_a_pointwise_transposed_convolution_of_one_dynamic_size(self):
+        def function(x):
+            return tf.nn.conv2d_transpose(x, floats(1, 1, 1, 4), tf.shape(x) * [1, 1, 1, 0] + [0, 0, 0, 1], 1)
+
+        self.check(function, floats(2, 6, 4, 4), dynamic=[[2, 6, None, 4]], also=[[floats(2, 6, 7, 4)]])
+
+    def test_an_empty_gather_follows_a_reshape(self):
+        self.check_reshaped(lambda x: tf.concat([tf.gather(x, np.int32([])), x], 0), floats(1, 5, 4), floats(1, 2, 4))
+
+    def test_a_loop_that_a_reshape_keeps_from_starting(self):
+        def grown(x):
+            step, shapes = lambda i, y: (i + 1, tf.concat([y, y[:1]], 0)), [[], [None, None]]
+            return tf.while_loop(lambda i, _: i < tf.size(x) % 4, step, [0, x], list(map(tf.TensorShape, shapes)))[1]
+
+        self.check_reshaped(grown, floats(5, 5), floats(4, 5))
+
+    def test_a_carried_size_that_follows_from_the_one_before(self):
+        def function(x, y, z):
+            step = lambda i, last: (i + 1, tf.tile(y, [1, (tf.shape(last)[0] - tf.shape(last)[1]) % 4 + 1, 1]))
+            shapes = [tf.TensorShape([]), tf.TensorShape([None] * 3)]
+            return tf.concat(
+                [tf.linalg.band_part(tf.while_loop(lambda i, _: i < 2, step, [0, x], shapes)[1], 1, 1), z], 2
+            )
+
+        self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1))

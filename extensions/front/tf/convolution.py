@@ -87,7 +87,7 @@ def _sized(b: Builder, op: ops.TransposedConvolution, sizes: Value, same: bool) 
     if not is_static(excess):
         return _cropped(b, op, sizes, same)
     if sizes.tensor is None and not all(isinstance(size, Sym) for size in sizes.entries()):
-        if any(span < stride for span, stride in zip(op.window(), op.strides, strict=True)):
+        if any(span < max(stride, 2) for span, stride in zip(op.window(), op.strides, strict=True)):
             return _cropped(b, op, sizes, same)  # the CPU runtime can hang where it pads such a window by itself
         # A size that is merely known may follow some other tensor when the IR is reshaped.
         return b(op.replace(output_shape=sizes, auto_pad="same_lower" if same else "explicit"))

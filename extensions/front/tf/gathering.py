@@ -13,7 +13,6 @@ from mo.ops.builder import Builder
 from mo.ops.indexing import GatherND, NonZero, ScatterNDUpdate, index_depth
 from mo.ops.reduction import ReduceLogicalAnd
 
-from .empty_results import constant_if_empty
 from .index_vectors import with_length
 from .moved_strings import moves_strings
 from .runtime_axis import RuntimeAxis
@@ -28,7 +27,7 @@ def gather(b: Builder, node: SourceNode, x: Value, indices: Value, axis: Value |
     indices = _wide(b, indices)
     if axis is None or axis.known is not None:
         number = 0 if axis is None else axis.require_int("the axis")
-        return constant_if_empty(b, x, b.gather(x, indices, number, batch_dims))
+        return b.gather(x, indices, number, batch_dims)
     along = RuntimeAxis(b, axis, x.rank)
     picked = b.gather(along.folded(x, batch_dims), indices, batch_dims + 1, batch_dims)
     return b.reshape(picked, along.replaced(x, [b.dim(indices, i) for i in range(batch_dims, indices.rank)]))

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from mo.errors import ShapeError, UnsupportedError
 from mo.ir import dims
-from mo.ir.types import i64, is_static, static, string, unify
+from mo.ir.types import i64, string, unify
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.indexing import NonZero, ScatterNDUpdate
@@ -46,14 +44,6 @@ def as_rows(b: Builder, data: Value, ids: Value) -> Value:
 def per_row(b: Builder, vector: Value, rows: Value) -> Value:
     """`vector`, shaped to broadcast along the first axis of `rows`."""
     return b.unsqueeze(vector, range(1, rows.rank))
-
-
-def take(b: Builder, x: Value, indices: Value | int, axis: int = 0) -> Value:
-    """Gather, which the runtime cannot compile if its result is known to be empty."""
-    picked = b.gather(x, indices, axis)
-    if 0 in picked.shape and is_static(picked.shape):
-        return b.const(np.empty(static(picked.shape), x.dtype))
-    return picked
 
 
 def positions(b: Builder, x: Value) -> Value:

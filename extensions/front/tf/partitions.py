@@ -7,14 +7,14 @@ from mo.front.tf.node import SourceNode
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
-from .grouping import UNCHECKED, as_ids, as_rows, combined, extent, positions, take, true_positions
+from .grouping import UNCHECKED, as_ids, as_rows, combined, extent, positions, true_positions
 from .moved_strings import moves_strings
 
 
 @extractor("DynamicPartition", limits=UNCHECKED)
 def dynamic_partition(b: Builder, node: SourceNode, data: Value, partitions: Value) -> list[Value]:
     rows, ids = as_rows(b, data, partitions), as_ids(b, partitions)
-    return [take(b, rows, true_positions(b, b.equal(ids, part))) for part in range(node.integer("num_partitions"))]
+    return [b.gather(rows, true_positions(b, b.equal(ids, part))) for part in range(node.integer("num_partitions"))]
 
 
 @extractor(
@@ -27,4 +27,4 @@ def dynamic_stitch(b: Builder, node: SourceNode, *inputs: Value) -> Value:
     indices, parts = inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]
     ids = b.concat([as_ids(b, places) for places in indices], 0)
     rows = b.concat([as_rows(b, part, places) for part, places in zip(parts, indices, strict=True)], 0)
-    return take(b, rows, combined(b, positions(b, ids), ids, extent(b, ids), "max"))
+    return b.gather(rows, combined(b, positions(b, ids), ids, extent(b, ids), "max"))

@@ -15,7 +15,7 @@ from mo.ops.reduction import CumSum
 
 from .coordinates import size_list, unraveled, volume
 from .exact_division import nearest_quotient
-from .grouping import UNCHECKED, as_count, as_ids, largest, occurrences, positions, running_totals, take
+from .grouping import UNCHECKED, as_count, as_ids, largest, occurrences, positions, running_totals
 from .index_vectors import element, with_length
 from .integers import floor_divmod
 from .moved_strings import moves_strings
@@ -33,7 +33,7 @@ def _rows_and_columns(b: Builder, splits: Value) -> tuple[Value, Value]:
     """For each element, the row that holds it and its place there."""
     total = b.gather(splits, _row_count(b, splits))
     rows = b(CumSum(occurrences(b, b.slice(splits, 0, 1, None), total), b.const(0)))
-    return rows, b.sub(positions(b, rows), take(b, splits, rows))
+    return rows, b.sub(positions(b, rows), b.gather(splits, rows))
 
 
 @extractor("RaggedRange", limits="Floats are `start + i * delta`; TensorFlow adds step by step, which rounds more.")
@@ -44,7 +44,7 @@ def ragged_range(b: Builder, node: SourceNode, starts: Value, limits: Value, del
         steps = b.sub(0, b.cast(floor_divmod(b, b.sub(starts, limits), deltas)[0], i64))
     splits = running_totals(b, b.maximum(b.flatten(steps), 0))
     rows, columns = _rows_and_columns(b, splits)
-    start, delta = (take(b, x, rows) if x.rank else x for x in (starts, deltas))
+    start, delta = (b.gather(x, rows) if x.rank else x for x in (starts, deltas))
     return [b.cast(splits, node.dtype("Tsplits")), b.add(start, b.mul(b.cast(columns, starts.dtype), delta))]
 
 
@@ -55,11 +55,11 @@ def ragged_gather(b: Builder, node: SourceNode, *inputs: Value) -> list[Value]:
     results = [b.mul(b.range(0, b.add(volume(b, sizes[:axis]), 1)), sizes[axis]) for axis in range(1, indices.rank)]
     picked = as_ids(b, indices)
     for splits in (as_ids(b, splits) for splits in nested):
-        results.append(running_totals(b, take(b, _lengths(b, splits), picked)))
+        results.append(running_totals(b, b.gather(_lengths(b, splits), picked)))
         rows, columns = _rows_and_columns(b, results[-1])
-        picked = b.add(take(b, take(b, splits, picked), rows), columns)
+        picked = b.add(b.gather(b.gather(splits, picked), rows), columns)
     kept = results if indices.rank else results[1:]
-    return [*(b.cast(splits, node.dtype("Tsplits")) for splits in kept), take(b, values, picked)]
+    return [*(b.cast(splits, node.dtype("Tsplits")) for splits in kept), b.gather(values, picked)]
 
 
 @extractor("RaggedTensorToSparse", limits=UNCHECKED)
@@ -68,7 +68,7 @@ def ragged_to_sparse(b: Builder, node: SourceNode, *inputs: Value) -> list[Value
     sizes, flat = size_list(b, b.shape_of(values)), b.flatten(values)
     coordinates = unraveled(b, positions(b, flat), sizes)
     for splits in reversed(nested):
-        coordinates[:1] = [take(b, part, coordinates[0]) for part in _rows_and_columns(b, splits)]
+        coordinates[:1] = [b.gather(part, coordinates[0]) for part in _rows_and_columns(b, splits)]
     widths = [largest(b, _lengths(b, splits)) for splits in nested]
     return [b.stack(coordinates, 1), flat, b.vector([_row_count(b, nested[0]), *widths, *sizes[1:]])]
 
@@ -94,10 +94,10 @@ def ragged_to_tensor(
     for axis, splits in enumerate(nested, 1):
         lengths = b.concat([_lengths(b, splits), b.ints([0])], 0)
         columns = b.range(0, size(axis, largest(b, lengths)))
-        start, length = (b.unsqueeze(take(b, vector, sources), [-1]) for vector in (splits, lengths))
+        start, length = (b.unsqueeze(b.gather(vector, sources), [-1]) for vector in (splits, lengths))
         sources = b.select(b.less(columns, length), b.add(start, columns), spare_rows[axis])
     padding = b.broadcast(default, [1, b.dims(values, range(1, values.rank))])
-    return take(b, b.concat([values, padding], 0), sources)
+    return b.gather(b.concat([values, padding], 0), sources)
 
 
 def _nested_splits(b: Builder, kinds: Sequence[str], partitions: Sequence[Value]) -> list[Value]:

@@ -14,7 +14,7 @@ from mo.ops.builder import Builder
 from mo.ops.indexing import GatherND, ScatterNDUpdate
 from mo.ops.reduction import ReduceLogicalAnd
 
-from .grouping import UNCHECKED, as_rows, positions, take, true_positions
+from .grouping import UNCHECKED, as_rows, positions, true_positions
 from .integers import narrowed, signed
 from .moved_strings import moves_strings
 
@@ -60,7 +60,7 @@ def tensor_scatter(b: Builder, node: SourceNode, x: Value, indices: Value, updat
         sizes = b.cast(b.dims(x, range(depth)), indices.dtype)
         inside = b.logical_and(b.greater_equal(indices, 0), b.less(indices, sizes))
         kept = true_positions(b, b.reduce(ReduceLogicalAnd, inside, [1]))
-        indices, updates = take(b, indices, kept), take(b, updates, kept)
+        indices, updates = b.gather(indices, kept), b.gather(updates, kept)
     return scattered(b, x, indices, updates, _REDUCTIONS[node.op.removeprefix("TensorScatter")])
 
 

@@ -14,7 +14,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.elementwise import IsNaN, Sqrt
 
-from .grouping import UNCHECKED, as_count, as_ids, as_rows, combined, extent, occurrences, per_row, positions, take
+from .grouping import UNCHECKED, as_count, as_ids, as_rows, combined, extent, occurrences, per_row, positions
 from .integers import narrowed, signed, truncating_divmod
 
 _EXTREMES = f"{UNCHECKED} In a 64-bit type, an empty segment holds the 32-bit limit."
@@ -104,7 +104,7 @@ def sparse_segment(
 ) -> Value:
     ids = as_ids(b, segments)
     count = extent(b, ids) if number is None else as_count(b, number)
-    sums = _reduced(b, take(b, data, indices), ids, count, "sum", 0)
+    sums = _reduced(b, b.gather(data, indices), ids, count, "sum", 0)
     if "Sum" in node.op:
         return sums
     divisors = _divisors(b, ids, count, sums)

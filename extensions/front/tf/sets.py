@@ -22,7 +22,6 @@ from .grouping import (
     positions,
     refuse_strings,
     running_totals,
-    take,
     true_positions,
 )
 from .integers import narrowed, signed
@@ -59,7 +58,7 @@ def unique(b: Builder, node: SourceNode, x: Value, axis: Value | None = None) ->
     count = extent(b, labels)
     firsts = combined(b, positions(b, labels), labels, count, "min", INT_MAX)
     numbers = [labels, occurrences(b, labels, count)] if "Counts" in node.op else [labels]
-    return [take(b, x, firsts, along), *(b.cast(vector, node.dtype("out_idx")) for vector in numbers)]
+    return [b.gather(x, firsts, along), *(b.cast(vector, node.dtype("out_idx")) for vector in numbers)]
 
 
 @extractor("ListDiff", limits=_NO_STRINGS)
@@ -68,7 +67,7 @@ def list_diff(b: Builder, node: SourceNode, x: Value, y: Value) -> list[Value]:
     labels, border = _labels(b, b.concat([y, x], 0)), b.dim(y, 0)
     is_new = b.greater_equal(b.slice(labels, 0, border, None), extent(b, b.slice(labels, 0, 0, border)))
     kept = true_positions(b, is_new)
-    return [take(b, x, kept), b.cast(kept, node.dtype("out_idx"))]
+    return [b.gather(x, kept), b.cast(kept, node.dtype("out_idx"))]
 
 
 @extractor("DenseToDenseSetOperation", limits=_NO_STRINGS)
@@ -82,7 +81,7 @@ def set_operation(b: Builder, node: SourceNode, first: Value, second: Value) -> 
     left, right = (b.reshape(signed(b, x), [count, b.dim(x, -1)]) for x in (first, second))
     rows, members = _set_members(b, node.text("set_operation"), left, right)
     lengths = occurrences(b, rows, count)
-    columns = b.sub(positions(b, rows), take(b, running_totals(b, lengths), rows))
+    columns = b.sub(positions(b, rows), b.gather(running_totals(b, lengths), rows))
     indices = b.stack([*unraveled(b, rows, groups), columns], 1)
     return [indices, narrowed(b, members, first.dtype), b.vector([*groups, largest(b, lengths)])]
 
@@ -104,4 +103,4 @@ def _set_members(b: Builder, operation: str, left: Value, right: Value) -> tuple
         shared = b.reduce(ReduceLogicalOr, b.pad(matches, [0, 0, 0], [0, 0, 1], False), [2])
         kept = b.logical_and(kept, shared if operation == "intersection" else b.logical_not(shared))
     places = b(NonZero(kept, i64))
-    return take(b, places, 0), b(GatherND(ordered, b.transpose(places, [1, 0])))
+    return b.gather(places, 0), b(GatherND(ordered, b.transpose(places, [1, 0])))

@@ -14,7 +14,6 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.movement import WrappingGather
 
-from .empty_results import constant_if_empty
 from .index_vectors import element, length_of, with_length
 from .moved_strings import moves_strings
 
@@ -72,7 +71,7 @@ def strided_slice(b: Builder, node: SourceNode, x: Value, begin: Value, end: Val
             cuts.append(_guarded(b, x, _Cut(axis, start, stop, step)))
     x = _sliced(b, x, cuts)
     for axis, index in picks:
-        x = constant_if_empty(b, x, _picked(b, x, axis, index))
+        x = _picked(b, x, axis, index)
     return b.unsqueeze(x, new_axes)
 
 

@@ -20,7 +20,6 @@ from .grouping import (
     per_row,
     running_totals,
     stable_order,
-    take,
     true_positions,
 )
 from .index_vectors import length_of, with_length
@@ -40,7 +39,7 @@ def _with_rank(b: Builder, indices: Value, shape: Value, rank: int | None = None
 
 
 def _columns(b: Builder, indices: Value) -> list[Value]:
-    return [take(b, indices, axis, 1) for axis in range(static(indices.shape[1:])[0])]
+    return [b.gather(indices, axis, 1) for axis in range(static(indices.shape[1:])[0])]
 
 
 def _in_order(b: Builder, indices: Value, values: Value) -> list[Value]:
@@ -48,8 +47,8 @@ def _in_order(b: Builder, indices: Value, values: Value) -> list[Value]:
     *others, last = _columns(b, indices)
     order = stable_order(b, last)
     for column in reversed(others):
-        order = take(b, order, stable_order(b, take(b, column, order)))
-    return [take(b, indices, order), take(b, values, order)]
+        order = b.gather(order, stable_order(b, b.gather(column, order)))
+    return [b.gather(indices, order), b.gather(values, order)]
 
 
 @extractor("SparseToDense", limits=f"{_KNOWN_RANK} {UNCHECKED}")
@@ -86,18 +85,18 @@ def fill_empty_rows(
 ) -> list[Value]:
     if is_static(shape.shape):
         indices, shape = _with_rank(b, indices, shape)
-    rows = take(b, indices, 0, 1)
+    rows = b.gather(indices, 0, 1)
     counts = occurrences(b, rows, b.gather(shape, 0))
     is_empty = b.equal(counts, 0)
     empty_rows = true_positions(b, is_empty)
     fillers = b.mul(b.unsqueeze(empty_rows, [1]), b.cast(b.equal(b.range(0, b.dim(indices, 1)), 0), i64))
     fillers_before = running_totals(b, b.cast(is_empty, i64))
-    places = b.add(inverted(b, stable_order(b, rows)), take(b, fillers_before, rows))
-    filler_places = take(b, running_totals(b, b.maximum(counts, 1)), empty_rows)
+    places = b.add(inverted(b, stable_order(b, rows)), b.gather(fillers_before, rows))
+    filler_places = b.gather(running_totals(b, b.maximum(counts, 1)), empty_rows)
     sources = inverted(b, b.concat([places, filler_places], 0))
     return [
-        take(b, b.concat([indices, fillers], 0), sources),
-        take(b, b.concat([values, b.flatten(default)], 0), b.minimum(sources, b.dim(values, 0))),
+        b.gather(b.concat([indices, fillers], 0), sources),
+        b.gather(b.concat([values, b.flatten(default)], 0), b.minimum(sources, b.dim(values, 0))),
         is_empty,
         places,
     ]
@@ -117,7 +116,7 @@ def sparse_slice(
     new_shape, moved = b.minimum(b.maximum(b.sub(shape, start), 0), size), b.sub(indices, start)
     inside = b.logical_and(b.greater_equal(moved, 0), b.less(moved, size))
     kept = true_positions(b, b.reduce(ReduceLogicalAnd, inside, [1]))
-    return [take(b, moved, kept), take(b, values, kept), new_shape]
+    return [b.gather(moved, kept), b.gather(values, kept), new_shape]
 
 
 @extractor("SparseConcat", limits=_KNOWN_RANK)
@@ -149,6 +148,6 @@ def dense_add(b: Builder, node: SourceNode, indices: Value, values: Value, shape
 def dense_matmul(b: Builder, node: SourceNode, indices: Value, values: Value, shape: Value, dense: Value) -> Value:
     dense.expect_rank(2, "the dense operand")
     outer = int(node.flag("adjoint_a"))
-    rows = take(b, b.transpose(dense, [1, 0]) if node.flag("adjoint_b") else dense, take(b, indices, 1 - outer, 1))
+    rows = b.gather(b.transpose(dense, [1, 0]) if node.flag("adjoint_b") else dense, b.gather(indices, 1 - outer, 1))
     terms = b.mul(rows, per_row(b, values, rows))
-    return combined(b, terms, as_ids(b, take(b, indices, outer, 1)), b.gather(shape, outer))
+    return combined(b, terms, as_ids(b, b.gather(indices, outer, 1)), b.gather(shape, outer))

@@ -17,8 +17,6 @@ from mo.ops.indexing import GatherND
 from mo.ops.reduction import ReduceLogicalOr, ReduceSum
 from mo.ops.sorting import TopK
 
-from .empty_results import constant_if_empty
-
 _FLOAT = np.finfo(f32)
 _VACANT = -1.0  # the score and the class that CombinedNonMaxSuppression gives to a place that no box has taken
 
@@ -32,7 +30,7 @@ def non_max_suppression(
     # Not Unsqueeze: the runtime must know that a box has four numbers.
     batched = b.reshape(b.cast(boxes, f32), [1, -1, 4]), b.unsqueeze(b.cast(scores, f32), [0, 1])
     rows, kept = _suppress(b, *batched, most, *(thresholds or [b.const(node.real("iou_threshold"))]))
-    results = [_column(b, rows, 2)]
+    results = [b.gather(rows, 2, 1)]
     if node.op.endswith("V5"):
         results.append(b.cast(kept, scores.dtype))
     if node.flag("pad_to_max_output_size", False):
@@ -60,7 +58,7 @@ def _suppress(
     most, overlap, least, softness = map(b.scalar, (most, overlap, least, softness))
     rows, kept, count = b.multi(NonMaxSuppression(boxes, scores, most, overlap, least, softness))
     # A device may pad the results with -1.
-    return b.slice(rows, 0, 0, count), _column(b, b.slice(kept, 0, 0, count), 2)
+    return b.slice(rows, 0, 0, count), b.gather(b.slice(kept, 0, 0, count), 2, 1)
 
 
 def _without_flat_boxes(b: Builder, boxes: Value) -> Value:
@@ -74,10 +72,6 @@ def _without_flat_boxes(b: Builder, boxes: Value) -> Value:
 def _next_float(b: Builder, x: Value) -> Value:
     """The least normal f32 above `x`, which is not negative. The step is 0.625 to 1.25 of the gap, and rounds to it."""
     return b.maximum(b.add(x, b.mul(x, 1.25 * 2**-24)), float(_FLOAT.tiny))
-
-
-def _column(b: Builder, rows: Value, number: int) -> Value:
-    return constant_if_empty(b, rows, b.gather(rows, number, 1))
 
 
 @extractor("NonMaxSuppressionWithOverlaps")
@@ -148,9 +142,9 @@ def _suppress_each_class(b: Builder, boxes: Value, scores: Value, *limits: Value
     rows, kept = _suppress(b, boxes, by_class, *limits)
     if rows.shape[0] == 0:
         return [kept, kept, b.const(np.empty((0, 4), f32)), kept]
-    corners, first = b(GatherND(boxes, b.gather(rows, [0, 2], 1))), _column(b, rows, 0)
+    corners, first = b(GatherND(boxes, b.gather(rows, [0, 2], 1))), b.gather(rows, 0, 1)
     if shared:
-        return [first, _column(b, rows, 1), corners, kept]
+        return [first, b.gather(rows, 1, 1), corners, kept]
     classes = b.cast(b.dim(scores, 2), i32)
     # The runtime's division is inexact, so it must not land on a whole number.
     images = b.cast(b.div(b.add(b.cast(first, f32), 0.5), b.cast(classes, f32)), i32)

@@ -1,0 +1,111 @@
+"""Keeps OpenVINO from working out, while it loads a model, what it would get wrong or fail on.
+
+What it must not know is combined with a zero that comes from the data.
+"""
+
+from __future__ import annotations
+
+from mo.ir.graph import Graph
+from mo.ir.op import Op
+from mo.ir.types import boolean, i32, i64, string
+from mo.ir.value import Value
+from mo.ops.builder import Builder
+from mo.ops.control import Assign, Loop, ReadValue
+from mo.ops.detection import NonMaxSuppression
+from mo.ops.elementwise import Pointwise
+from mo.ops.indexing import GatherND, NonZero, OneHot
+from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
+from mo.ops.random import RandomUniform
+from mo.ops.reduction import ReduceLogicalOr, Reduction
+from mo.ops.resize import Interpolate
+from mo.ops.shape import Broadcast, MappedBroadcast, Range, Reshape, ShapeOf, Transpose, View
+from mo.ops.sorting import TopK
+from mo.ops.unique import Unique
+
+_SIZED_BY_SECOND = (Broadcast, MappedBroadcast, Reshape, Tile, Pad, Slice, OneHot, TopK, VariadicSplit, Interpolate)
+_SIZED_BY_FIRST = (Range, NonZero, Unique, NonMaxSuppression)
+_FOLDED_BY_OPENVINO = (
+    *(Pointwise, View, Transpose, Reduction, Concat, Split, Gather, GatherND),
+    *(Broadcast, MappedBroadcast, Tile, Pad, Slice, VariadicSplit, Range),
+)
+
+
+def hidden_zero(b: Builder, data: Value) -> Value:
+    if data.dtype != boolean or data.rank:
+        first = b.slice(b.flatten(data), 0, 0, 1) if data.rank else data
+        data = b.reduce(ReduceLogicalOr, b.cast(first, boolean), range(first.rank))
+    flag = b.cast(data, i64)
+    return b.sub(flag, flag)
+
+
+def hide_constants(graph: Graph) -> None:
+    _Hiding(graph, graph.inputs, is_model=True).run()
+
+
+class _Hiding:
+    def __init__(self, graph: Graph, inputs: list[Value], is_model: bool = False) -> None:
+        self.b, self.is_model = Builder(graph), is_model
+        self.data = set(inputs)  # and all that is computed from their elements
+        self.unfolded: set[Value] = set()  # constant to OpenVINO, but computed only after it has fixed the shapes
+        self.source = next((x for x in inputs if x.dtype != string and 0 not in x.shape), None)
+        self.zero: Value | None = None
+
+    def run(self) -> None:
+        for op in self.b.graph.ordered():
+            if not op.inputs or isinstance(op, ShapeOf):
+                continue
+            self.b.origin = op.origin
+            for port in self._loop_ports(op) if isinstance(op, Loop) else self._sizing_ports(op):
+                self._hide(op, port)
+            for body in op.bodies():
+                pairs = enumerate(zip(body.inputs, op.inputs[len(op.inputs) - len(body.inputs) :], strict=True))
+                changing = op.carried + op.sliced if isinstance(op, Loop) else 0
+                _Hiding(body, [inner for n, (inner, outer) in pairs if n < changing or outer in self.data]).run()
+            if not op.pure or not self.data.isdisjoint(op.inputs):
+                self.data.update(op.outputs)
+            elif not isinstance(op, _FOLDED_BY_OPENVINO) or not self.unfolded.isdisjoint(op.inputs):
+                self.unfolded.update(op.outputs)
+
+    def _sizing_ports(self, op: Op) -> list[int]:
+        """The CPU runtime cannot compile a constant layer whose size it has not worked out."""
+        if not isinstance(op, _SIZED_BY_FIRST + _SIZED_BY_SECOND) or not self.data.isdisjoint(op.inputs):
+            return []
+        if isinstance(op, Unique | NonMaxSuppression):
+            return [0]
+        first = 0 if isinstance(op, _SIZED_BY_FIRST) else 1
+        return [port for port, x in enumerate(op.inputs) if port >= first and x in self.unfolded][:1]
+
+    def _loop_ports(self, op: Loop) -> list[int]:
+        """OpenVINO gives a wrong rank to the outputs of a Loop that it knows never to start.
+
+        It also evaluates a Loop that reads no data, fails if sizes change in it, and would fix its random numbers.
+        """
+        if op.condition.scalar is None and op.condition not in self.data:
+            return [1]
+        if op.trip_count in self.data:
+            return []
+        has_rows = op.sliced or len(op.outputs) > op.carried  # whose sizes are worth knowing, and are those of data
+        may_not_start = op.trip_count.known_ints == (0,) or (op.trip_count.scalar is None and not has_rows)
+        return [0] if may_not_start or (self.data.isdisjoint(op.inputs) and _is_unsteady(op)) else []
+
+    def _hide(self, op: Op, port: int) -> None:
+        b, x = self.b, op.inputs[port]
+        if self.zero is None and self.source is not None:
+            self.zero = hidden_zero(b, self.source)
+        elif self.zero is None and self.is_model:
+            name = f"{b.origin}/zero_{len(b.graph)}"
+            self.zero = b(ReadValue(b.const(0, i32), name, i32, ()))
+            b(Assign(self.zero, name))
+        if self.zero is not None:
+            zero = b.cast(self.zero, x.dtype)
+            self.data.add(hidden := b.logical_or(x, zero) if x.dtype == boolean else b.sub(x, zero))
+            b.graph.set_input(op, port, hidden)
+
+
+def _is_unsteady(op: Op) -> bool:
+    """Whether it draws random numbers, or carries a value whose size changes."""
+    if isinstance(op, RandomUniform):
+        return True
+    if isinstance(op, Loop) and any(op.operands[n].shape != op.outputs[n].shape for n in range(op.carried)):
+        return True
+    return any(_is_unsteady(inner) for body in op.bodies() for inner in body)

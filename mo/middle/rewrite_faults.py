@@ -1,0 +1,175 @@
+"""Rules that keep OpenVINO from fusing, moving or removing layers in ways that change the answer."""
+
+from __future__ import annotations
+
+import functools
+
+from mo.ir.dims import low
+from mo.ir.op import Op
+from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
+from mo.ir.value import Value
+from mo.middle.generic import generic
+from mo.middle.rules import rule
+from mo.ops.activation import Relu
+from mo.ops.builder import Builder
+from mo.ops.convolution import Convolution, GroupConvolution
+from mo.ops.elementwise import (
+    Abs,
+    Add,
+    Binary,
+    Convert,
+    Divide,
+    Multiply,
+    Negative,
+    Pointwise,
+    Select,
+    Subtract,
+)
+from mo.ops.matmul import MatMul
+from mo.ops.movement import Concat, Gather, Pad, Split, VariadicSplit
+from mo.ops.pooling import AvgPool, MaxPool
+from mo.ops.reduction import Reduction
+from mo.ops.shape import Broadcast, MappedBroadcast, Transpose, Unsqueeze, View
+
+
+def _parted(b: Builder, x: Value) -> Value:
+    """`x` again, through a cheap layer that OpenVINO neither removes nor looks through."""
+    return b.logical_or(x, x) if x.dtype == boolean else b.maximum(x, x)
+
+
+def _source(x: Value) -> Op:
+    """What gives `x`, once OpenVINO has folded away all that it may."""
+    source = x.producer
+    while isinstance(source, View | Transpose | Convert | Multiply | Add):
+        data = [x for x in source.inputs if x.tensor is None and x.known is None]
+        if isinstance(source, Multiply | Add) and len(data) > 1:
+            break
+        source = (data or source.inputs)[0].producer
+    return source
+
+
+@rule(Divide)
+def part_divisor_from_reduction(b: Builder, op: Divide) -> Value | None:
+    """The CPU runtime may fuse `constant / reduced` into the reduction, and then computes `reduced / constant`."""
+    dividend, divisor = op.inputs
+    if not is_float(dividend.dtype) or (dividend.tensor is None and dividend.known is None):
+        return None
+    source = divisor.producer
+    while isinstance(source, Pointwise | View | Transpose):
+        data = [x for x in source.inputs if x.tensor is None]
+        if len(data) != 1:
+            return None
+        source = data[0].producer
+    return b.div(dividend, _parted(b, divisor)) if isinstance(source, Reduction) else None
+
+
+@rule(Concat)
+def join_empty_parts(b: Builder, op: Concat) -> Value | None:
+    """OpenVINO drops an empty part of a Concat even if it is empty along another axis, and so loses its length."""
+    axis = op.axis % op.output.rank
+    empty = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
+    if empty is None:
+        return None
+    length = functools.reduce(b.add, (b.dim(x, axis) for x in op.parts))
+    return b.reshape(empty, [length if n == axis else b.dim(empty, n) for n in range(empty.rank)])
+
+
+def _only_samples(op: Op) -> bool:
+    """OpenVINO moves the strides of such a convolution ahead of it, and so ahead of any padding that it has."""
+    return isinstance(op, Convolution) and max(op.window()) == 1 and max(op.strides) > 1
+
+
+@rule(Convolution)
+def pad_before_sampling(b: Builder, op: Convolution) -> Value | None:
+    if not _only_samples(op) or op.auto_pad != "explicit" or not any(op.pads_begin + op.pads_end):
+        return None
+    padded, none = b.pad(op.x, [0, 0, *op.pads_begin], [0, 0, *op.pads_end]), (0,) * len(op.strides)
+    return b(op.replace(x=_parted(b, padded), pads_begin=none, pads_end=none))
+
+
+@rule(Convolution, GroupConvolution, AvgPool, MaxPool)
+def part_pad_from_window(b: Builder, op: Convolution | GroupConvolution | AvgPool | MaxPool) -> Value | None:
+    """OpenVINO fuses a Pad into the window after it, and forgets that window's SAME padding if a size is dynamic."""
+    forgets = op.auto_pad.startswith("same") and not is_static(op.x.shape)
+    if not forgets and not _only_samples(op):
+        return None
+    return b(op.replace(x=_parted(b, op.x))) if isinstance(_source(op.x), Pad) else None
+
+
+@rule(Broadcast)
+def keep_broadcast_empty(b: Builder, op: Broadcast) -> Value | None:
+    """OpenVINO moves arithmetic ahead of a Broadcast whose axes are implied, and in doing so turns a size of 0 to 1."""
+    result = op.output
+    if op.mode != "numpy" or all(low(size) > 0 for size in result.shape):
+        return None
+    if not any(isinstance(reader, Pointwise | View) for reader in result.readers):
+        return None
+    return b(MappedBroadcast(op.x, op.target, b.ints(range(result.rank - op.x.rank, result.rank))))
+
+
+@rule(Binary)
+def add_axes_before_broadcasting(b: Builder, op: Binary) -> Value | None:
+    """The runtime's own fusions take any constant of one element for a scalar, and lose the axes that it adds."""
+    for x, constant in (op.x, op.y), (op.y, op.x):
+        if constant.scalar is not None and x.tensor is None and constant.rank > x.rank:
+            return b(op.with_inputs([b.to_rank(y, constant.rank) for y in op.inputs]))
+    return None
+
+
+@rule(Multiply)
+def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
+    """OpenVINO may fuse this into a PRelu, which applies a vector of slopes along the second axis, not the last."""
+    for x, slope in (op.x, op.y), (op.y, op.x):
+        is_vector = slope.tensor is not None and slope.rank == 1 and slope.scalar is None
+        if is_vector and x.rank > 2 and isinstance(x.producer, Relu | Negative | Subtract):
+            return b.mul(x, b.to_rank(slope, x.rank))
+    return None
+
+
+@rule(Select)
+def part_integers_from_float_condition(b: Builder, op: Select) -> Value | None:
+    """Fused with a comparison of floats, a Select rounds its integers through f32. An integer mask keeps them apart."""
+    if not is_integer(op.then.dtype) or op.then.dtype.itemsize < 4 or not _comes_from_floats(op.condition):
+        return None
+    return b(op.replace(condition=b.not_equal(b.cast(op.condition, i32), 0)))
+
+
+def _comes_from_floats(condition: Value, depth: int = 8) -> bool:
+    op = condition.producer
+    if not isinstance(op, Pointwise) or not depth:
+        return isinstance(op, Pointwise) and is_float(op.inputs[0].dtype)
+    return any(is_float(x.dtype) or (x.dtype == boolean and _comes_from_floats(x, depth - 1)) for x in op.inputs)
+
+
+@rule(Split)
+def hide_gates(b: Builder, op: Split) -> tuple[Value, ...] | None:
+    """OpenVINO takes four gates of one product for an LSTM cell, and then mistakes any unusual activation in it."""
+    match op:
+        case Split(Value(Add(Value(MatMul()), _) | Add(_, Value(MatMul()))) as gates, Value(ints=(1 | -1,)), 4):
+            if gates.rank == 2 and isinstance(width := generic(gates).shape[1], int):
+                return b.multi(VariadicSplit(gates, op.axis, b.ints([width // 4] * 4)))
+    return None
+
+
+@rule(Abs)
+def part_abs_from_concat(b: Builder, op: Abs) -> Value | None:
+    """OpenVINO moves the Abs of a vector ahead of a Concat, for all of that one's readers."""
+    return b(Abs(_parted(b, op.x))) if op.x.rank == 1 and isinstance(_source(op.x), Concat) else None
+
+
+@rule(Gather)
+def part_gather_from_unsqueeze(b: Builder, op: Gather) -> Value | None:
+    """OpenVINO cancels a Gather of one index against an Unsqueeze, even if the indices have axes of their own."""
+    source, indices = op.x.producer, op.indices
+    if not isinstance(source, Unsqueeze) or source.x.rank < 2 or op.x.dtype == string:
+        return None
+    return b(op.replace(x=_parted(b, op.x))) if indices.rank and indices.known_ints == (0,) else None
+
+
+@rule(Transpose)
+def part_transpose_from_views(b: Builder, op: Transpose) -> Value | None:
+    """The CPU runtime may make a Transpose a view. If a View or a Concat shares its input, one of them gets garbage."""
+    if op.x.dtype in (string, boolean) or not op.x.producer.inputs or op.x.rank < 3:
+        return None
+    is_shared = any(isinstance(reader, View | Concat) for reader in op.x.readers)
+    return b(op.replace(x=_parted(b, op.x))) if is_shared else None
