@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mo.ir.op import Op
-from mo.ir.types import INT_MAX, INT_MIN, i64, string, u32, u64
+from mo.ir.types import INT_MAX, INT_MIN, f32, i32, i64, string, u32, u64
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.const import Const
@@ -57,8 +57,9 @@ def hold_branch_outputs(b: Builder) -> None:
 
 
 def _needs_no_memory(reader: Op) -> bool:
-    """A model's output, unlike a body's, has memory of its own."""
-    return isinstance(reader, ShapeOf) or (isinstance(reader, Result) and bool(reader.names))
+    """A model's output, unlike a body's, has memory of its own, unless the runtime computes it in another type."""
+    is_output = isinstance(reader, Result) and bool(reader.names)
+    return isinstance(reader, ShapeOf) or (is_output and reader.inputs[0].dtype in (f32, i32))
 
 
 def warn_of_wide_integers(b: Builder) -> None:

@@ -38,6 +38,11 @@ def hidden_zero(b: Builder, data: Value) -> Value:
     return b.sub(flag, flag)
 
 
+def loosened(b: Builder, x: Value, axis: int, zero: Value) -> Value:
+    """`x`, with a size that OpenVINO does not know."""
+    return b.gather(x, b.range(0, b.add(zero, b.dim(x, axis))), axis)
+
+
 def hide_constants(graph: Graph) -> None:
     _Hiding(graph, graph.inputs, is_model=True).run()
 
@@ -57,6 +62,8 @@ class _Hiding:
             self.b.origin = op.origin
             for port in self._loop_ports(op) if isinstance(op, Loop) else self._sizing_ports(op):
                 self._hide(op, port)
+            if isinstance(op, Loop) and any(isinstance(inner, ShapeOf) for inner in op.body):
+                self._loosen_initials(op)
             for body in op.bodies():
                 pairs = enumerate(zip(body.inputs, op.inputs[len(op.inputs) - len(body.inputs) :], strict=True))
                 changing = op.carried + op.sliced if isinstance(op, Loop) else 0
@@ -90,16 +97,32 @@ class _Hiding:
 
     def _hide(self, op: Op, port: int) -> None:
         b, x = self.b, op.inputs[port]
-        if self.zero is None and self.source is not None:
-            self.zero = hidden_zero(b, self.source)
-        elif self.zero is None and self.is_model:
-            name = f"{b.origin}/zero_{len(b.graph)}"
-            self.zero = b(ReadValue(b.const(0, i32), name, i32, ()))
-            b(Assign(self.zero, name))
-        if self.zero is not None:
-            zero = b.cast(self.zero, x.dtype)
+        if zero := self._zero():
+            zero = b.cast(zero, x.dtype)
             self.data.add(hidden := b.logical_or(x, zero) if x.dtype == boolean else b.sub(x, zero))
             b.graph.set_input(op, port, hidden)
+
+    def _loosen_initials(self, op: Loop) -> None:
+        """OpenVINO first infers a body from the initial values, and may keep sizes that it computed from theirs."""
+        for port, own in enumerate(op.body.inputs[: op.carried], len(op.inputs) - len(op.operands)):
+            x = op.inputs[port]
+            is_loosened = isinstance(x.producer, Gather) and x.producer.indices in self.data
+            if is_loosened or x.dtype == string or 0 in x.shape:
+                continue
+            for axis, (first, later) in enumerate(zip(x.shape, own.shape, strict=True)):
+                if isinstance(first, int) and first != later and (zero := self._zero()):
+                    self.data.add(x := loosened(self.b, x, axis, zero))
+                    self.b.graph.set_input(op, port, x)
+
+    def _zero(self) -> Value | None:
+        b = self.b
+        if self.zero is None and self.source is not None:
+            self.zero = hidden_zero(b, self.source)
+        elif self.zero is None and self.is_model:  # no input has elements to read, so a variable that never changes
+            name = f"{b.origin}/zero_{len(b.graph)}"
+            b(Assign(state := b(ReadValue(b.const(0, i32), name, i32, ())), name))
+            self.zero = b.cast(state, i64)
+        return self.zero
 
 
 def _is_unsteady(op: Op) -> bool:

@@ -7,7 +7,7 @@ from mo.ir.op import Op
 from mo.ir.types import is_static, string
 from mo.ir.value import Value
 from mo.middle.finishing import copied
-from mo.middle.hiding import hidden_zero
+from mo.middle.hiding import hidden_zero, loosened
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
 from mo.ops.convolution import AnyConvolution
@@ -57,10 +57,6 @@ def _hidden_zero(b: Builder, again: Value, carried: Value) -> Value:
     return hidden_zero(b, carried if again.scalar is not None and carried.dtype != string else again)
 
 
-def _loosened(b: Builder, value: Value, axis: int, zero: Value) -> Value:
-    return b.gather(value, b.range(0, b.add(zero, b.dim(value, axis))), axis)
-
-
 def _is_loosened(value: Value, axis: int) -> bool:
     """Whether the size is hidden from OpenVINO already. Our own inference may see through that, after a reshape."""
     match value.producer:
@@ -80,23 +76,8 @@ def loosen_carried_sizes(b: Builder) -> None:
             value = result.inputs[0]
             for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
                 if (low(later) > low(first) or high(later) < high(first)) and not _is_loosened(value, axis):
-                    value = _loosened(body, value, axis, _hidden_zero(body, again, own))
+                    value = loosened(body, value, axis, _hidden_zero(body, again, own))
                     op.body.set_input(result, 0, value)
-
-
-def loosen_initial_sizes(b: Builder) -> None:
-    """OpenVINO first infers a Loop's body from the initial values, and may keep sizes that it computed from theirs."""
-    for op in [op for op in b.graph if isinstance(op, Loop)]:
-        b.origin = op.origin
-        if not any(isinstance(inner, ShapeOf) for inner in op.body):
-            continue
-        for n, own in enumerate(op.body.inputs[: op.carried]):
-            value = op.operands[n]
-            if value.tensor is None and value.dtype != string and 0 not in value.shape:
-                for axis, (first, later) in enumerate(zip(value.shape, own.shape, strict=True)):
-                    if isinstance(first, int) and first != later and not _is_loosened(value, axis):
-                        value = _loosened(b, value, axis, hidden_zero(b, op.operands[n]))
-                        b.graph.set_input(op, 2 + n, value)
 
 
 def protect_invariants(b: Builder) -> None:

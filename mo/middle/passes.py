@@ -59,7 +59,6 @@ LOWERING: tuple[Pass, ...] = (
     loop_faults.copy_handed_over_values,
     loop_faults.protect_invariants,
     loop_faults.loosen_carried_sizes,
-    loop_faults.loosen_initial_sizes,
     loop_faults.read_every_initial,
     finishing.hold_branch_outputs,
     finishing.warn_of_wide_integers,
@@ -93,6 +92,7 @@ def refit(graph: Graph) -> None:
         rewrite_faults.part_pad_from_window,
         rewrite_faults.keep_broadcast_empty,
         runtime_faults.turn_single_channel,
+        rewrite_faults.transpose_nothing,
         runtime_faults.gather_nothing,
         runtime_faults.gather_rows_beside_state,
     )

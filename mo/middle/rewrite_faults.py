@@ -10,7 +10,8 @@ from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.generic import generic
 from mo.middle.rules import rule
-from mo.ops.activation import Relu
+from mo.middle.runtime_faults import with_spare_elements
+from mo.ops.activation import PRelu, Relu
 from mo.ops.builder import Builder
 from mo.ops.convolution import Convolution, GroupConvolution
 from mo.ops.elementwise import (
@@ -173,3 +174,26 @@ def part_transpose_from_views(b: Builder, op: Transpose) -> Value | None:
         return None
     is_shared = any(isinstance(reader, View | Concat) for reader in op.x.readers)
     return b(op.replace(x=_parted(b, op.x))) if is_shared else None
+
+
+@rule(Transpose)
+def transpose_nothing(b: Builder, op: Transpose) -> Value | None:
+    """OpenVINO may turn a Transpose into a Reshape, in whose target a 0 stands for a size of the input."""
+    return with_spare_elements(b, op, ports=(0,)) if 0 in op.x.shape and op.x.dtype != string else None
+
+
+@rule(Binary, PRelu)
+def part_second_axis_from_product(b: Builder, op: Binary | PRelu) -> Value | None:
+    """The CPU runtime fuses a vector along the second axis into a product of rank 4 or more, as if it were a bias."""
+    rank = op.output.rank
+    for port, (x, vector) in enumerate([op.inputs, op.inputs[::-1]] if rank > 3 else []):
+        sizes = (1,) * (rank - vector.rank) + vector.shape
+        if [axis for axis, size in enumerate(sizes) if size != 1] == [1] and _follows_product(x):
+            return b(op.with_inputs([_parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+    return None
+
+
+def _follows_product(x: Value) -> bool:
+    while isinstance(x.producer, Pointwise) and len(data := [y for y in x.producer.inputs if y.tensor is None]) == 1:
+        (x,) = data
+    return isinstance(x.producer, MatMul)

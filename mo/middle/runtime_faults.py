@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
+from mo.ir.op import Op
 from mo.ir.types import i64, is_float, is_integer, is_static, static, string
 from mo.ir.value import Value
 from mo.middle.generic import generic
@@ -28,7 +29,6 @@ from mo.ops.elementwise import (
     Sign,
     is_power_of_two,
 )
-from mo.ops.indexing import GatherND
 from mo.ops.movement import Gather, WrappingGather
 from mo.ops.normalization import MVN
 from mo.ops.reduction import ReduceProd
@@ -115,13 +115,19 @@ def flatten_layer_norm(b: Builder, op: MVN) -> Value | None:
 @rule(Gather)
 def gather_nothing(b: Builder, op: Gather) -> Value | None:
     """The CPU runtime crashes while it compiles a Gather whose result is empty and of static shape."""
-    result, axis, extra = op.output, op.along(), op.indices.rank
+    result = op.output
     if 0 not in result.shape or not is_static(result.shape):
         return None
-    if result.dtype == string or op.batch_dims:
+    if result.dtype == string:
         return b.const(np.empty(static(result.shape), result.dtype))
-    picked = b(GatherND(b.move_axis(op.x, axis, 0), b.unsqueeze(op.indices, [extra])))  # which still reshapes
-    return b.transpose(picked, [*range(extra, extra + axis), *range(extra), *range(extra + axis, result.rank)])
+    return with_spare_elements(b, op, ports=(0, 1))
+
+
+def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
+    """The op on inputs that are one longer on every axis, cut back. Unlike an empty constant, this follows a reshape."""
+    inputs = [b.pad(x, [0] * x.rank, [1] * x.rank) if n in ports and x.rank else x for n, x in enumerate(op.inputs)]
+    rank = op.output.rank
+    return b.slices(b(op.with_inputs(inputs)), range(rank), [0] * rank, [-1] * rank)
 
 
 @rule(Convolution, GroupConvolution)

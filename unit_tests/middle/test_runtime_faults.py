@@ -199,3 +199,20 @@ class RuntimeFaultsTest(OracleTest):
             )
 
         self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1))
+
+    def test_an_empty_transpose(self):
+        self.check(lambda x: tf.transpose(x, [2, 0, 1]) * 2, floats(0, 16, 1))
+
+    def test_a_vector_along_the_second_axis_of_a_product(self):
+        for size in 4, 6:
+            function = lambda x, size=size: tf.nn.relu(x @ floats(2, 4) + floats(4)) * floats(size, 1, 1)
+            self.check(function, floats(2, size, 5, 2), dynamic=[[None, size, 5, 2]])
+
+    def test_a_branch_output_that_the_runtime_converts(self):
+        def function(x, z, p):
+            return tf.cond(p, lambda: z, lambda: tf.concat([z, z], 1)), tf.nn.softplus(
+                tf.nn.max_pool2d(x, 2, 1, "SAME")
+            )
+
+        for z in floats(2, 3, dtype=np.float16), floats(2, 3) > 0:
+            self.check(function, floats(2, 9, 9, 2), z, False, also=[(floats(90, 9, 9, 2), z, True)])

@@ -1,4 +1,4 @@
-"""The CPU runtime crashes while it compiles a Broadcast or a Fourier transform of an empty tensor whose shape is static."""
+"""The CPU runtime crashes while it compiles a Broadcast or a Fourier transform of a statically empty tensor."""
 
 from __future__ import annotations
 
