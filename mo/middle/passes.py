@@ -93,6 +93,7 @@ def refit(graph: Graph) -> None:
         rewrite_faults.keep_broadcast_empty,
         runtime_faults.turn_single_channel,
         rewrite_faults.transpose_nothing,
+        rewrite_faults.reshape_nothing,
         runtime_faults.gather_nothing,
         runtime_faults.gather_rows_beside_state,
     )

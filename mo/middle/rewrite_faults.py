@@ -30,7 +30,7 @@ from mo.ops.matmul import MatMul
 from mo.ops.movement import Concat, Gather, Pad, Split, VariadicSplit
 from mo.ops.pooling import AvgPool, MaxPool
 from mo.ops.reduction import Reduction
-from mo.ops.shape import Broadcast, MappedBroadcast, Transpose, Unsqueeze, View
+from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View
 
 
 def _parted(b: Builder, x: Value) -> Value:
@@ -197,3 +197,15 @@ def _follows_product(x: Value) -> bool:
     while isinstance(x.producer, Pointwise) and len(data := [y for y in x.producer.inputs if y.tensor is None]) == 1:
         (x,) = data
     return isinstance(x.producer, MatMul)
+
+
+@rule(Squeeze, Unsqueeze)
+def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
+    """OpenVINO turns these into a Reshape with -1 for a dynamic size, which is undefined beside a size of 0."""
+    if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None:
+        return None
+    axes = {axis % max(op.x.rank, op.output.rank) for axis in op.axes.ints}
+    if isinstance(op, Squeeze):
+        return b.reshape(op.x, b.dims(op.x, [axis for axis in range(op.x.rank) if axis not in axes]))
+    sizes = (b.dim(op.x, axis) for axis in range(op.x.rank))
+    return b.reshape(op.x, [1 if axis in axes else next(sizes) for axis in range(op.output.rank)])

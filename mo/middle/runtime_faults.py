@@ -124,7 +124,7 @@ def gather_nothing(b: Builder, op: Gather) -> Value | None:
 
 
 def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
-    """The op on inputs that are one longer on every axis, cut back. Unlike an empty constant, this follows a reshape."""
+    """The op on inputs that are one longer on every axis, cut back. Unlike an empty constant, this can reshape."""
     inputs = [b.pad(x, [0] * x.rank, [1] * x.rank) if n in ports and x.rank else x for n, x in enumerate(op.inputs)]
     rank = op.output.rank
     return b.slices(b(op.with_inputs(inputs)), range(rank), [0] * rank, [-1] * rank)

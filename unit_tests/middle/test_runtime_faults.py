@@ -194,9 +194,8 @@ class RuntimeFaultsTest(OracleTest):
         def function(x, y, z):
             step = lambda i, last: (i + 1, tf.tile(y, [1, (tf.shape(last)[0] - tf.shape(last)[1]) % 4 + 1, 1]))
             shapes = [tf.TensorShape([]), tf.TensorShape([None] * 3)]
-            return tf.concat(
-                [tf.linalg.band_part(tf.while_loop(lambda i, _: i < 2, step, [0, x], shapes)[1], 1, 1), z], 2
-            )
+            _, last = tf.while_loop(lambda i, _: i < 2, step, [0, x], shapes)
+            return tf.concat([tf.linalg.band_part(last, 1, 1), z], 2)
 
         self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1))
 
@@ -210,9 +209,21 @@ class RuntimeFaultsTest(OracleTest):
 
     def test_a_branch_output_that_the_runtime_converts(self):
         def function(x, z, p):
-            return tf.cond(p, lambda: z, lambda: tf.concat([z, z], 1)), tf.nn.softplus(
-                tf.nn.max_pool2d(x, 2, 1, "SAME")
-            )
+            chosen = tf.cond(p, lambda: z, lambda: tf.concat([z, z], 1))
+            return chosen, tf.nn.softplus(tf.nn.max_pool2d(x, 2, 1, "SAME"))
 
         for z in floats(2, 3, dtype=np.float16), floats(2, 3) > 0:
             self.check(function, floats(2, 9, 9, 2), z, False, also=[(floats(90, 9, 9, 2), z, True)])
+
+    def test_new_axes_of_an_empty_tensor_with_a_dynamic_size(self):
+        self.check(lambda x: [x[:, None] * 2, tf.squeeze(x * 3, 3)], floats(4, 0, 5, 1), dynamic=[[None, 0, 5, 1]])
+
+    def test_a_size_that_a_reshape_makes_negative_still_truncates(self):
+        self.check_reshaped(lambda x: tf.truncatediv(1 - tf.shape(x)[0], 2), floats(1, 4), floats(4, 4))
+
+    def test_indices_that_repeat_only_after_a_reshape(self):
+        def function(x):
+            sparse = tf.sparse.reorder(tf.SparseTensor(tf.cast(x[:, :1], tf.int64), x[:, 1], [9]))
+            return sparse.values, tf.tensor_scatter_nd_update(tf.zeros(1), tf.zeros_like(sparse.indices), x[:, 1])
+
+        self.check_reshaped(function, np.float32([[1, 5]]), np.float32([[4, 1], [0, 2], [2, 3]]))

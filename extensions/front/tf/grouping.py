@@ -6,6 +6,7 @@ from mo.errors import ShapeError, UnsupportedError
 from mo.ir import dims
 from mo.ir.types import i64, string, unify
 from mo.ir.value import Value
+from mo.middle.generic import generic
 from mo.ops.builder import Builder
 from mo.ops.indexing import NonZero, ScatterNDUpdate
 from mo.ops.reduction import CumSum, ReduceLogicalOr, ReduceMax
@@ -92,7 +93,7 @@ def inverted(b: Builder, order: Value) -> Value:
 
 def stable_order(b: Builder, keys: Value) -> Value:
     """The positions of the keys from the least to the greatest, with equal ones in their given order."""
-    if dims.high(keys.shape[0]) < 2:
+    if dims.high(generic(keys).shape[0]) < 2:
         return positions(b, keys)
     length = b.dim(keys, 0)
     descents = b.less(b.slice(keys, 0, 1, None), b.slice(keys, 0, 0, -1))

@@ -10,6 +10,7 @@ from mo.front.tf.node import SourceNode
 from mo.ir import dims
 from mo.ir.types import i64, is_static
 from mo.ir.value import Value
+from mo.middle.generic import generic
 from mo.ops.builder import Builder
 from mo.ops.indexing import GatherND, ScatterNDUpdate
 from mo.ops.reduction import ReduceLogicalAnd
@@ -33,7 +34,7 @@ def scattered(b: Builder, x: Value, indices: Value, updates: Value, reduction: s
 
 def _last_of_repeats(b: Builder, x: Value, indices: Value, updates: Value) -> Value:
     """The runtime's threads race for a repeated index, so each of its updates becomes the last one."""
-    if dims.high(indices.shape[0]) < 2:
+    if dims.high(generic(indices).shape[0]) < 2:
         return updates
     if indices.tensor is not None and len(np.unique(indices.tensor.array(), axis=0)) == indices.shape[0]:
         return updates
