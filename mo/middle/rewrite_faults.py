@@ -202,10 +202,10 @@ def _follows_product(x: Value) -> bool:
 @rule(Squeeze, Unsqueeze)
 def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
     """OpenVINO turns these into a Reshape with -1 for a dynamic size, which is undefined beside a size of 0."""
-    if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None:
+    if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None or op.x.dtype == string:
         return None
-    axes = {axis % max(op.x.rank, op.output.rank) for axis in op.axes.ints}
-    if isinstance(op, Squeeze):
-        return b.reshape(op.x, b.dims(op.x, [axis for axis in range(op.x.rank) if axis not in axes]))
-    sizes = (b.dim(op.x, axis) for axis in range(op.x.rank))
-    return b.reshape(op.x, [1 if axis in axes else next(sizes) for axis in range(op.output.rank)])
+    ones = {axis % max(op.x.rank, op.output.rank) for axis in op.axes.ints}
+    spares = [int(isinstance(op, Unsqueeze) or axis not in ones) for axis in range(op.x.rank)]
+    kept = [axis for axis in range(op.output.rank) if isinstance(op, Squeeze) or axis not in ones]
+    longer = b(op.replace(x=b.pad(op.x, [0] * op.x.rank, spares)))
+    return b.slices(longer, kept, [0] * len(kept), [-1] * len(kept))
