@@ -8,8 +8,10 @@ from mo.ir.types import f32, static
 from mo.ir.value import Value
 from mo.middle.rules import apply_rules, rule
 from mo.ops.builder import Builder
+from mo.ops.pooling import AvgPool
 from mo.ops.quantization import FakeQuantize, Snap
-from mo.ops.shape import Transpose, View
+from mo.ops.reduction import ReduceMean
+from mo.ops.shape import ShapeOf, Transpose, View
 
 _MOST_LEVELS = 256
 _MOST_SAFE_LEVELS = 128  # of weights: two products with eight-bit data then fit in 16 bits
@@ -25,9 +27,15 @@ def lower_snaps(b: Builder, fast_int8: bool) -> None:
     apply_rules(b, [arrange_weights_first])
     ops = b.graph.ordered()
     before_layer: set[Value] = set()
+    before_average: set[Value] = set()  # which the runtime would round to the levels too
     for op in reversed(ops):
-        if (len(op.inputs) > 1 and op.weight_axes(1) is not None) or not before_layer.isdisjoint(op.outputs):
+        is_layer = len(op.inputs) > 1 and op.weight_axes(1) is not None
+        if is_layer or not before_layer.isdisjoint(op.outputs):
             before_layer.update(op.inputs)
+        passes_on = not is_layer and not isinstance(op, Snap | ShapeOf) and not before_average.isdisjoint(op.outputs)
+        if passes_on or isinstance(op, AvgPool | ReduceMean):
+            before_average.update(op.inputs)
+    before_layer -= before_average
     snaps = [op for op in ops if isinstance(op, Snap)]
     risky = [op for op in snaps if op.output in before_layer and _may_saturate(op) and not fast_int8]
     for op in snaps:

@@ -227,3 +227,10 @@ class RuntimeFaultsTest(OracleTest):
             return sparse.values, tf.tensor_scatter_nd_update(tf.zeros(1), tf.zeros_like(sparse.indices), x[:, 1])
 
         self.check_reshaped(function, np.float32([[1, 5]]), np.float32([[4, 1], [0, 2], [2, 3]]))
+
+    def test_an_average_of_quantised_values_is_not_rounded(self):
+        def function(x, y):
+            pooled = tf.nn.avg_pool2d(tf.quantization.fake_quant_with_min_max_args(x, -4, 3.5, 4), [1, 2], 1, "VALID")
+            return tf.einsum("abcd,b->c", pooled, y), tf.reduce_mean(pooled, [1, 2]) @ floats(2, 3)
+
+        self.check(function, floats(1, 2, 2, 2), floats(2))
