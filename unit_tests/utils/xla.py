@@ -5,6 +5,11 @@ import tensorflow as tf
 from unit_tests.utils.oracle import OracleTest
 
 
+def computation(function, *dtypes):
+    scalars = [tf.TensorSpec([], dtype) for dtype in dtypes or [tf.float32]]
+    return tf.function(lambda *operands: function(*operands), autograph=False).get_concrete_function(*scalars * 2)
+
+
 class XlaTest(OracleTest):
     def check(self, function, *arrays, **options):
         return super().check(

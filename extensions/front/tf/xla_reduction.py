@@ -1,8 +1,9 @@
-"""XLA's reductions, for the computations that IR has reductions for."""
+"""XLA's reductions."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mo.errors import ShapeError, UnsupportedError
@@ -12,8 +13,10 @@ from mo.front.tf.node import Ref, SourceNode
 from mo.ir.types import is_float
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.reduction import ReduceProd
 
 from .windows import windows
+from .xla_computations import WITHOUT_XLA, Computation
 from .xla_dimensions import factors
 from .xla_movement import padded
 
@@ -56,33 +59,47 @@ def _origin(graph: SourceGraph, ref: Ref) -> Ref:
     return ref
 
 
-def _reducers(node: SourceNode, attribute: str) -> list[_Reducer]:
-    """What the node's function does to each operand. It takes the running results, and then the next elements."""
+def _reducers(node: SourceNode, attribute: str) -> list[_Reducer] | None:
+    """What the node's function does to each operand, if IR has a reduction for each."""
     function = node.scope.graph.library.instantiate(node.function(attribute))
     reducers = []
     for index, result in enumerate(function.results):
         step = function.graph.nodes[_origin(function.graph, result).node]
         operands = sorted(_origin(function.graph, ref) for ref in step.inputs)
         if step.op not in _REDUCERS or operands != sorted(function.arguments[index :: len(function.results)]):
-            raise UnsupportedError(
-                f"its computation is not {_COMPUTATIONS}.", "Export the model without XLA ops (enable_xla=False)."
-            )
+            return None
         reducers.append(_REDUCERS[step.op])
     return reducers
 
 
-@extractor("XlaReduce", "XlaVariadicReduce", "XlaVariadicReduceV2", limits=_LIMITS)
+def _reduced_in_pairs(b: Builder, node: SourceNode, data: Sequence[Value], initial: Sequence[Value]) -> list[Value]:
+    """Any other computation, such as the one with which JAX finds an argmax."""
+    axes, stacks = sorted(node.ints("dimensions_to_reduce")), []
+    kept = [axis for axis in range(data[0].rank) if axis not in axes]
+    count, shape = b.reduce(ReduceProd, b.dims(data[0], axes), [0]), b.dims(data[0], kept)
+    for x, start in zip(data, initial, strict=True):
+        rows = b.reshape(b.transpose(x, axes + kept), [count, shape])
+        stacks.append(b.concat([b.broadcast(start, [1, shape]), rows], 0))
+    return Computation(b, node, "reducer", data).folded(b, stacks)
+
+
+@extractor("XlaReduce", "XlaVariadicReduce", "XlaVariadicReduceV2", limits="The limits of Max and Min hold.")
 def reduce(b: Builder, node: SourceNode, *operands: Value) -> list[Value]:
     reducers, axes = _reducers(node, "reducer"), node.ints("dimensions_to_reduce")
+    data, starts = operands[: len(operands) // 2], operands[len(operands) // 2 :]
+    if reducers is None:
+        return _reduced_in_pairs(b, node, data, starts)
     return [
         reducer.starting_from(node, initial, reducer.reduce(b, node, x, axes))
-        for reducer, x, initial in zip(reducers, operands[: len(reducers)], operands[len(reducers) :], strict=True)
+        for reducer, x, initial in zip(reducers, data, starts, strict=True)
     ]
 
 
 @extractor("XlaReduceWindow", limits=f"The window, strides and dilations must be known when converting. {_LIMITS}")
 def reduce_window(b: Builder, node: SourceNode, x: Value, initial: Value, *geometry: Value) -> Value:
-    (reducer,) = _reducers(node, "computation")
+    if (reducers := _reducers(node, "computation")) is None:
+        raise UnsupportedError(f"its computation is not {_COMPUTATIONS}.", WITHOUT_XLA)
+    (reducer,) = reducers
     window, strides, spacing, dilations = (factors(vector, x.rank) for vector in geometry[:4])
     if geometry[4].rank != 2:
         raise ShapeError(f"the padding must be a pair for each axis, but is {geometry[4].type}.")

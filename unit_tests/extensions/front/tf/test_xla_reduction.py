@@ -3,12 +3,7 @@ import tensorflow as tf
 from tensorflow.compiler.tf2xla.python import xla
 
 from unit_tests.utils.oracle import covers, floats, ints
-from unit_tests.utils.xla import XlaTest
-
-
-def computation(function, *dtypes):
-    scalars = [tf.TensorSpec([], dtype) for dtype in dtypes or [tf.float32]]
-    return tf.function(lambda *operands: function(*operands), autograph=False).get_concrete_function(*scalars * 2)
+from unit_tests.utils.xla import XlaTest, computation
 
 
 class XlaReductionTest(XlaTest):
@@ -49,7 +44,25 @@ class XlaReductionTest(XlaTest):
 
         self.check(pools, floats(2, 6, 5, 3), also=[[floats(3, 2, 4, 2)]])
 
-    def test_other_computations_are_refused(self):
+    def test_an_argmax_as_jax_spells_it(self):
+        def better(x, i, y, j):
+            takes_x = (x > y) | tf.math.is_nan(x)
+            return tf.where(takes_x, x, y), tf.where(takes_x | (tf.equal(x, y) & (i < j)), i, j)
+
+        def argmax(x, places):
+            step = computation(better, tf.float32, tf.int32)
+            return [xla.variadic_reduce([x, places], [-np.inf, 0], axes, step) for axes in ([1], [2, 0])]
+
+        tied = lambda *shape: (np.round(floats(*shape)), ints(*shape, low=0, high=99))
+        self.check(argmax, *tied(2, 7, 3), also=[tied(1, 1, 4), tied(3, 0, 2), tied(2, 16, 1)])
+
+    def test_other_computations_over_windows_are_refused(self):
         for function in lambda a, b: a + b * b, lambda a, b: a + a, tf.subtract:
-            message = self.refusal(lambda x, f=function: xla.reduce(x, 0.0, [0], computation(f)), floats(3))
+            message = self.refusal(lambda x, f=function: xla.reduce_window(x, 0.0, computation(f), [2]), floats(3))
             self.assertIn("its computation is not a sum", message)
+
+    def test_a_computation_on_tensors_is_refused(self):
+        step = computation(lambda a, b: tf.reduce_max(tf.stack([a, b])))
+        self.assertIn(
+            "more than arithmetic on scalars", self.refusal(lambda x: xla.reduce(x, 0.0, [0], step), floats(3))
+        )
