@@ -29,7 +29,7 @@ from mo.ops.elementwise import (
     Sign,
     is_power_of_two,
 )
-from mo.ops.movement import Gather, WrappingGather
+from mo.ops.movement import Gather, Tile, WrappingGather
 from mo.ops.normalization import MVN
 from mo.ops.reduction import ReduceProd
 
@@ -145,3 +145,14 @@ def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value
     lists = {name: turned(getattr(op, name)) for name in ("strides", "pads_begin", "pads_end", "dilations")}
     x, weights = (b.transpose(operand, turned(range(operand.rank))) for operand in op.inputs)
     return b.transpose(b(op.replace(x=x, weights=weights, **lists)), turned(range(rank)))
+
+
+@rule(Tile)
+def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
+    """Beyond six axes and repetitions in all, the CPU runtime tiles channels-last data as if it were channels-first."""
+    x, repeats = op.x, op.repeats.known_ints or ()
+    axes = [axis for axis, count in enumerate(repeats) if count != 1]
+    if x.rank not in (4, 5) or x.rank + len(axes) <= 6 or is_static(x.shape):
+        return None
+    is_first = b.const(np.arange(x.rank) == axes[0])
+    return b(Tile(b(Tile(x, b.select(is_first, op.repeats, 1))), b.select(is_first, 1, op.repeats)))

@@ -234,3 +234,7 @@ class RuntimeFaultsTest(OracleTest):
             return tf.einsum("abcd,b->c", pooled, y), tf.reduce_mean(pooled, [1, 2]) @ floats(2, 3)
 
         self.check(function, floats(1, 2, 2, 2), floats(2))
+
+    def test_a_pooled_image_tiled_along_every_axis(self):
+        function = lambda x: tf.tile(tf.nn.avg_pool2d(x, [3, 1], [1, 2], "VALID"), [3, 2, 2, 2])
+        self.check(function, floats(1, 3, 5, 1), dynamic=[[1, None, 5, 1]], also=[[floats(1, 7, 5, 1)]])
