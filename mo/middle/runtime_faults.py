@@ -57,9 +57,9 @@ def _floored_quotient(b: Builder, x: Value, y: Value) -> Value:
 
 @rule(Select)
 def select_booleans_by_logic(b: Builder, op: Select) -> Value | None:
-    """The CPU runtime may give a constant boolean branch another type than its fellow, and then fails to compile."""
+    """The CPU runtime fails to compile if a boolean branch is a constant, or is the condition too."""
     condition, then, otherwise = op.inputs
-    if then.dtype != condition.dtype or (then.tensor is None and otherwise.tensor is None):
+    if then.dtype != condition.dtype:
         return None
     return b.logical_or(b.logical_and(condition, then), b.logical_and(b.logical_not(condition), otherwise))
 

@@ -102,6 +102,9 @@ class RuntimeFaultsTest(OracleTest):
     def test_a_boolean_select_with_a_constant_branch(self):
         self.check(lambda x: tf.where(x, True, x), True, also=[[False]])
 
+    def test_a_boolean_select_whose_condition_is_a_branch(self):
+        self.check(lambda x: tf.where(rolled := tf.roll(x, 1, 0), x, rolled), floats(4, 3) > 0)
+
     def test_same_padding_survives_a_pad_before_it(self):
         def windows(x):
             padded = [tf.pad(x, [[0, 0], [1, n], [1, 0], [0, 0]]) for n in range(3)]
