@@ -4,33 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-import networkx as nx
-
 from mo.ir.op import Op
 from mo.ir.value import Value
 
 
 class Graph:
-    """Ops in a networkx DiGraph, for order and reachability. The readers of one value are on the value itself.
+    """A set of ops. The edges are each op's inputs and each value's uses.
 
     A constant joins the graph when it is first read, so the many that folding consumes cost nothing.
     """
 
     def __init__(self) -> None:
-        self.dag = nx.DiGraph()
+        self._ops: dict[Op, None] = {}
         self._order: list[Op] | None = None
         self.parameters: list[Op] = []
         self.results: list[Op] = []
         self.made_with: dict[str, str] = {}  # the options of the conversion, for the record
 
     def __contains__(self, op: Op) -> bool:
-        return op in self.dag
+        return op in self._ops
 
     def __len__(self) -> int:
-        return len(self.dag)
+        return len(self._ops)
 
     def __iter__(self) -> Iterator[Op]:
-        return iter(self.dag)
+        return iter(self._ops)
 
     @property
     def inputs(self) -> list[Value]:
@@ -43,9 +41,9 @@ class Graph:
     def ordered(self) -> list[Op]:
         """Every op, after those that it reads."""
         if self._order is None:
-            self._order = [op for generation in nx.topological_generations(self.dag) for op in generation]
-        elif len(self._order) != len(self.dag):  # taking ops out leaves the others in order
-            self._order = [op for op in self._order if op in self.dag]
+            self._order = self._sorted()
+        elif len(self._order) != len(self._ops):  # taking ops out leaves the others in order
+            self._order = [op for op in self._order if op in self._ops]
         return list(self._order)
 
     def nested(self) -> list[Graph]:
@@ -56,13 +54,12 @@ class Graph:
         return graphs
 
     def add(self, op: Op) -> None:
-        self._order = None
-        self.dag.add_node(op)
+        self._ops[op] = self._order = None
         for port, value in enumerate(op.inputs):
             self._connect(value, op, port)
 
     def set_input(self, op: Op, port: int, value: Value) -> None:
-        self._disconnect(op.inputs[port], op, port)
+        del op.inputs[port].uses[op, port]
         op.inputs[port] = value
         self._connect(value, op, port)
 
@@ -81,10 +78,10 @@ class Graph:
 
     def remove(self, op: Op) -> None:
         """Take out an op that nothing reads, pinned or not."""
-        assert not any(value.uses for value in op.outputs), f"{op} is still read"
+        assert not _is_read(op), f"{op} is still read"
         for port, value in enumerate(op.inputs):
             del value.uses[op, port]
-        self.dag.remove_node(op)
+        del self._ops[op]
         if op.pinned:
             for ends in self.parameters, self.results:
                 if op in ends:
@@ -93,27 +90,44 @@ class Graph:
     def remove_dead(self, candidates: Iterable[Op] | None = None) -> list[Value]:
         """Take out the candidates (by default, any op) that nothing needs. Returns the values that lost a reader."""
         if candidates is None:
-            candidates = [op for op, readers in self.dag.adjacency() if not readers]
+            candidates = [op for op in self._ops if not _is_read(op)]
         pending, relieved = list(candidates), list[Value]()
         while pending:
             op = pending.pop()
-            if op in self.dag and not op.pinned and not any(value.uses for value in op.outputs):
+            if op in self._ops and not op.pinned and not _is_read(op):
                 self.remove(op)
                 relieved += op.inputs
                 pending += [value.producer for value in op.inputs]
         return relieved
 
     def _connect(self, value: Value, op: Op, port: int) -> None:
-        assert value.tensor is not None or value.producer in self.dag, f"{value} belongs to another graph"
-        value.uses[op, port] = self._order = None
-        if edge := self.dag.get_edge_data(value.producer, op):
-            edge["ports"] += 1
-        else:
-            self.dag.add_edge(value.producer, op, ports=1)
+        assert value.tensor is not None or value.producer in self._ops, f"{value} belongs to another graph"
+        value.uses[op, port] = self._ops[value.producer] = self._order = None
 
-    def _disconnect(self, value: Value, op: Op, port: int) -> None:
-        del value.uses[op, port]
-        edge = self.dag.get_edge_data(value.producer, op)
-        edge["ports"] -= 1
-        if not edge["ports"]:
-            self.dag.remove_edge(value.producer, op)
+    def _sorted(self) -> list[Op]:
+        waiting = {op: len(op.inputs) for op in self._ops}
+        order = [op for op, count in waiting.items() if not count]
+        for op in order:
+            for value in op.outputs:
+                for reader, _ in value.uses:
+                    waiting[reader] -= 1
+                    if not waiting[reader]:
+                        order.append(reader)
+        return order
+
+
+def _is_read(op: Op) -> bool:
+    for value in op.outputs:  # noqa: SIM110 (a generator would take three times as long)
+        if value.uses:
+            return True
+    return False
+
+
+def needed_by(values: Iterable[Value], known: set[Op] | None = None) -> set[Op]:
+    """The ops on which these values depend, added to `known`."""
+    found, pending = set() if known is None else known, [value.producer for value in values]
+    while pending:
+        if (op := pending.pop()) not in found:
+            found.add(op)
+            pending += [value.producer for value in op.inputs]
+    return found

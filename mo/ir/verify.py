@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import networkx as nx
-
 from mo.ir.graph import Graph
 from mo.ir.types import TensorType, unify
 
 
 def verify(root: Graph) -> None:
     for graph in root.nested():
-        assert nx.is_directed_acyclic_graph(graph.dag), "the graph has a cycle"
+        assert len(graph.ordered()) == len(graph), "the graph has a cycle"
         assert all(op in graph for op in graph.parameters + graph.results), "an input or output is not in the graph"
         for op in graph:
-            assert set(graph.dag.predecessors(op)) == {value.producer for value in op.inputs}, f"stale edges at {op}"
+            assert all(value.producer in graph for value in op.inputs), f"{op} reads an op that is gone"
             assert all((op, port) in value.uses for port, value in enumerate(op.inputs)), f"a lost use at {op}"
             inferred = op.infer()
             types = [inferred] if isinstance(inferred, TensorType) else inferred

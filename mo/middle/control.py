@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from mo.ir import dims
+from mo.ir.graph import needed_by
 from mo.ir.op import Op
 from mo.ir.types import i64, string
 from mo.ir.value import Value
 from mo.middle.folding import is_zeros
 from mo.middle.generic import generic
-from mo.middle.loop_parts import Carried, LoopParts, needed_by
+from mo.middle.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
 from mo.ops.control import If, Loop

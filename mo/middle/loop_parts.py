@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from mo.ir.op import Op
@@ -27,16 +26,6 @@ class Carried(NamedTuple):
             case Value(Add(x, y)) if not x.rank and x.dtype.kind == "i":
                 return (x is self.current and y.scalar == 1) or (y is self.current and x.scalar == 1)
         return False
-
-
-def needed_by(values: Iterable[Value], known: set[Op] | None = None) -> set[Op]:
-    """The ops on which these values depend, added to `known`."""
-    found, pending = set() if known is None else known, [value.producer for value in values]
-    while pending:
-        if (op := pending.pop()) not in found:
-            found.add(op)
-            pending += [value.producer for value in op.inputs]
-    return found
 
 
 class LoopParts:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from mo.ir.graph import needed_by
 from mo.ir.types import f32, i32, i64
 from mo.ir.value import Value
 from mo.middle import cells
 from mo.middle.folding import unreversed
 from mo.middle.layout import pending
-from mo.middle.loop_parts import Carried, LoopParts, needed_by
+from mo.middle.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
 from mo.ops.control import Loop

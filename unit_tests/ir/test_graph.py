@@ -18,9 +18,8 @@ class GraphTest(unittest.TestCase):
     def test_an_edge_lasts_while_any_port_uses_it(self):
         op = self.b.add(self.x, self.x).producer
         self.graph.set_input(op, 0, self.y)
-        self.assertEqual(set(self.graph.dag.predecessors(op)), {self.x.producer, self.y.producer})
+        self.assertEqual((self.x.readers, self.y.readers), ([op], [op]))
         self.graph.set_input(op, 1, self.y)
-        self.assertEqual(set(self.graph.dag.predecessors(op)), {self.y.producer})
         self.assertEqual((self.x.readers, self.y.readers), ([], [op]))
 
     def test_replace_moves_readers_and_names(self):

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-import networkx as nx
-
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.complex import Complex
 from mo.front.tf.failure import Failure, refusal
 from mo.front.tf.handles import Resource, Table, Variable
 from mo.ir.dims import provably_different, unknown
+from mo.ir.graph import needed_by
 from mo.ir.op import Op
 from mo.ir.types import boolean, f32, f64, i32, i64, u8, u32, u64
 from mo.ir.value import Value
@@ -83,7 +82,7 @@ class Memory:
         b, waiting = self.builder, [self.variables[name] for name in self.stateful if name in self.variables]
         ends: list[Op] = list(b.graph.results)
         while waiting and ends:
-            needed = set().union(*(nx.ancestors(b.graph.dag, end) for end in ends))
+            needed = needed_by(x for end in ends for x in end.inputs)
             live = [variable for variable in waiting if variable.initial.producer in needed]
             waiting = [variable for variable in waiting if variable not in live]
             ends = [self._assign(variable, state.get(variable, variable.initial)) for variable in live]

@@ -10,7 +10,6 @@ import itertools
 from collections.abc import Collection, Container, Iterable, Sequence
 from typing import NamedTuple
 
-import networkx as nx
 import numpy as np
 
 from mo.errors import ModelError
@@ -142,7 +141,9 @@ class _Structurer:
 
     def _connected(self, predicate: Ref, merges: list[SourceNode]) -> list[list[SourceNode]]:
         """Merges that share work belong to one conditional. Others of the same predicate may feed each other."""
-        joined = nx.utils.UnionFind(merge.name for merge in merges)
+        from networkx.utils import UnionFind  # slow to import, and only TensorFlow 1's conditionals need it
+
+        joined = UnionFind(merge.name for merge in merges)
         owners: dict[str, str] = {}
         for merge in merges:
             pending = [(ref, _Guard(predicate, n)) for n, ref in enumerate(self._branches(merge, predicate) or ())]
