@@ -4,40 +4,40 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
 from mo.ir.graph import needed_by
-from mo.ir.types import f32, i32, i64
+from mo.ir.op import Op
+from mo.ir.types import f32, i32, static
 from mo.ir.value import Value
 from mo.middle import cells
-from mo.middle.folding import unreversed
+from mo.middle.folding import is_zeros, unreversed
 from mo.middle.layout import pending
 from mo.middle.loop_parts import Carried, LoopParts
+from mo.middle.masks import Mask, Schedule, schedule
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
-from mo.ops.elementwise import GreaterEqual, LessEqual, Select
+from mo.ops.elementwise import Select
 from mo.ops.recurrent import GRUSequence, LSTMSequence
-from mo.ops.shape import Squeeze, Unsqueeze
+from mo.ops.shape import ShapeOf, Squeeze
+
+_SATURATING = 3e4  # opens or shuts any gate completely, and fits in FP16
 
 
 class _State(NamedTuple):
     carried: Carried
     computed: Value  # by the cell
-    finished: Value | None  # true for the rows that have reached their length, and keep their state
+    mask: Mask | None  # which lets some rows keep their state
 
 
 def _state(carried: Carried) -> _State:
     match carried.following.producer:
-        case Select(finished, kept, computed) if kept is carried.current:
-            return _State(carried, computed, finished)
+        case Select(condition, kept, computed) if kept is carried.current:
+            return _State(carried, computed, Mask(condition, active_when=False))
+        case Select(condition, computed, kept) if kept is carried.current:
+            return _State(carried, computed, Mask(condition, active_when=True))
     return _State(carried, carried.following, None)
-
-
-def _lengths(loop: LoopParts, finished: Value) -> Value | None:
-    """The outer vector of lengths, if `finished` is the column `trip >= lengths`."""
-    match finished:
-        case Value(Unsqueeze(Value(GreaterEqual(trip, lengths) | LessEqual(lengths, trip)), Value(ints=(1,)))):
-            return loop.outside(lengths) if trip in loop.trip_numbers() and lengths.rank == 1 else None
-    return None
 
 
 @rule(Loop)
@@ -53,44 +53,69 @@ def lift_cell(b: Builder, op: Loop) -> list[Value | None] | None:
             cell = cells.lstm_cell(b, hidden.carried.current, hidden.computed, own[0].carried.current)
         else:
             cell = cells.gru_cell(b, hidden.carried.current, hidden.computed)
-        if cell and _lift(b, loop, cell, [hidden, *own]):
+        # Keras carries its last output beside the state.
+        echoes = [x for x in states if x is not hidden and x.mask and x[1:] == hidden[1:]]
+        if cell and _lift(b, loop, cell, [hidden, *own], echoes):
             return loop.rebuilt()
     return None
 
 
-def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State]) -> bool:
+def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], echoes: list[_State]) -> bool:
     hidden, source = states[0], cell.x.producer
     if not (isinstance(source, Squeeze) and source.x in loop.sliced and source.axes.ints == (0,)):
         return False
-    lengths = _lengths(loop, hidden.finished) if hidden.finished else None
-    if any(state.finished is not hidden.finished for state in states) or (hidden.finished and not lengths):
+    if any(x.mask != hidden.mask or x.carried.initial.shape[0] != cell.x.shape[0] for x in states + echoes):
         return False
-    if any(state.carried.initial.shape[0] != cell.x.shape[0] for state in states) or not _is_private(loop, states):
+    if not _is_private(loop, states, echoes):
         return False
     b.origin = loop.body.origin = hidden.computed.producer.origin
-    x, backwards = _batch_first(b, loop.sliced[source.x], may_unreverse=lengths is None)
-    outputs, *finals = (b.squeeze(y, [1]) for y in _sequence(b, cell, x, states, "reverse" if backwards else "forward"))
-    rows = b.transpose(outputs, [1, 0, 2])
-    if lengths is None:
+    x, backwards = _batch_first(b, loop.sliced[source.x], may_unreverse=hidden.mask is None)
+    if hidden.mask is None:
+        outputs, *finals = _sequence(b, cell, x, states, "reverse" if backwards else "forward")
+        rows = b.transpose(outputs, [1, 0, 2])
         loop.op.body.replace(hidden.computed, loop.row_of(b.slice(rows, 0, None, None, -1) if backwards else rows))
+    elif steps := schedule(b, loop, hidden.mask, x):
+        finals = _lift_masked(b, loop, cell, x, steps, states, echoes)
     else:
-        # The runtime is slow, and wrong, with rows that end early. So all run to the end, and the excess is ignored.
-        _mask_outputs(b, loop, hidden, rows, lengths)
-        history = b.concat([b.unsqueeze(hidden.carried.initial, [1]), outputs], 1)
-        finals[0] = b.gather(history, b.minimum(b.maximum(b.cast(lengths, i64), 0), b.dim(x, 1)), 1, batch_dims=1)
-    for state, final in zip(states, finals, strict=True):
+        return False
+    for state, final in zip(states + echoes, finals, strict=True):
         loop.carried.remove(state.carried)
         loop.replacements[state.carried.final] = final
     b.origin = loop.op.origin
     return True
 
 
-def _mask_outputs(b: Builder, loop: LoopParts, hidden: _State, rows: Value, lengths: Value) -> None:
-    trips = b.unsqueeze(b.cast(b.range(0, b.dim(rows, 0)), lengths.dtype), [1, 2])
-    finished = b.less_equal(b.unsqueeze(lengths, [1]), trips)
+def _lift_masked(
+    b: Builder, loop: LoopParts, cell: cells.Cell, x: Value, steps: Schedule, states: list[_State], echoes: list[_State]
+) -> list[Value]:
+    """The last values of `states` and of `echoes`."""
+    hidden, x, body = states[0], steps.packed(x), loop.op.body
+    if any(state.carried.final.uses for state in states[1:]):
+        cell, x = _holding_its_state(b, cell, x, steps.is_past_end())
+    outputs, _, *cell_state = _sequence(b, cell, x, states, "forward")
+    held = [steps.held(state.carried.initial, outputs) for state in [hidden, *echoes]]
+    rows = held[0][0]
     for reader in hidden.computed.readers:
-        if filler := loop.outside(reader.inputs[1]):
-            loop.op.body.replace(reader.output, loop.row_of(b(Select(finished, filler, rows))))
+        filler = hidden.mask and hidden.mask.filler(reader, hidden.computed)
+        if filler and (outer := loop.outside(filler) or _zero(b, filler)):
+            body.replace(reader.output, loop.row_of(steps.filled(rows, outer)))
+    for state, (each, _) in zip([hidden, *echoes], held, strict=True):
+        body.replace(state.carried.following, loop.row_of(each))
+    body.replace(hidden.computed, loop.row_of(rows))
+    return [held[0][1], *cell_state, *(last for _, last in held[1:])]
+
+
+def _zero(b: Builder, filler: Value) -> Value | None:
+    return b.const(0, filler.dtype) if is_zeros(filler) else None
+
+
+def _holding_its_state(b: Builder, cell: cells.Cell, x: Value, is_idle: Value) -> tuple[cells.Cell, Value]:
+    """An LSTM with one more input, which opens its forget gate and shuts its input gate in the idle steps."""
+    gates = []
+    for gate, weight in zip(cell.gates, (_SATURATING, -_SATURATING, 0, 0), strict=True):
+        row = b.const(np.full((1, *static(gate.bias.shape)), weight, f32))
+        gates.append(gate._replace(weights=gate.weights | {cell.x: b.concat([gate.weights[cell.x], row], 0)}))
+    return cell._replace(gates=gates), b.concat([b.select(is_idle, 0, x), b.cast(is_idle, f32)], 2)
 
 
 def _batch_first(b: Builder, rows: Value, may_unreverse: bool) -> tuple[Value, bool]:
@@ -100,21 +125,20 @@ def _batch_first(b: Builder, rows: Value, may_unreverse: bool) -> tuple[Value, b
     return b.transpose(plain or stored, [order[1], order[0], order[2]]), plain is not None
 
 
-def _is_private(loop: LoopParts, states: list[_State]) -> bool:
-    """Whether the rest of the body needs nothing of the cell but its output, and that only for unfinished rows."""
-    hidden, own = states[0], {state.carried.result for state in states}
+def _is_private(loop: LoopParts, states: list[_State], echoes: list[_State]) -> bool:
+    """Whether the rest of the body needs nothing of the cell but its output, and that only for active rows."""
+    hidden, own = states[0], {state.carried.result for state in states + echoes}
     others = [result.inputs[0] for result in loop.op.body.results if result not in own]
-    needed = needed_by(others, {hidden.computed.producer})
-    if any(state.carried.current.producer in needed for state in states):
+    needed = needed_by(others, {hidden.computed.producer, *(x.carried.following.producer for x in [hidden, *echoes])})
+    if any(state.carried.current.producer in needed for state in states + echoes):
         return False
-    if hidden.finished is None:
-        return True
-    masks = [reader for reader in hidden.computed.readers if reader is not hidden.carried.following.producer]
-    masked = all(isinstance(x, Select) and x.condition is hidden.finished and loop.outside(x.then) for x in masks)
-    return masked and not any(state.carried.final.uses for state in states[1:])  # an LSTM's cell state is lost
+    readers = [reader for reader in hidden.computed.readers if not isinstance(reader, ShapeOf)]
+    return hidden.mask is None or all(hidden.mask.filler(reader, hidden.computed) for reader in readers)
 
 
-def _sequence(b: Builder, cell: cells.Cell, x: Value, states: list[_State], direction: str) -> tuple[Value, ...]:
+def _sequence(b: Builder, cell: cells.Cell, x: Value, states: list[_State], direction: str) -> list[Value]:
+    """The outputs, [batch, steps, units], and the last states."""
+
     def stacked(operand: Value) -> Value:
         return b.unsqueeze(b.concat([b.transpose(gate.weights[operand], [1, 0]) for gate in cell.gates], 0), [0])
 
@@ -126,8 +150,9 @@ def _sequence(b: Builder, cell: cells.Cell, x: Value, states: list[_State], dire
     initial = [b.unsqueeze(state.carried.initial, [1]) for state in states]
     size = biases[0].shape[0]
     assert isinstance(size, int)
+    op: Op
     if len(states) == 2:
-        return b.multi(LSTMSequence(x, initial[0], initial[1], lengths, *weights, size, direction))
-    return b.multi(
-        GRUSequence(x, initial[0], lengths, *weights, size, direction, linear_before_reset=bool(cell.recurrent_bias))
-    )
+        op = LSTMSequence(x, initial[0], initial[1], lengths, *weights, size, direction)
+    else:
+        op = GRUSequence(x, initial[0], lengths, *weights, size, direction, linear_before_reset=bool(biases[3:]))
+    return [b.squeeze(y, [1]) for y in b.multi(op)]

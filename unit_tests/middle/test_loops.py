@@ -113,10 +113,37 @@ class RecurrentTest(FusionTest):
                 self.sequences(function, *arrays, other=other, dynamic=[[None, None, 3], [None]]), expected
             )
 
-    def test_the_cell_state_of_a_row_that_ends_early_needs_the_loop(self):
+    def test_the_cell_state_of_a_row_that_ends_early(self):
         arrays = floats(4, 5, 3), np.int32([5, 2, 0, 9])
+        arrays[0][1, 2:] = np.nan
         layers = self.layers(lambda x, n: unrolled(lstm, 2, x, n), *arrays, dynamic=[[None, None, 3], [None]])
-        self.assertEqual((layers["LSTMSequence"], layers["Loop"]), (0, 1))
+        self.assertEqual((layers["LSTMSequence"], layers["Loop"]), (1, 0))
+
+    def test_keras_masks_with_holes(self):
+        x = floats(4, 6, 3) * np.float32([[0, 1, 1, 0, 1, 0], [0] * 6, [1] * 6, [1, 1, 0, 0, 0, 0]])[..., None]
+        for module in keras, tf_keras:
+            layers = module.layers
+            cases = {
+                "lstm": ([layers.LSTM(UNITS, return_sequences=True, return_state=True)], (1, 0, 0)),
+                "last output": ([layers.GRU(UNITS, go_backwards=True)], (0, 1, 0)),
+                "both ways": ([layers.Bidirectional(layers.LSTM(UNITS, return_sequences=True))], (2, 0, 0)),
+            }
+            for name, (stack, expected) in cases.items():
+                with self.subTest(name, module=module.__name__):
+                    self.assertEqual(self.sequences(keras_model(module, layers.Masking(), *stack), x), expected)
+
+    def test_an_output_that_is_read_in_the_skipped_steps_needs_the_loop(self):
+        def function(x, lengths):
+            rows, zeros = tf.transpose(x, [1, 0, 2]), tf.zeros([tf.shape(x)[0], UNITS])
+
+            def step(time, total, state):
+                (new,) = gru(rows[time], [state])
+                return time + 1, total + new, tf.compat.v1.where(time >= lengths, state, new)
+
+            return tf.while_loop(lambda time, *_: time < tf.shape(x)[1], step, [0, zeros, zeros])[1:]
+
+        layers = self.layers(function, floats(3, 5, 3), np.int32([5, 2, 0]), dynamic=[[None, None, 3], [None]])
+        self.assertEqual((layers["GRUSequence"], layers["Loop"]), (0, 1))
 
     def test_near_misses_stay_loops(self):
         def peephole(x, state):

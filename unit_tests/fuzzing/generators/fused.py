@@ -152,6 +152,9 @@ def recur(p):
     (cell, states), kept = p.choice(_lstm, _gru)(p, features, units), p.choice([0], [1], [0, 1], [0, 1, -1])
     other = (_lstm if states == 2 else _gru)(p, features, units)[0] if p.chance(0.3) else None
     lengths = [p.given([np.int32(p.integers(batch, 0, 6)) for batch in x.sizes[0]])] if masked else []
+    has_holes = masked and p.chance()
+    if has_holes:
+        lengths = [p.input("bool", x.sizes[:2])]
 
     def both_ways(x, *lengths):
         ahead, back = run(x, *lengths), run(x, *lengths, cell=other, backwards=True)
@@ -164,10 +167,17 @@ def recur(p):
         steps, zeros = tf.shape(rows)[0], tf.zeros([tf.shape(rows)[1], units])
         inputs = tf.TensorArray(x.dtype, steps).unstack(rows)
 
+        flags = tf.transpose(lengths[0])[..., None] if has_holes else None
+
+        def held(time, before, after):
+            if has_holes:
+                return tf.where(tf.gather(flags, time), after, before)
+            return tf.compat.v1.where(time >= lengths[0], before, after) if masked else after
+
         def step(time, outputs, *old):
             new = cell(tf.ensure_shape(inputs.read(time), [None, features]), *old)
-            held = lambda before, after: tf.compat.v1.where(time >= lengths[0], before, after) if masked else after
-            return time + 1, outputs.write(time, held(zeros, new[0])), *map(held, old, new)
+            following = [held(time, *pair) for pair in zip(old, new, strict=True)]
+            return time + 1, outputs.write(time, held(time, zeros, new[0])), *following
 
         first = [0, tf.TensorArray(x.dtype, steps), *[zeros + start] * states]
         shapes = [tf.TensorShape([]), tf.TensorShape(None), *[tf.TensorShape([None, units])] * states]
