@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
+
 from mo.errors import ConversionError
-from mo.ir.dims import unknown
+from mo.ir.dims import Dim, unknown
 from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.ops import inference
@@ -22,6 +24,12 @@ def generic(value: Value) -> Value:
             for output, twin in zip(last.producer.outputs, _inferred(last.producer), strict=True):
                 output.generic = twin
     return value.generic or value
+
+
+def generic_entries(value: Value) -> tuple[Dim, ...]:
+    """The elements of a short list of integers, as far as they hold however the IR is reshaped."""
+    twin = generic(value)
+    return twin.entries() if twin.shape == value.shape else tuple(unknown(-math.inf) for _ in value.entries())
 
 
 def _inferred(op: Op) -> tuple[Value, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 from mo.ir.op import Op
 from mo.ir.types import i64, is_float, is_integer, is_static, static, string
 from mo.ir.value import Value
-from mo.middle.generic import generic
+from mo.middle.generic import generic, generic_entries
 from mo.middle.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
 from mo.ops.blocks import SpaceToBatch
@@ -149,10 +149,11 @@ def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value
 
 @rule(Tile)
 def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
-    """Beyond six axes and repetitions in all, the CPU runtime tiles channels-last data as if it were channels-first."""
-    x, repeats = op.x, op.repeats.known_ints or ()
-    axes = [axis for axis, count in enumerate(repeats) if count != 1]
-    if x.rank not in (4, 5) or x.rank + len(axes) <= 6 or is_static(x.shape):
+    """With dynamic sizes, and more than six axes and repetitions in all, the CPU runtime repeats only one axis."""
+    x = op.x
+    axes = [axis for axis, count in enumerate(generic_entries(op.repeats)) if count != 1]
+    if len(axes) < 2 or x.rank + len(axes) <= 6 or (is_static(x.shape) and op.repeats.known is not None):
         return None
-    is_first = b.const(np.arange(x.rank) == axes[0])
-    return b(Tile(b(Tile(x, b.select(is_first, op.repeats, 1))), b.select(is_first, 1, op.repeats)))
+    for axis in axes:
+        x = b(Tile(x, b.vector([*[1] * axis, b.gather(op.repeats, axis), *[1] * (x.rank - axis - 1)])))
+    return x

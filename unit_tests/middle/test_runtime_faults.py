@@ -241,3 +241,6 @@ class RuntimeFaultsTest(OracleTest):
     def test_a_pooled_image_tiled_along_every_axis(self):
         function = lambda x: tf.tile(tf.nn.avg_pool2d(x, [3, 1], [1, 2], "VALID"), [3, 2, 2, 2])
         self.check(function, floats(1, 3, 5, 1), dynamic=[[1, None, 5, 1]], also=[[floats(1, 7, 5, 1)]])
+
+    def test_a_volume_tiled_by_counts_from_an_input(self):
+        self.check(tf.tile, floats(4, 4, 1, 3, 2), [1, 2, 2, 3, 2], dynamic=[[4, 4, 1, 3, 2], [5]])

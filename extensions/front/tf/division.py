@@ -7,7 +7,7 @@ from mo.front.tf.node import SourceNode
 from mo.ir import dims
 from mo.ir.types import f32, is_integer
 from mo.ir.value import Value, common_dtype
-from mo.middle.generic import generic
+from mo.middle.generic import generic_entries
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
 
@@ -22,7 +22,7 @@ def _integer_division(b: Builder, x: Value, y: Value, floors: bool, remainder: b
     if not is_plain(x, y):
         quotient, rest = (floor_divmod if floors else truncating_divmod)(b, signed(b, x), signed(b, y))
         return narrowed(b, rest if remainder else quotient, dtype)
-    unsigned = all(is_size(v) and all(dims.low(size) >= 0 for size in generic(v).entries()) for v in (x, y))
+    unsigned = all(is_size(v) and all(dims.low(size) >= 0 for size in generic_entries(v)) for v in (x, y))
     if floors and not (remainder or unsigned) and (x.tensor is None or y.tensor is None):
         x = b.sub(x, b.mod(x, y))  # the CPU runtime truncates a quotient of sizes, so leave it nothing to round
     floors = floors or unsigned

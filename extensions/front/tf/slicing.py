@@ -11,7 +11,7 @@ from mo.front.tf.node import SourceNode
 from mo.ir.dims import low
 from mo.ir.types import INT_MAX, INT_MIN, i64, is_static, shape_text
 from mo.ir.value import Value
-from mo.middle.generic import generic
+from mo.middle.generic import generic_entries
 from mo.ops.builder import Builder
 from mo.ops.movement import WrappingGather
 
@@ -115,7 +115,7 @@ def _guarded(b: Builder, x: Value, cut: _Cut) -> _Cut:
 
 
 def _least(number: Value | int) -> float:
-    return number if isinstance(number, int) else low(generic(number).entries()[0])
+    return number if isinstance(number, int) else low(generic_entries(number)[0])
 
 
 def _picked(b: Builder, x: Value, axis: int, index: Value | int) -> Value:
