@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.types import boolean, i32, i64, string
+from mo.ir.types import boolean, i32, i64, is_static, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, Loop, ReadValue
@@ -16,6 +16,7 @@ from mo.ops.elementwise import Pointwise
 from mo.ops.indexing import GatherND, NonZero, OneHot
 from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.random import RandomUniform
+from mo.ops.recurrent import GRUSequence, LSTMSequence
 from mo.ops.reduction import ReduceLogicalOr, Reduction
 from mo.ops.resize import Interpolate
 from mo.ops.shape import Broadcast, MappedBroadcast, Range, Reshape, ShapeOf, Transpose, View
@@ -75,6 +76,9 @@ class _Hiding:
 
     def _sizing_ports(self, op: Op) -> list[int]:
         """The CPU runtime cannot compile a constant layer whose size it has not worked out."""
+        if isinstance(op, LSTMSequence | GRUSequence) and not is_static(op.x.shape):  # its states take the sizes of `x`
+            states = enumerate(op.inputs[1 : len(op.outputs)], 1)
+            return [port for port, x in states if is_static(x.shape) and x not in self.data]
         if not isinstance(op, _SIZED_BY_FIRST + _SIZED_BY_SECOND) or not self.data.isdisjoint(op.inputs):
             return []
         if isinstance(op, Unique | NonMaxSuppression):

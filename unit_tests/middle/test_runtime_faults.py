@@ -244,3 +244,11 @@ class RuntimeFaultsTest(OracleTest):
 
     def test_a_volume_tiled_by_counts_from_an_input(self):
         self.check(tf.tile, floats(4, 4, 1, 3, 2), [1, 2, 2, 3, 2], dynamic=[[4, 4, 1, 3, 2], [5]])
+
+    def test_a_constant_state_beside_a_dynamic_batch(self):
+        def function(x):
+            state, peepholes = floats(1, 2), dict.fromkeys(["wci", "wcf", "wco"], floats(2))
+            weights = {"w": floats(5, 8), "b": floats(8), **peepholes}
+            return tf.raw_ops.BlockLSTMV2(seq_len_max=np.int64(4), x=x, cs_prev=state, h_prev=state, **weights).h
+
+        self.check(function, floats(4, 1, 3), dynamic=[[4, None, 3]])

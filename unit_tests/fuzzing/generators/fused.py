@@ -152,9 +152,7 @@ def recur(p):
     (cell, states), kept = p.choice(_lstm, _gru)(p, features, units), p.choice([0], [1], [0, 1], [0, 1, -1])
     other = (_lstm if states == 2 else _gru)(p, features, units)[0] if p.chance(0.3) else None
     lengths = [p.given([np.int32(p.integers(batch, 0, 6)) for batch in x.sizes[0]])] if masked else []
-    has_holes = masked and p.chance()
-    if has_holes:
-        lengths = [p.input("bool", x.sizes[:2])]
+    has_holes = masked and x.exact and p.chance()
 
     def both_ways(x, *lengths):
         ahead, back = run(x, *lengths), run(x, *lengths, cell=other, backwards=True)
@@ -167,7 +165,7 @@ def recur(p):
         steps, zeros = tf.shape(rows)[0], tf.zeros([tf.shape(rows)[1], units])
         inputs = tf.TensorArray(x.dtype, steps).unstack(rows)
 
-        flags = tf.transpose(lengths[0])[..., None] if has_holes else None
+        flags = tf.reduce_any(rows[..., :2] > 0.5, 2, keepdims=True) if has_holes else None
 
         def held(time, before, after):
             if has_holes:
