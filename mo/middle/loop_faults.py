@@ -11,7 +11,7 @@ from mo.middle.hiding import hidden_zero, loosened
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
 from mo.ops.convolution import AnyConvolution
-from mo.ops.elementwise import Add, Convert, Subtract
+from mo.ops.elementwise import Add, Convert, Pointwise, Subtract
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.reduction import Reduction
@@ -91,13 +91,15 @@ def protect_invariants(b: Builder) -> None:
                 shared.update(inner.outputs if _may_be_a_view(inner) else ())
             elif not isinstance(inner, ShapeOf | MatMul | AnyConvolution | Gather):
                 for port, x in enumerate(inner.inputs):
-                    if (
-                        x in shared
-                        and x.producer.inputs
-                        and any(y.type == x.type or not is_static(y.shape) for y in inner.outputs)
-                    ):
+                    if x in shared and any(_may_overwrite(y, x) for y in inner.outputs):
                         body.origin = inner.origin
                         op.body.set_input(inner, port, copied(body, x))
+
+
+def _may_overwrite(result: Value, x: Value) -> bool:
+    if not x.producer.inputs:  # the body's own inputs are safe, except that the runtime views a scalar as a vector
+        return not x.rank and result.type == x.type and isinstance(result.producer, Pointwise)
+    return result.type == x.type or not is_static(result.shape)
 
 
 def _may_be_a_view(op: Op) -> bool:

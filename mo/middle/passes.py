@@ -95,7 +95,7 @@ def refit(graph: Graph) -> None:
         rewrite_faults.transpose_nothing,
         rewrite_faults.reshape_nothing,
         runtime_faults.gather_nothing,
-        runtime_faults.tile_axis_by_axis,
+        runtime_faults.tile_single_channel,
         runtime_faults.gather_rows_beside_state,
     )
     for inner in reversed(graph.nested()):

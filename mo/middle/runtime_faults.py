@@ -149,11 +149,20 @@ def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value
 
 @rule(Tile)
 def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
-    """With dynamic sizes, and more than six axes and repetitions in all, the CPU runtime repeats only one axis."""
+    """Given counts at run time, and over six axes and counts in all, the CPU runtime repeats along only one axis."""
     x = op.x
     axes = [axis for axis, count in enumerate(generic_entries(op.repeats)) if count != 1]
-    if len(axes) < 2 or x.rank + len(axes) <= 6 or (is_static(x.shape) and op.repeats.known is not None):
+    if op.repeats.tensor is not None or len(axes) < 2 or x.rank + len(axes) <= 6:
         return None
     for axis in axes:
         x = b(Tile(x, b.vector([*[1] * axis, b.gather(op.repeats, axis), *[1] * (x.rank - axis - 1)])))
     return x
+
+
+@rule(Tile)
+def tile_single_channel(b: Builder, op: Tile) -> Value | None:
+    """The CPU runtime may confuse the two layouts of a dynamic image of one channel. Six axes have only one."""
+    if op.x.rank not in (4, 5) or op.x.shape[1] != 1 or is_static(op.x.shape) or op.repeats.known is None:
+        return None
+    added = range(6 - op.x.rank)
+    return b.squeeze(b(Tile(b.unsqueeze(op.x, added), b.vector([*[1] * len(added), op.repeats]))), added)

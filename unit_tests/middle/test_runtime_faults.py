@@ -242,6 +242,13 @@ class RuntimeFaultsTest(OracleTest):
         function = lambda x: tf.tile(tf.nn.avg_pool2d(x, [3, 1], [1, 2], "VALID"), [3, 2, 2, 2])
         self.check(function, floats(1, 3, 5, 1), dynamic=[[1, None, 5, 1]], also=[[floats(1, 7, 5, 1)]])
 
+    def test_one_channel_tiled_along_two_axes(self):
+        function = lambda x: [tf.tile(x, [1, 3, 1, 2]), tf.tile(x, [1, 1, 2, 3])]
+        self.check(function, floats(2, 1, 3, 2), dynamic=[[None, 1, None, None]])
+
+    def test_a_scalar_invariant_is_not_overwritten(self):
+        self.check(lambda x, least: tf.map_fn(lambda item: tf.maximum(least, item), x), [1.0, 3.0, 2.0, -1.0], 0.0)
+
     def test_a_volume_tiled_by_counts_from_an_input(self):
         self.check(tf.tile, floats(4, 4, 1, 3, 2), [1, 2, 2, 3, 2], dynamic=[[4, 4, 1, 3, 2], [5]])
 
