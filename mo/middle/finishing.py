@@ -38,6 +38,8 @@ def copied(b: Builder, value: Value) -> Value:
     """A copy that the runtime does not optimise away."""
     if value.dtype == string:
         return b.reshape(b.gather(b.flatten(value), b.range(0, b.size_of(value))), b.shape_of(value))
+    if not value.rank:  # OpenVINO sees through a list of scalars
+        return b.gather(b.pad(b.unsqueeze(value, [0]), [0], [1]), 0)
     return b.gather(b.stack([value, value], 0), 0)
 
 

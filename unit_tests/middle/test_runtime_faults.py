@@ -259,3 +259,10 @@ class RuntimeFaultsTest(OracleTest):
             return tf.raw_ops.BlockLSTMV2(seq_len_max=np.int64(4), x=x, cs_prev=state, h_prev=state, **weights).h
 
         self.check(function, floats(4, 1, 3), dynamic=[[4, None, 3]])
+
+    def test_carried_scalars_and_strings_that_change_places(self):
+        def swapped(count, x, y):
+            return tf.while_loop(lambda i, *_: i < count, lambda i, x, y: (i + 1, y, x), [0, x, y])[1:]
+
+        self.check(swapped, 3, 1.0, 2.0)
+        self.check(swapped, 3, np.array([b"a", b"bc"], object), np.array([b"", b"d"], object))
