@@ -111,7 +111,7 @@ class _Hiding:
         for port, own in enumerate(op.body.inputs[: op.carried], len(op.inputs) - len(op.operands)):
             x = op.inputs[port]
             is_loosened = isinstance(x.producer, Gather) and x.producer.indices in self.data
-            if is_loosened or x.dtype == string or 0 in x.shape:
+            if is_loosened or 0 in x.shape:
                 continue
             for axis, (first, later) in enumerate(zip(x.shape, own.shape, strict=True)):
                 if isinstance(first, int) and first != later and (zero := self._zero()):

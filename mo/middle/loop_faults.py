@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mo.errors import UnsupportedError
 from mo.ir.dims import high, low
 from mo.ir.op import Op
 from mo.ir.types import is_static, string
@@ -33,6 +34,13 @@ _MAY_WORK_IN_PLACE = (
 )
 
 
+def refuse_strings(b: Builder) -> None:
+    for op in b.graph:
+        if isinstance(op, Loop) and any(x.dtype == string for x in (*op.operands, *op.outputs)):
+            way_out = "Cut the model after the strings have become numbers, with --input."
+            raise UnsupportedError("the runtime cannot pass strings into or out of a loop.", way_out).at(op.origin)
+
+
 def copy_handed_over_values(b: Builder) -> None:
     """The CPU runtime updates a Loop's carried values one by one, so one that becomes another must be a copy."""
     for op in b.graph:
@@ -54,7 +62,7 @@ def _surely_starts(op: Loop) -> bool:
 
 def _hidden_zero(b: Builder, again: Value, carried: Value) -> Value:
     """A zero that OpenVINO cannot work out, since it comes from the data."""
-    return hidden_zero(b, carried if again.scalar is not None and carried.dtype != string else again)
+    return hidden_zero(b, carried if again.scalar is not None else again)
 
 
 def _is_loosened(value: Value, axis: int) -> bool:
@@ -114,7 +122,7 @@ def read_every_initial(b: Builder) -> None:
         body = Builder(op.body)
         body.origin = op.origin
         for own, result, output in zip(op.body.inputs[: op.carried], op.body.results[1:], op.outputs, strict=False):
-            if output.uses and output.dtype != string and all(isinstance(x, ShapeOf) for x in own.readers):
+            if output.uses and all(isinstance(x, ShapeOf) for x in own.readers):
                 never = body.not_equal(_hidden_zero(body, body.const(True), own), 0)
                 value = result.inputs[0]
                 chosen = body.logical_or(never, value) if value.dtype == never.dtype else body.select(never, 0, value)

@@ -56,6 +56,7 @@ OPTIMISING: tuple[Pass, ...] = (
 )
 LOWERING: tuple[Pass, ...] = (
     _rules(lowering, runtime_faults, rewrite_faults),
+    loop_faults.refuse_strings,
     loop_faults.copy_handed_over_values,
     loop_faults.protect_invariants,
     loop_faults.loosen_carried_sizes,
@@ -90,6 +91,7 @@ def refit(graph: Graph) -> None:
         rewrite_faults.part_divisor_from_reduction,
         rewrite_faults.join_empty_parts,
         rewrite_faults.part_pad_from_window,
+        rewrite_faults.part_vector_from_product,
         rewrite_faults.keep_broadcast_empty,
         runtime_faults.turn_single_channel,
         rewrite_faults.transpose_nothing,

@@ -183,20 +183,25 @@ def transpose_nothing(b: Builder, op: Transpose) -> Value | None:
 
 
 @rule(Binary, PRelu)
-def part_second_axis_from_product(b: Builder, op: Binary | PRelu) -> Value | None:
-    """The CPU runtime fuses a vector along the second axis into a product of rank 4 or more, as if it were a bias."""
+def part_vector_from_product(b: Builder, op: Binary | PRelu) -> Value | None:
+    """The CPU runtime fuses a constant vector into a product as a bias, even if it cannot be one.
+
+    It then runs along the second axis of four or more, or along columns whose number is dynamic.
+    """
     rank = op.output.rank
-    for port, (x, vector) in enumerate([op.inputs, op.inputs[::-1]] if rank > 3 else []):
-        sizes = (1,) * (rank - vector.rank) + vector.shape
-        if [axis for axis, size in enumerate(sizes) if size != 1] == [1] and _follows_product(x):
+    for port, (x, vector) in enumerate([op.inputs, op.inputs[::-1]]):
+        if (vector.tensor is None and vector.known is None) or not (product := _product_behind(x)):
+            continue
+        axes = [axis for axis, size in enumerate(vector.shape, rank - vector.rank) if size != 1]
+        if (rank > 3 and axes == [1]) or (axes == [rank - 1] and not is_static(product.shape[-1:])):
             return b(op.with_inputs([_parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
     return None
 
 
-def _follows_product(x: Value) -> bool:
+def _product_behind(x: Value) -> Value | None:
     while isinstance(x.producer, Pointwise) and len(data := [y for y in x.producer.inputs if y.tensor is None]) == 1:
         (x,) = data
-    return isinstance(x.producer, MatMul)
+    return x if isinstance(x.producer, MatMul) and x.known is None else None
 
 
 @rule(Squeeze, Unsqueeze)

@@ -260,9 +260,20 @@ class RuntimeFaultsTest(OracleTest):
 
         self.check(function, floats(4, 1, 3), dynamic=[[4, None, 3]])
 
-    def test_carried_scalars_and_strings_that_change_places(self):
+    def test_carried_scalars_that_change_places(self):
         def swapped(count, x, y):
             return tf.while_loop(lambda i, *_: i < count, lambda i, x, y: (i + 1, y, x), [0, x, y])[1:]
 
         self.check(swapped, 3, 1.0, 2.0)
-        self.check(swapped, 3, np.array([b"a", b"bc"], object), np.array([b"", b"d"], object))
+
+    def test_a_loop_over_strings_is_refused(self):
+        def function(count, x):
+            return tf.while_loop(lambda i, _: i < count, lambda i, x: (i + 1, tf.gather(x, [1, 0])), [0, x])
+
+        self.assertIn("cannot pass strings into", self.refusal(function, 3, np.array([b"a", b"bc"], object)))
+
+    def test_a_part_of_a_mask_that_is_two_outputs(self):
+        self.check(lambda x: [tf.split(x, 3)[2]] * 2, floats(3, 1, 4, 3) > 0)
+
+    def test_a_bias_of_a_product_with_dynamic_columns(self):
+        self.check(lambda x, y: x @ y + floats(4), floats(2, 5, 3), floats(2, 3, 4))
