@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 
-from mo.ir.dims import low
+from mo.ir.dims import high, low
 from mo.ir.op import Op
 from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
 from mo.ir.value import Value
@@ -30,7 +30,7 @@ from mo.ops.matmul import MatMul
 from mo.ops.movement import Concat, Gather, Pad, Split, VariadicSplit
 from mo.ops.pooling import AvgPool, MaxPool
 from mo.ops.reduction import Reduction
-from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View
+from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
 
 
 def _parted(b: Builder, x: Value) -> Value:
@@ -214,3 +214,12 @@ def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
     kept = [axis for axis in range(op.output.rank) if isinstance(op, Squeeze) or axis not in ones]
     longer = b(op.replace(x=b.pad(op.x, [0] * op.x.rank, spares)))
     return b.slices(longer, kept, [0] * len(kept), [-1] * len(kept))
+
+
+@rule(Split)
+def split_nothing(b: Builder, op: Split) -> tuple[Value, ...] | None:
+    """OpenVINO rejects a Split of a dynamic size that is less than the number of parts, though 0 divides by any."""
+    (axis,) = axes_of(op.axis, op.x.rank)
+    if isinstance(size := op.x.shape[axis], int) or high(size) >= op.num_splits:
+        return None
+    return b.multi(VariadicSplit(op.x, op.axis, b.vector([b.div(b.dim(op.x, axis), op.num_splits)] * op.num_splits)))

@@ -277,3 +277,6 @@ class RuntimeFaultsTest(OracleTest):
 
     def test_a_bias_of_a_product_with_dynamic_columns(self):
         self.check(lambda x, y: x @ y + floats(4), floats(2, 5, 3), floats(2, 3, 4))
+
+    def test_a_split_of_what_can_only_be_empty(self):
+        self.check(lambda x, n: tf.split(x[:, :n], 2, 1), floats(3, 1), 0, dynamic=[[3, 1], []])
