@@ -96,6 +96,7 @@ def refit(graph: Graph) -> None:
         runtime_faults.turn_single_channel,
         rewrite_faults.transpose_nothing,
         rewrite_faults.reshape_nothing,
+        rewrite_faults.narrow_open_end,
         runtime_faults.gather_nothing,
         runtime_faults.tile_single_channel,
         runtime_faults.gather_rows_beside_state,

@@ -6,7 +6,7 @@ import functools
 
 from mo.ir.dims import high, low
 from mo.ir.op import Op
-from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
+from mo.ir.types import INT_MAX, boolean, i32, i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.generic import generic
 from mo.middle.rules import rule
@@ -27,7 +27,7 @@ from mo.ops.elementwise import (
     Subtract,
 )
 from mo.ops.matmul import MatMul
-from mo.ops.movement import Concat, Gather, Pad, Split, VariadicSplit
+from mo.ops.movement import Concat, Gather, Pad, Slice, Split, VariadicSplit
 from mo.ops.pooling import AvgPool, MaxPool
 from mo.ops.reduction import Reduction
 from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
@@ -223,3 +223,14 @@ def split_nothing(b: Builder, op: Split) -> tuple[Value, ...] | None:
     if isinstance(size := op.x.shape[axis], int) or high(size) >= op.num_splits:
         return None
     return b.multi(VariadicSplit(op.x, op.axis, b.vector([b.div(b.dim(op.x, axis), op.num_splits)] * op.num_splits)))
+
+
+@rule(Slice)
+def narrow_open_end(b: Builder, op: Slice) -> Value | None:
+    """OpenVINO takes INT_MAX for "the end" only in i32. In i64 it may infer that the last few elements are none."""
+    stops = op.stop.ints or ()
+    if op.stop.dtype != i64 or INT_MAX not in stops or is_static(op.x.shape):
+        return None
+    if all(low(start) >= 0 for start, stop in zip(op.start.entries(), stops, strict=True) if stop == INT_MAX):
+        return None
+    return b(op.replace(**{name: b.cast(getattr(op, name), i32) for name in ("start", "stop", "step")}))

@@ -280,3 +280,6 @@ class RuntimeFaultsTest(OracleTest):
 
     def test_a_split_of_what_can_only_be_empty(self):
         self.check(lambda x, n: tf.split(x[:, :n], 2, 1), floats(3, 1), 0, dynamic=[[3, 1], []])
+
+    def test_the_last_elements_of_a_reversed_and_padded_vector(self):
+        self.check(lambda x: tf.pad(x[::-1], [[1, 0]])[-1:], floats(3))
