@@ -24,14 +24,17 @@ from mo.ops.elementwise import (
     Floor,
     IsFinite,
     Negative,
+    Pointwise,
     Round,
     Select,
     Sign,
     is_power_of_two,
 )
 from mo.ops.movement import Gather, Tile, WrappingGather
-from mo.ops.normalization import MVN
+from mo.ops.normalization import LRN, MVN
+from mo.ops.pooling import Pool
 from mo.ops.reduction import ReduceProd
+from mo.ops.shape import Reshape
 
 
 @rule(Floor, Ceiling, Convert)
@@ -166,3 +169,15 @@ def tile_single_channel(b: Builder, op: Tile) -> Value | None:
         return None
     added = range(6 - op.x.rank)
     return b.squeeze(b(Tile(b.unsqueeze(op.x, added), b.vector([*[1] * len(added), op.repeats]))), added)
+
+
+@rule(LRN)
+def restate_channels(b: Builder, op: LRN) -> Value | None:
+    """The CPU runtime picks its kernel by the number of channels, which OpenVINO loses in a Pad by run-time amounts."""
+    source = op.x.producer
+    while isinstance(source, Pointwise | Pool):
+        source = source.inputs[0].producer
+    if is_static(op.x.shape) or isinstance(source, Convolution | GroupConvolution | Reshape):
+        return None
+    channels = generic(op.x).shape[1]
+    return b(op.replace(x=b.reshape(op.x, [0, channels, 0, 0], True))) if isinstance(channels, int) else None

@@ -276,10 +276,18 @@ class RuntimeFaultsTest(OracleTest):
         self.check(lambda x: [tf.split(x, 3)[2]] * 2, floats(3, 1, 4, 3) > 0)
 
     def test_a_bias_of_a_product_with_dynamic_columns(self):
-        self.check(lambda x, y: x @ y + floats(4), floats(2, 5, 3), floats(2, 3, 4))
+        function = lambda x, y: tf.matmul(x, y, transpose_a=True) + floats(1, 4)
+        self.check(function, floats(1, 1, 3, 1), floats(1, 1, 3, 4), dynamic=[[1, 1, None, 1], [1, None, None, None]])
 
     def test_a_split_of_what_can_only_be_empty(self):
         self.check(lambda x, n: tf.split(x[:, :n], 2, 1), floats(3, 1), 0, dynamic=[[3, 1], []])
 
-    def test_the_last_elements_of_a_reversed_and_padded_vector(self):
-        self.check(lambda x: tf.pad(x[::-1], [[1, 0]])[-1:], floats(3))
+    def test_the_last_element_of_a_reversed_and_padded_vector(self):
+        self.check(lambda x: tf.reduce_mean(x[::-1, -1]), np.int32([[2, 5], [1, -9]]))
+
+    def test_a_local_response_after_padding_by_run_time_amounts(self):
+        def function(x, n):
+            padded = tf.pad(tf.nn.conv2d(x, floats(1, 1, 1, 2), 1, "SAME"), [[0, 0], [0, n], [0, 0], [0, 0]])
+            return tf.nn.lrn(padded, 2, 1, 0.1, 0.75)
+
+        self.check(function, floats(2, 6, 6, 1), 1, dynamic=[[2, None, 6, 1], []])
