@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mo.errors import UnsupportedError
 from mo.ir.dims import high, low
+from mo.ir.graph import needed_by
 from mo.ir.op import Op
 from mo.ir.types import is_static, string
 from mo.ir.value import Value
@@ -79,11 +80,14 @@ def loosen_carried_sizes(b: Builder) -> None:
         if not isinstance(op, Loop) or _surely_starts(op):
             continue
         body, again = Builder(op.body), op.body.outputs[0]
-        body.origin = op.origin
+        body.origin, may_stay_idle = op.origin, op.trip_count.known is None or op.condition.known is None
         for initial, own, result in zip(op.operands[: op.carried], op.body.inputs, op.body.results[1:], strict=False):
             value = result.inputs[0]
+            # Equal sizes that have nothing to do with each other may part when the IR is reshaped.
+            is_unrelated = may_stay_idle and own.producer not in needed_by([value])
             for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
-                if (low(later) > low(first) or high(later) < high(first)) and not _is_loosened(value, axis):
+                is_narrower = low(later) > low(first) or high(later) < high(first)
+                if (is_narrower or (is_unrelated and isinstance(later, int))) and not _is_loosened(value, axis):
                     value = loosened(body, value, axis, _hidden_zero(body, again, own))
                     op.body.set_input(result, 0, value)
 

@@ -9,11 +9,12 @@ from mo.ir.op import Op
 from mo.ir.types import INT_MAX, boolean, i32, i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.generic import generic
+from mo.middle.layout import pending
 from mo.middle.rules import rule
 from mo.middle.runtime_faults import with_spare_elements
 from mo.ops.activation import PRelu, Relu
 from mo.ops.builder import Builder
-from mo.ops.convolution import Convolution, GroupConvolution
+from mo.ops.convolution import AnyConvolution, Convolution, GroupConvolution
 from mo.ops.elementwise import (
     Abs,
     Add,
@@ -234,3 +235,14 @@ def narrow_open_end(b: Builder, op: Slice) -> Value | None:
     if all(low(start) >= 0 for start, stop in zip(op.start.entries(), stops, strict=True) if stop == INT_MAX):
         return None
     return b(op.replace(**{name: b.cast(getattr(op, name), i32) for name in ("start", "stop", "step")}))
+
+
+@rule(AnyConvolution)
+def part_scale_from_convolution(b: Builder, op: AnyConvolution) -> Value | None:
+    """OpenVINO folds a factor into the weights if their shapes happen to fit, even if it varies from place to place."""
+    x, order = pending(op.x) or (op.x, tuple(range(op.x.rank)))
+    for factor in x.producer.inputs if isinstance(x.producer, Multiply | Divide) else ():
+        axes = {axis for axis, size in enumerate(factor.shape, x.rank - factor.rank) if size != 1}
+        if (factor.tensor is not None or factor.known is not None) and axes - {order[1]}:
+            return b(op.replace(x=_parted(b, op.x)))
+    return None

@@ -291,3 +291,24 @@ class RuntimeFaultsTest(OracleTest):
             return tf.nn.lrn(padded, 2, 1, 0.1, 0.75)
 
         self.check(function, floats(2, 6, 6, 1), 1, dynamic=[[2, None, 6, 1], []])
+
+    def test_a_factor_for_each_column_before_a_kernel_of_that_width(self):
+        def function(x):
+            y = tf.nn.conv2d(x, floats(2, 2, 1, 2), 3, "VALID") * np.float32([[0.75], [0]])
+            return tf.nn.conv2d(y, floats(2, 2, 2, 2), 1, "SAME")
+
+        self.check(function, floats(2, 7, 6, 1), dynamic=[[None, 7, 6, 1]])
+
+    def test_a_loop_of_no_trips_whose_result_a_reshape_makes_larger(self):
+        def replaced(x):
+            count, shapes = tf.cast(x[0, 0], tf.int32), [tf.TensorShape([]), tf.TensorShape([None, None])]
+            return tf.while_loop(lambda i, _: i < count, lambda i, _: (i + 1, x * 2), [0, x[:1]], shapes)[1]
+
+        self.check_reshaped(replaced, np.float32([[2, 1]]), np.float32([[0, 1], [2, 3]]))
+
+    def test_a_mean_over_an_input_of_no_axes(self):
+        def function(x, axes):
+            y = tf.nn.conv2d(tf.reduce_mean(x, axes, True), floats(2, 2, 2, 2), 1, "SAME", dilations=2)[:1, 1:, :, 1:]
+            return tf.raw_ops.ResizeNearestNeighbor(images=y, size=tf.raw_ops.Shape(input=y)[1:3] * 2)
+
+        self.check(function, floats(1, 3, 1, 2), np.int32([]), dynamic=[[None, 3, 1, 2], [0]])

@@ -27,6 +27,8 @@ _STEPS_TO_INFINITY = 4
 
 def reduced(b: Builder, reducer: Reducer, x: Value, axes: Value, keep_dims: bool) -> Value:
     """Applies `reducer`, even over axes that only the run will know."""
+    if axes.shape == (0,):
+        axes = b.ints([])
     if axes.known is None and x.rank:
         return _over_runtime_axes(b, reducer, x, b.cast(b.flatten(axes), i64), keep_dims)
     normal = sorted(set(axes_of(axes, x.rank))) if x.rank else []
