@@ -80,7 +80,7 @@ def loosen_carried_sizes(b: Builder) -> None:
         if not isinstance(op, Loop) or _surely_starts(op):
             continue
         body, again = Builder(op.body), op.body.outputs[0]
-        body.origin, may_stay_idle = op.origin, op.trip_count.known is None or op.condition.known is None
+        body.origin, may_stay_idle = op.origin, not op.sliced or op.trip_count.known is None
         for initial, own, result in zip(op.operands[: op.carried], op.body.inputs, op.body.results[1:], strict=False):
             value = result.inputs[0]
             # Equal sizes that have nothing to do with each other may part when the IR is reshaped.
