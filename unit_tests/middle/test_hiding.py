@@ -1,0 +1,59 @@
+"""Valid graphs that OpenVINO gets wrong if it can work them out while loading."""
+
+import numpy as np
+import tensorflow as tf
+
+from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.oracle import floats
+
+
+class HidingTest(FaultTest):
+    def test_a_loop_whose_condition_folds_to_false(self):
+        def function(x):
+            count = tf.shape(tf.reshape(x, [-1, 2]))[1] - 2
+            return tf.while_loop(lambda i, _: i < count, lambda i, y: (i + 1, y * y), [0, x])[1]
+
+        self.check(function, floats(3, 2))
+
+    def test_a_loop_that_static_sizes_keep_from_starting(self):
+        def doubled(x):
+            count = tf.raw_ops.Size(input=x) % 4
+            return tf.while_loop(lambda i, _: i < count, lambda i, y: (i + 1, y + x), [0, x])[1]
+
+        self.check(doubled, floats(2, 3, 2), also=[[floats(1, 3, 2)]])
+
+    def test_unique_of_sizes(self):
+        def distinct(x, count):
+            sizes = tf.raw_ops.Shape(input=x)
+            rows = tf.raw_ops.UniqueV2(x=tf.reshape(tf.tile(sizes, [2]), [-1, 2]), axis=[0])
+            step = lambda i, total: (i + 1, total + tf.reduce_sum(tf.unique(sizes + 1).y) * i)
+            return *tf.unique_with_counts(sizes), *rows, tf.while_loop(lambda i, _: i < count, step, [0, 0])[1]
+
+        self.check(distinct, floats(3, 2, 3, 1), 3, also=[[floats(2, 2, 2, 2), 2]])
+
+    def test_a_size_from_a_running_total_of_sizes(self):
+        self.check(lambda x: tf.range(tf.cumsum(tf.raw_ops.Shape(input=x))[-1]), floats(2, 3))
+
+    def test_a_loop_that_a_reshape_keeps_from_starting(self):
+        def grown(x):
+            step, shapes = lambda i, y: (i + 1, tf.concat([y, y[:1]], 0)), [[], [None, None]]
+            return tf.while_loop(lambda i, _: i < tf.size(x) % 4, step, [0, x], list(map(tf.TensorShape, shapes)))[1]
+
+        self.check_reshaped(grown, floats(5, 5), floats(4, 5))
+
+    def test_a_carried_size_that_follows_from_the_one_before(self):
+        def function(x, y, z):
+            step = lambda i, last: (i + 1, tf.tile(y, [1, (tf.shape(last)[0] - tf.shape(last)[1]) % 4 + 1, 1]))
+            shapes = [tf.TensorShape([]), tf.TensorShape([None] * 3)]
+            _, last = tf.while_loop(lambda i, _: i < 2, step, [0, x], shapes)
+            return tf.concat([tf.linalg.band_part(last, 1, 1), z], 2)
+
+        self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1))
+
+    def test_a_constant_state_beside_a_dynamic_batch(self):
+        def function(x):
+            state, peepholes = floats(1, 2), dict.fromkeys(["wci", "wcf", "wco"], floats(2))
+            weights = {"w": floats(5, 8), "b": floats(8), **peepholes}
+            return tf.raw_ops.BlockLSTMV2(seq_len_max=np.int64(4), x=x, cs_prev=state, h_prev=state, **weights).h
+
+        self.check(function, floats(4, 1, 3), dynamic=[[4, None, 3]])

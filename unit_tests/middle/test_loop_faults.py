@@ -1,0 +1,53 @@
+"""Valid loops that the CPU runtime gets wrong unless they are rewritten."""
+
+import numpy as np
+import tensorflow as tf
+
+from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.oracle import floats
+
+
+class LoopFaultsTest(FaultTest):
+    def test_a_loop_of_no_trips_keeps_its_initial_shape(self):
+        def replaced(count, x):
+            shapes = [tf.TensorShape([]), tf.TensorShape([None, 2])]
+            return tf.while_loop(lambda i, _: i < count, lambda i, y: (i + 1, floats(4, 2) + y[0, 0]), [0, x], shapes)
+
+        self.check(replaced, 0, floats(3, 2), also=[[2, floats(3, 2)]])
+
+    def test_a_loop_of_no_trips_may_be_smaller_than_any_trip_makes_it(self):
+        def grown(count, x):
+            shapes = [tf.TensorShape([]), tf.TensorShape([None, 2])]
+            step = lambda i, y: (i + 1, tf.concat([y, floats(4, 2)], 0))
+            return tf.while_loop(lambda i, _: i < count, step, [0, x], shapes)
+
+        self.check(grown, 0, floats(3, 2), also=[[2, floats(3, 2)]])
+
+    def test_a_loop_of_no_trips_gives_a_value_that_its_body_never_reads(self):
+        def replaced(count, x, z):
+            return tf.while_loop(lambda i, _: i < count, lambda i, _: (i + 1, z * 2), [0, x])
+
+        x, z = floats(5), floats(5, seed=1)
+        self.check(replaced, 3, x, z, dynamic=[[], [5], [5]], also=[[0, x, z]])
+
+    def test_a_scalar_invariant_is_not_overwritten(self):
+        self.check(lambda x, least: tf.map_fn(lambda item: tf.maximum(least, item), x), [1.0, 3.0, 2.0, -1.0], 0.0)
+
+    def test_carried_scalars_that_change_places(self):
+        def swapped(count, x, y):
+            return tf.while_loop(lambda i, *_: i < count, lambda i, x, y: (i + 1, y, x), [0, x, y])[1:]
+
+        self.check(swapped, 3, 1.0, 2.0)
+
+    def test_a_loop_over_strings_is_refused(self):
+        def function(count, x):
+            return tf.while_loop(lambda i, _: i < count, lambda i, x: (i + 1, tf.gather(x, [1, 0])), [0, x])
+
+        self.assertIn("cannot pass strings into", self.refusal(function, 3, np.array([b"a", b"bc"], object)))
+
+    def test_a_loop_of_no_trips_whose_result_a_reshape_makes_larger(self):
+        def replaced(x):
+            count, shapes = tf.cast(x[0, 0], tf.int32), [tf.TensorShape([]), tf.TensorShape([None, None])]
+            return tf.while_loop(lambda i, _: i < count, lambda i, _: (i + 1, x * 2), [0, x[:1]], shapes)[1]
+
+        self.check_reshaped(replaced, np.float32([[2, 1]]), np.float32([[0, 1], [2, 3]]))
