@@ -9,7 +9,7 @@ from mo.ir.types import f32, f64, static
 from mo.ir.value import Value
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Add, Binary, Divide, Multiply, Negative, Subtract
+from mo.ops.elementwise import Add, Binary, Ceiling, Convert, Divide, Floor, Multiply, Negative, Round, Subtract
 from mo.ops.matmul import MatMul
 
 
@@ -59,6 +59,8 @@ def scale_into_weights(b: Builder, op: Multiply | Divide) -> Value | None:
     (output, bias, axis), scale = found, operands[1]
     if scale.tensor is None or not along_channels(scale, output, axis):
         return None
+    if any(isinstance(reader, Floor | Ceiling | Round | Convert) for reader in op.output.readers):
+        return None  # scaled weights round differently, and a whole number must stay whole
     factors = scale.tensor.array()
     if not np.isfinite(factors).all() or (isinstance(op, Divide) and not factors.all()):
         return None

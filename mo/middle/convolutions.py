@@ -10,7 +10,7 @@ from mo.ir.dims import Dim, product
 from mo.ir.types import f32, static
 from mo.ir.value import Value
 from mo.middle.affine import along_channels, with_constant
-from mo.middle.generic import generic
+from mo.middle.generic import generic, generic_entries
 from mo.middle.layout import pending
 from mo.middle.rules import rule
 from mo.ops.blocks import BatchToSpace, SpaceToBatch
@@ -101,8 +101,8 @@ def absorb_dilation(b: Builder, op: BatchToSpace) -> Value | None:
     sides = []
     for padded, cropped in (split.begin, op.begin), (split.end, op.end):
         pads, crops = (
-            source.per_axis(generic(padded).entries(), 0),
-            dict(zip(kept, generic(cropped).entries(), strict=True)),
+            source.per_axis(generic_entries(padded), 0),
+            dict(zip(kept, generic_entries(cropped), strict=True)),
         )
         side = [pad - crops.get(axis, 0) for axis, pad in enumerate(pads)]
         if pads[1] != 0 or side[1] != 0 or not all(isinstance(size, int) and size >= 0 for size in side):

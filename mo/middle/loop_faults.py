@@ -14,9 +14,11 @@ from mo.ops.builder import Builder
 from mo.ops.control import Loop
 from mo.ops.convolution import AnyConvolution
 from mo.ops.elementwise import Add, Convert, Pointwise, Subtract
+from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.reduction import Reduction
+from mo.ops.rows import ScatterUpdate
 from mo.ops.shape import Broadcast, MappedBroadcast, Range, ShapeOf, Transpose, View
 
 _MAY_WORK_IN_PLACE = (
@@ -93,7 +95,7 @@ def loosen_carried_sizes(b: Builder) -> None:
 
 
 def protect_invariants(b: Builder) -> None:
-    """The CPU runtime may compute in place in a view of a Loop's invariant, which changes it for the next trip."""
+    """The CPU runtime may compute in place in a Loop's invariant, which changes it for the next trip."""
     for op in b.graph:
         if not isinstance(op, Loop):
             continue
@@ -109,6 +111,8 @@ def protect_invariants(b: Builder) -> None:
 
 
 def _may_overwrite(result: Value, x: Value) -> bool:
+    if isinstance(result.producer, ScatterUpdate | ScatterNDUpdate):
+        return x is result.producer.x
     if not x.producer.inputs:  # the body's own inputs are safe, except that the runtime views a scalar as a vector
         return not x.rank and result.type == x.type and isinstance(result.producer, Pointwise)
     return result.type == x.type or not is_static(result.shape)

@@ -97,6 +97,8 @@ def refit(graph: Graph) -> None:
         rewrite_faults.transpose_nothing,
         rewrite_faults.reshape_nothing,
         rewrite_faults.narrow_open_end,
+        rewrite_faults.part_single_channel_from_readers,
+        runtime_faults.multiply_nothing,
         runtime_faults.gather_nothing,
         runtime_faults.tile_single_channel,
         runtime_faults.gather_rows_beside_state,

@@ -1,4 +1,4 @@
-"""Chooses the form of each Snap: FakeQuantize ahead of a layer of weights, and exact arithmetic elsewhere."""
+"""Chooses the form of each Snap: FakeQuantize ahead of a layer that runs in integers, and exact arithmetic elsewhere."""
 
 from __future__ import annotations
 
@@ -38,6 +38,8 @@ def lower_snaps(b: Builder, fast_int8: bool) -> None:
     before_layer -= before_average
     snaps = [op for op in ops if isinstance(op, Snap)]
     risky = [op for op in snaps if op.output in before_layer and _may_saturate(op) and not fast_int8]
+    if not any(op.x.tensor is not None and op.output in before_layer and op not in risky for op in snaps):
+        before_layer.clear()  # no layer will run in integers
     for op in snaps:
         b.origin = op.origin
         if risky and op is risky[0]:

@@ -14,7 +14,7 @@ from mo.middle.rules import rule
 from mo.middle.runtime_faults import with_spare_elements
 from mo.ops.activation import PRelu, Relu
 from mo.ops.builder import Builder
-from mo.ops.convolution import AnyConvolution, Convolution, GroupConvolution
+from mo.ops.convolution import AnyConvolution, Convolution, ConvolutionBackpropData, GroupConvolution
 from mo.ops.elementwise import (
     Abs,
     Add,
@@ -240,9 +240,32 @@ def narrow_open_end(b: Builder, op: Slice) -> Value | None:
 @rule(AnyConvolution)
 def part_scale_from_convolution(b: Builder, op: AnyConvolution) -> Value | None:
     """OpenVINO folds a factor into the weights if their shapes happen to fit, even if it varies from place to place."""
-    x, order = pending(op.x) or (op.x, tuple(range(op.x.rank)))
+    x, channel_axis = op.x, 1
+    while isinstance(x.producer, Pad) or pending(x):  # which OpenVINO may fuse into the convolution
+        x, order = pending(x) or (x.producer.inputs[0], tuple(range(x.rank)))
+        channel_axis = order[channel_axis]
     for factor in x.producer.inputs if isinstance(x.producer, Multiply | Divide) else ():
         axes = {axis for axis, size in enumerate(factor.shape, x.rank - factor.rank) if size != 1}
-        if (factor.tensor is not None or factor.known is not None) and axes - {order[1]}:
+        if (factor.tensor is not None or factor.known is not None) and axes - {channel_axis}:
             return b(op.replace(x=_parted(b, op.x)))
     return None
+
+
+@rule(Reduction)
+def part_reduction_from_new_axes(b: Builder, op: Reduction) -> Value | None:
+    """OpenVINO moves a reduction ahead of new axes, and misplaces those that come after one that it reduces to 1."""
+    view = op.x.producer
+    if not op.keep_dims or not isinstance(view, View) or op.x.rank <= view.inputs[0].rank:
+        return None
+    before, after = ([size for size in x.shape if size != 1] for x in (view.inputs[0], op.x))
+    first = min(axes_of(op.axes, op.x.rank), default=op.x.rank)
+    return b(op.replace(x=_parted(b, op.x))) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
+
+
+@rule(ConvolutionBackpropData)
+def part_single_channel_from_readers(b: Builder, op: ConvolutionBackpropData) -> Value | None:
+    """Where it has one channel and one column, the CPU runtime mislabels the layout of this result."""
+    result = op.output
+    if result.shape[1] != 1 or is_static(result.shape) or low(result.shape[-1]) > 1:
+        return None
+    return None if all(reader.inputs == [result, result] for reader in result.readers) else _parted(b, b(op.replace()))

@@ -30,6 +30,7 @@ from mo.ops.elementwise import (
     Sign,
     is_power_of_two,
 )
+from mo.ops.matmul import MatMul
 from mo.ops.movement import Gather, Tile, WrappingGather
 from mo.ops.normalization import LRN, MVN
 from mo.ops.pooling import Pool
@@ -181,3 +182,13 @@ def restate_channels(b: Builder, op: LRN) -> Value | None:
         return None
     channels = generic(op.x).shape[1]
     return b(op.replace(x=b.reshape(op.x, [0, channels, 0, 0], True))) if isinstance(channels, int) else None
+
+
+@rule(MatMul)
+def multiply_nothing(b: Builder, op: MatMul) -> Value | None:
+    """The CPU runtime leaves a product of no terms unwritten, so it gets one, of zeros."""
+    inner = op.a.rank - 1 - op.transpose_a, op.b.rank - 2 + op.transpose_b
+    if all(x.shape[axis] != 0 for x, axis in zip(op.inputs, inner, strict=True)):
+        return None
+    ends = [[int(n == axis) for n in range(x.rank)] for x, axis in zip(op.inputs, inner, strict=True)]
+    return b(op.with_inputs([b.pad(x, [0] * x.rank, end) for x, end in zip(op.inputs, ends, strict=True)]))

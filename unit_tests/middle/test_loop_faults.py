@@ -51,3 +51,10 @@ class LoopFaultsTest(FaultTest):
             return tf.while_loop(lambda i, _: i < count, lambda i, _: (i + 1, x * 2), [0, x[:1]], shapes)[1]
 
         self.check_reshaped(replaced, np.float32([[2, 1]]), np.float32([[0, 1], [2, 3]]))
+
+    def test_a_scatter_leaves_an_invariant_as_it_was(self):
+        def function(count, base):
+            step = lambda i, total: (i + 1, total + tf.tensor_scatter_nd_add(base, [[i]], [1.0]))
+            return tf.while_loop(lambda i, _: i < count, step, [0, base * 0])[1]
+
+        self.check(function, 3, floats(4))

@@ -110,3 +110,20 @@ class RewriteFaultsTest(FaultTest):
             return tf.nn.conv2d(y, floats(2, 2, 2, 2), 1, "SAME")
 
         self.check(function, floats(2, 7, 6, 1), dynamic=[[None, 7, 6, 1]])
+
+    def test_a_factor_for_each_column_before_padding(self):
+        def function(x):
+            padded = tf.pad(tf.nn.relu6(x) * floats(3, 1), [[0, 0], [0, 0], [0, 2], [0, 0]])
+            return tf.nn.conv2d(padded, floats(3, 3, 4, 1), [1, 2], "SAME")
+
+        self.check(lambda x: function(tf.nn.conv2d(x, floats(3, 1, 2, 4), 1, "VALID")), floats(2, 7, 3, 2))
+
+    def test_a_reduction_that_keeps_an_axis_before_a_new_one(self):
+        self.check(lambda x: tf.reduce_mean(x[..., None], 1, keepdims=True), floats(1, 3, 4))
+        self.check(lambda x: tf.reduce_sum(tf.reshape(x, [3, 4, 1, 4]), 0, keepdims=True), floats(3, 4, 4))
+
+    def test_a_transposed_convolution_to_one_channel_and_one_column(self):
+        def function(x):
+            return tf.nn.conv2d_transpose(x, floats(3, 1, 1, 3), tf.shape(x) * [1, 2, 1, 0] + [0, 0, 0, 1], [2, 1])
+
+        self.check(function, floats(5, 3, 1, 3), dynamic=[[5, 3, None, 3]])

@@ -66,8 +66,9 @@ class RuntimeFaultsTest(FaultTest):
 
     def test_an_average_of_quantised_values_is_not_rounded(self):
         def function(x, y):
+            weights = tf.quantization.fake_quant_with_min_max_args(floats(2, 3), -2, 2, 6)
             pooled = tf.nn.avg_pool2d(tf.quantization.fake_quant_with_min_max_args(x, -4, 3.5, 4), [1, 2], 1, "VALID")
-            return tf.einsum("abcd,b->c", pooled, y), tf.reduce_mean(pooled, [1, 2]) @ floats(2, 3)
+            return tf.einsum("abcd,b->c", pooled, y), tf.reduce_mean(pooled, [1, 2]) @ weights
 
         self.check(function, floats(1, 2, 2, 2), floats(2))
 
@@ -98,3 +99,15 @@ class RuntimeFaultsTest(FaultTest):
             return tf.raw_ops.ResizeNearestNeighbor(images=y, size=tf.raw_ops.Shape(input=y)[1:3] * 2)
 
         self.check(function, floats(1, 3, 1, 2), np.int32([]), dynamic=[[None, 3, 1, 2], [0]])
+
+    def test_a_product_of_no_terms(self):
+        self.check(lambda x: x @ floats(0, 4) + 1, floats(5, 0), dynamic=[[None, 0]])
+
+    def test_a_whole_quotient_of_a_product(self):
+        self.check(lambda x: (x @ np.float32([[1, 1], [1, 1]])) // 1.5, np.float32(np.mgrid[:40, :40].reshape(2, -1).T))
+
+    def test_a_tie_between_levels_after_a_product(self):
+        def function(x):
+            return tf.quantization.fake_quant_with_min_max_args(x @ np.float32([[1], [1]]), -4, 3.5, 4) @ floats(1, 2)
+
+        self.check(function, np.float32(np.mgrid[-8:8, :2].reshape(2, -1).T / 4))

@@ -15,7 +15,7 @@ from mo.ops.reduction import ReduceMax, ReduceMin
 from .quantized_range import along, clamped, quotient, rounded, side_scale
 
 _LIMITS = (
-    "Ahead of a convolution or a product it becomes FakeQuantize, and with `--fast_int8` the layer runs in eight bits. "
+    "With `--fast_int8`, or weights of under eight bits, it becomes FakeQuantize ahead of a convolution or a product. "
     "There, a number within 0.0001 steps of halfway between two levels may go to the other one."
 )
 

@@ -112,7 +112,8 @@ class QuantizeAndDequantizeTest(OracleTest):
     def test_ties_go_to_even_ahead_of_a_layer(self):
         def function(x):
             form = {"input": x, "input_min": -128.0, "input_max": 127.0, "range_given": True}
-            return [raw.QuantizeAndDequantizeV2(narrow_range=n, **form) @ floats(3, 2) for n in (False, True)]
+            weights = tf.quantization.fake_quant_with_min_max_args(floats(3, 2), -2, 2, num_bits=6)
+            return [raw.QuantizeAndDequantizeV2(narrow_range=n, **form) @ weights for n in (False, True)]
 
         model = self.check(function, WITH_TIES.reshape(-1, 3), modes=[STATIC])
         self.assertIn("FakeQuantize", {op.type_name for op in model._graph})
