@@ -1,4 +1,4 @@
-"""Chooses the form of each Snap: FakeQuantize ahead of a layer that runs in integers, and exact arithmetic elsewhere."""
+"""Chooses the form of each Snap: FakeQuantize for a layer that runs in integers, and exact arithmetic elsewhere."""
 
 from __future__ import annotations
 
