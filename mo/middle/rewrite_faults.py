@@ -221,7 +221,7 @@ def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
 def split_nothing(b: Builder, op: Split) -> tuple[Value, ...] | None:
     """OpenVINO rejects a Split of a dynamic size that is less than the number of parts, though 0 divides by any."""
     (axis,) = axes_of(op.axis, op.x.rank)
-    if isinstance(size := op.x.shape[axis], int) or high(size) >= op.num_splits:
+    if high(op.x.shape[axis]) >= op.num_splits:
         return None
     return b.multi(VariadicSplit(op.x, op.axis, b.vector([b.div(b.dim(op.x, axis), op.num_splits)] * op.num_splits)))
 

@@ -101,6 +101,13 @@ class RewriteFaultsTest(FaultTest):
     def test_a_split_of_what_can_only_be_empty(self):
         self.check(lambda x, n: tf.split(x[:, :n], 2, 1), floats(3, 1), 0, dynamic=[[3, 1], []])
 
+    def test_a_split_of_what_only_we_know_to_be_empty(self):
+        def function(x, y):
+            stop = tf.cast(tf.math.ceil(tf.cast(tf.raw_ops.Shape(input=y)[0], tf.float32) * 0.5), tf.int32)
+            return tf.split(x[:, :stop], 2, 1)
+
+        self.check(function, floats(3, 1), floats(0), dynamic=[[None, 1], [0]])
+
     def test_the_last_element_of_a_reversed_and_padded_vector(self):
         self.check(lambda x: tf.reduce_mean(x[::-1, -1]), np.int32([[2, 5], [1, -9]]))
 
