@@ -5,6 +5,7 @@ from __future__ import annotations
 from mo.ir.op import Op
 from mo.ir.types import INT_MAX, INT_MIN, boolean, f32, i32, i64, string, u32, u64
 from mo.ir.value import Value
+from mo.middle.copies import parted
 from mo.ops.builder import Builder
 from mo.ops.const import Const
 from mo.ops.control import If
@@ -32,15 +33,8 @@ def _twin(b: Builder, value: Value) -> Value:
     if value.dtype == string:  # which the runtime cannot convert, even to itself
         return b.reshape(b.gather(b.flatten(value), b.range(0, b.size_of(value))), b.shape_of(value))
     if value.dtype == boolean:  # of two outputs that share a part of such a tensor, the runtime misplaces one
-        return b.logical_or(value, value)
+        return parted(b, value)
     return b(Convert(value, value.dtype))
-
-
-def copied(b: Builder, value: Value) -> Value:
-    """A copy that the runtime does not optimise away."""
-    if not value.rank:  # OpenVINO sees through a list of scalars
-        return b.gather(b.pad(b.unsqueeze(value, [0]), [0], [1]), 0)
-    return b.gather(b.stack([value, value], 0), 0)
 
 
 def hold_branch_outputs(b: Builder) -> None:

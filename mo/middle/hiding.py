@@ -12,7 +12,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, Loop, ReadValue
 from mo.ops.detection import NonMaxSuppression
-from mo.ops.elementwise import Pointwise
+from mo.ops.elementwise import Add, Pointwise, Subtract
 from mo.ops.indexing import GatherND, NonZero, OneHot
 from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.random import RandomUniform
@@ -42,6 +42,14 @@ def hidden_zero(b: Builder, data: Value) -> Value:
 def loosened(b: Builder, x: Value, axis: int, zero: Value) -> Value:
     """`x`, with a size that OpenVINO does not know."""
     return b.gather(x, b.range(0, b.add(zero, b.dim(x, axis))), axis)
+
+
+def is_loosened(value: Value, axis: int) -> bool:
+    """Whether the size is hidden from OpenVINO already. Our own inference may see through that, after a reshape."""
+    match value.producer:
+        case Gather(x, Value(Range(_, Value(Add(Value(Subtract(flag, same)))))), along) if flag is same:
+            return along.ints == (axis,) or is_loosened(x, axis)
+    return False
 
 
 def hide_constants(graph: Graph) -> None:
@@ -110,11 +118,10 @@ class _Hiding:
         """OpenVINO first infers a body from the initial values, and may keep sizes that it computed from theirs."""
         for port, own in enumerate(op.body.inputs[: op.carried], len(op.inputs) - len(op.operands)):
             x = op.inputs[port]
-            is_loosened = isinstance(x.producer, Gather) and x.producer.indices in self.data
-            if is_loosened or 0 in x.shape:
+            if 0 in x.shape:
                 continue
             for axis, (first, later) in enumerate(zip(x.shape, own.shape, strict=True)):
-                if isinstance(first, int) and first != later and (zero := self._zero()):
+                if isinstance(first, int) and first != later and not is_loosened(x, axis) and (zero := self._zero()):
                     self.data.add(x := loosened(self.b, x, axis, zero))
                     self.b.graph.set_input(op, port, x)
 
@@ -125,7 +132,7 @@ class _Hiding:
         elif self.zero is None and self.is_model:  # no input has elements to read, so a variable that never changes
             name = f"{b.origin}/zero_{len(b.graph)}"
             b(Assign(state := b(ReadValue(b.const(0, i32), name, i32, ())), name))
-            self.zero = b.cast(state, i64)
+            self.zero = hidden_zero(b, state)
         return self.zero
 
 

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+import functools
+import operator
+
 from mo.errors import UnsupportedError
 from mo.ir.dims import high, low
-from mo.ir.graph import needed_by
 from mo.ir.op import Op
 from mo.ir.types import is_static, string
 from mo.ir.value import Value
-from mo.middle.finishing import copied
-from mo.middle.hiding import hidden_zero, loosened
+from mo.middle.copies import copied
+from mo.middle.hiding import hidden_zero, is_loosened, loosened
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
 from mo.ops.convolution import AnyConvolution
-from mo.ops.elementwise import Add, Convert, Pointwise, Subtract
+from mo.ops.elementwise import Convert, Pointwise
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.reduction import Reduction
 from mo.ops.rows import ScatterUpdate
-from mo.ops.shape import Broadcast, MappedBroadcast, Range, ShapeOf, Transpose, View
+from mo.ops.shape import Broadcast, MappedBroadcast, ShapeOf, Transpose, View
 
 _MAY_WORK_IN_PLACE = (
     View,
@@ -68,12 +70,15 @@ def _hidden_zero(b: Builder, again: Value, carried: Value) -> Value:
     return hidden_zero(b, carried if again.scalar is not None else again)
 
 
-def _is_loosened(value: Value, axis: int) -> bool:
-    """Whether the size is hidden from OpenVINO already. Our own inference may see through that, after a reshape."""
-    match value.producer:
-        case Gather(x, Value(Range(_, Value(Add(Value(Subtract(flag, same)))))), along) if flag is same:
-            return along.ints == (axis,) or _is_loosened(x, axis)
-    return False
+def _self_dependent(op: Loop) -> set[Value]:
+    """The carried values whose next value depends on the present one."""
+    carried = op.body.inputs[: op.carried]
+    sources = {own: 1 << n for n, own in enumerate(carried)}  # one bit for each
+    for inner in op.body.ordered():
+        if bits := functools.reduce(operator.or_, (sources.get(x, 0) for x in inner.inputs), 0):
+            sources.update(dict.fromkeys(inner.outputs, bits))
+    pairs = zip(carried, op.body.outputs[1:], strict=False)
+    return {own for own, following in pairs if sources.get(following, 0) & sources[own]}
 
 
 def loosen_carried_sizes(b: Builder) -> None:
@@ -83,14 +88,16 @@ def loosen_carried_sizes(b: Builder) -> None:
             continue
         body, again = Builder(op.body), op.body.outputs[0]
         body.origin, may_stay_idle = op.origin, not op.sliced or op.trip_count.known is None
+        self_dependent = _self_dependent(op)
         for initial, own, result in zip(op.operands[: op.carried], op.body.inputs, op.body.results[1:], strict=False):
-            value = result.inputs[0]
+            value, zero = result.inputs[0], None
             # Equal sizes that have nothing to do with each other may part when the IR is reshaped.
-            is_unrelated = may_stay_idle and own.producer not in needed_by([value])
+            is_unrelated = may_stay_idle and own not in self_dependent
             for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
                 is_narrower = low(later) > low(first) or high(later) < high(first)
-                if (is_narrower or (is_unrelated and isinstance(later, int))) and not _is_loosened(value, axis):
-                    value = loosened(body, value, axis, _hidden_zero(body, again, own))
+                if (is_narrower or (is_unrelated and isinstance(later, int))) and not is_loosened(value, axis):
+                    zero = zero or _hidden_zero(body, again, own)
+                    value = loosened(body, value, axis, zero)
                     op.body.set_input(result, 0, value)
 
 

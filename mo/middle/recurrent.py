@@ -8,7 +8,7 @@ import numpy as np
 
 from mo.ir.graph import needed_by
 from mo.ir.op import Op
-from mo.ir.types import f32, i32, static
+from mo.ir.types import f32, static
 from mo.ir.value import Value
 from mo.middle import cells
 from mo.middle.folding import is_zeros, unreversed
@@ -19,7 +19,7 @@ from mo.middle.rules import rule
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
 from mo.ops.elementwise import Select
-from mo.ops.recurrent import GRUSequence, LSTMSequence
+from mo.ops.recurrent import GRUSequence, LSTMSequence, full_lengths
 from mo.ops.shape import ShapeOf, Squeeze
 
 _SATURATING = 3e4  # opens or shuts any gate completely, and fits in FP16
@@ -142,9 +142,7 @@ def _sequence(b: Builder, cell: cells.Cell, x: Value, states: list[_State], dire
     def stacked(operand: Value) -> Value:
         return b.unsqueeze(b.concat([b.transpose(gate.weights[operand], [1, 0]) for gate in cell.gates], 0), [0])
 
-    # The CPU runtime has a fast kernel only if it can see, in just this form, that every row is of full length.
-    shape = b.shape_of(x, i32)
-    lengths = b.broadcast(b.gather(shape, [1]), b.gather(shape, [0]))
+    lengths = full_lengths(b, x)
     biases = [gate.bias for gate in cell.gates] + ([cell.recurrent_bias] if cell.recurrent_bias else [])
     weights = stacked(cell.x), stacked(states[0].carried.current), b.unsqueeze(b.concat(biases, 0), [0])
     initial = [b.unsqueeze(state.carried.initial, [1]) for state in states]

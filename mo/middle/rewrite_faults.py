@@ -8,6 +8,7 @@ from mo.ir.dims import high, low
 from mo.ir.op import Op
 from mo.ir.types import INT_MAX, boolean, i32, i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
+from mo.middle.copies import parted
 from mo.middle.generic import generic
 from mo.middle.layout import pending
 from mo.middle.rules import rule
@@ -33,10 +34,16 @@ from mo.ops.pooling import AvgPool, MaxPool
 from mo.ops.reduction import Reduction
 from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
 
+_LONGEST_CHAIN = 16  # a longer one is parted unseen, or the walks along it would take quadratic time
 
-def _parted(b: Builder, x: Value) -> Value:
-    """`x` again, through a cheap layer that OpenVINO neither removes nor looks through."""
-    return b.logical_or(x, x) if x.dtype == boolean else b.maximum(x, x)
+
+def _start_of_chain(x: Value, *links: type[Op]) -> Value | None:
+    """What reaches `x` through `links` whose other operands are constant, or None if that is too far to look."""
+    for _ in range(_LONGEST_CHAIN):
+        if not isinstance(x.producer, links) or len(data := [y for y in x.producer.inputs if y.tensor is None]) != 1:
+            return x
+        (x,) = data
+    return None
 
 
 def _source(x: Value) -> Op:
@@ -56,13 +63,8 @@ def part_divisor_from_reduction(b: Builder, op: Divide) -> Value | None:
     dividend, divisor = op.inputs
     if not is_float(dividend.dtype) or (dividend.tensor is None and dividend.known is None):
         return None
-    source = divisor.producer
-    while isinstance(source, Pointwise | View | Transpose):
-        data = [x for x in source.inputs if x.tensor is None]
-        if len(data) != 1:
-            return None
-        source = data[0].producer
-    return b.div(dividend, _parted(b, divisor)) if isinstance(source, Reduction) else None
+    source = _start_of_chain(divisor, Pointwise, View, Transpose)
+    return b.div(dividend, parted(b, divisor)) if source is None or isinstance(source.producer, Reduction) else None
 
 
 @rule(Concat)
@@ -86,7 +88,7 @@ def pad_before_sampling(b: Builder, op: Convolution) -> Value | None:
     if not _only_samples(op) or op.auto_pad != "explicit" or not any(op.pads_begin + op.pads_end):
         return None
     padded, none = b.pad(op.x, [0, 0, *op.pads_begin], [0, 0, *op.pads_end]), (0,) * len(op.strides)
-    return b(op.replace(x=_parted(b, padded), pads_begin=none, pads_end=none))
+    return b(op.replace(x=parted(b, padded), pads_begin=none, pads_end=none))
 
 
 @rule(Convolution, GroupConvolution, AvgPool, MaxPool)
@@ -95,7 +97,7 @@ def part_pad_from_window(b: Builder, op: Convolution | GroupConvolution | AvgPoo
     forgets = op.auto_pad.startswith("same") and not is_static(op.x.shape)
     if not forgets and not _only_samples(op):
         return None
-    return b(op.replace(x=_parted(b, op.x))) if isinstance(_source(op.x), Pad) else None
+    return b(op.replace(x=parted(b, op.x))) if isinstance(_source(op.x), Pad) else None
 
 
 @rule(Broadcast)
@@ -156,7 +158,7 @@ def hide_gates(b: Builder, op: Split) -> tuple[Value, ...] | None:
 @rule(Abs)
 def part_abs_from_concat(b: Builder, op: Abs) -> Value | None:
     """OpenVINO moves the Abs of a vector ahead of a Concat, for all of that one's readers."""
-    return b(Abs(_parted(b, op.x))) if op.x.rank == 1 and isinstance(_source(op.x), Concat) else None
+    return b(Abs(parted(b, op.x))) if op.x.rank == 1 and isinstance(_source(op.x), Concat) else None
 
 
 @rule(Gather)
@@ -165,7 +167,7 @@ def part_gather_from_unsqueeze(b: Builder, op: Gather) -> Value | None:
     source, indices = op.x.producer, op.indices
     if not isinstance(source, Unsqueeze) or source.x.rank < 2 or op.x.dtype == string:
         return None
-    return b(op.replace(x=_parted(b, op.x))) if indices.rank and indices.known_ints == (0,) else None
+    return b(op.replace(x=parted(b, op.x))) if indices.rank and indices.known_ints == (0,) else None
 
 
 @rule(Transpose)
@@ -174,7 +176,7 @@ def part_transpose_from_views(b: Builder, op: Transpose) -> Value | None:
     if op.x.dtype in (string, boolean) or not op.x.producer.inputs or op.x.rank < 3:
         return None
     is_shared = any(isinstance(reader, View | Concat) for reader in op.x.readers)
-    return b(op.replace(x=_parted(b, op.x))) if is_shared else None
+    return b(op.replace(x=parted(b, op.x))) if is_shared else None
 
 
 @rule(Transpose)
@@ -191,18 +193,15 @@ def part_vector_from_product(b: Builder, op: Binary | PRelu) -> Value | None:
     """
     rank = op.output.rank
     for port, (x, vector) in enumerate([op.inputs, op.inputs[::-1]]):
-        if (vector.tensor is None and vector.known is None) or not (product := _product_behind(x)):
+        if vector.tensor is None and vector.known is None:
+            continue
+        product = _start_of_chain(x, Pointwise)
+        if product and not (isinstance(product.producer, MatMul) and product.known is None):
             continue
         axes = [axis for axis, size in enumerate(vector.shape, rank - vector.rank) if size != 1]
-        if (rank > 3 and axes == [1]) or (axes == [rank - 1] and not is_static(product.shape[-1:])):
-            return b(op.with_inputs([_parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+        if (rank > 3 and axes == [1]) or (axes == [rank - 1] and not (product and is_static(product.shape[-1:]))):
+            return b(op.with_inputs([parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
     return None
-
-
-def _product_behind(x: Value) -> Value | None:
-    while isinstance(x.producer, Pointwise) and len(data := [y for y in x.producer.inputs if y.tensor is None]) == 1:
-        (x,) = data
-    return x if isinstance(x.producer, MatMul) and x.known is None else None
 
 
 @rule(Squeeze, Unsqueeze)
@@ -247,7 +246,7 @@ def part_scale_from_convolution(b: Builder, op: AnyConvolution) -> Value | None:
     for factor in x.producer.inputs if isinstance(x.producer, Multiply | Divide) else ():
         axes = {axis for axis, size in enumerate(factor.shape, x.rank - factor.rank) if size != 1}
         if (factor.tensor is not None or factor.known is not None) and axes - {channel_axis}:
-            return b(op.replace(x=_parted(b, op.x)))
+            return b(op.replace(x=parted(b, op.x)))
     return None
 
 
@@ -259,7 +258,7 @@ def part_reduction_from_new_axes(b: Builder, op: Reduction) -> Value | None:
         return None
     before, after = ([size for size in x.shape if size != 1] for x in (view.inputs[0], op.x))
     first = min(axes_of(op.axes, op.x.rank), default=op.x.rank)
-    return b(op.replace(x=_parted(b, op.x))) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
+    return b(op.replace(x=parted(b, op.x))) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
 
 
 @rule(ConvolutionBackpropData)
@@ -268,4 +267,4 @@ def part_single_channel_from_readers(b: Builder, op: ConvolutionBackpropData) ->
     result = op.output
     if result.shape[1] != 1 or is_static(result.shape) or low(result.shape[-1]) > 1:
         return None
-    return None if all(reader.inputs == [result, result] for reader in result.readers) else _parted(b, b(op.replace()))
+    return None if all(reader.inputs == [result, result] for reader in result.readers) else parted(b, b(op.replace()))

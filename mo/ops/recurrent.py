@@ -3,8 +3,15 @@
 from __future__ import annotations
 
 from mo.ir.op import Op
-from mo.ir.types import TensorType
+from mo.ir.types import TensorType, i32
 from mo.ir.value import Value, common_dtype
+from mo.ops.builder import Builder
+
+
+def full_lengths(b: Builder, x: Value) -> Value:
+    """For [batch, steps, features]. The CPU runtime takes its fast path only if they are spelt just so."""
+    shape = b.shape_of(x, i32)
+    return b.broadcast(b.gather(shape, [1]), b.gather(shape, [0]))
 
 
 def _types(x: Value, weights: Value, hidden_size: int, states: int) -> list[TensorType]:

@@ -13,10 +13,10 @@ from mo.ir.value import Value
 from mo.ops import nesting
 from mo.ops.activation import Clamp, Sigmoid, Tanh
 from mo.ops.builder import Builder
-from mo.ops.recurrent import LSTMSequence
+from mo.ops.recurrent import LSTMSequence, full_lengths
 from mo.ops.rows import ScatterUpdate
 
-from .sequences import full_lengths, gates, regrouped
+from .sequences import gates, regrouped
 
 
 def _gate_order(node: SourceNode) -> str:

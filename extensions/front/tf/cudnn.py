@@ -18,10 +18,10 @@ from mo.ir.value import Value
 from mo.ops import nesting
 from mo.ops.activation import Relu, Sigmoid, Tanh
 from mo.ops.builder import Builder
-from mo.ops.recurrent import GRUSequence, LSTMSequence
+from mo.ops.recurrent import GRUSequence, LSTMSequence, full_lengths
 from mo.ops.rows import ScatterUpdate
 
-from .sequences import full_lengths, gates, regrouped
+from .sequences import gates, regrouped
 
 _GATE_COUNTS = {"lstm": 4, "gru": 3, "rnn_relu": 1, "rnn_tanh": 1}
 

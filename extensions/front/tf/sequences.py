@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from mo.ir.types import i32
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.movement import Split
@@ -18,9 +17,3 @@ def regrouped(b: Builder, x: Value, order: str, wanted: str) -> Value:
     """`x`, whose first axis holds one gate for each letter of `order`, with the gates as in `wanted`."""
     grouped = b.reshape(x, [len(order), -1])
     return b.reshape(b.gather(grouped, [order.index(gate) for gate in wanted]), b.shape_of(x))
-
-
-def full_lengths(b: Builder, x: Value) -> Value:
-    """For [batch, steps, features]. The CPU runtime takes its fast path only if they are spelt just so."""
-    shape = b.shape_of(x, i32)
-    return b.broadcast(b.gather(shape, [1]), b.gather(shape, [0]))

@@ -1,0 +1,19 @@
+"""Layers that give a value again, and that OpenVINO does not optimise away."""
+
+from __future__ import annotations
+
+from mo.ir.types import boolean
+from mo.ir.value import Value
+from mo.ops.builder import Builder
+
+
+def parted(b: Builder, x: Value) -> Value:
+    """`x` again, through a cheap layer that OpenVINO does not look through."""
+    return b.logical_or(x, x) if x.dtype == boolean else b.maximum(x, x)
+
+
+def copied(b: Builder, x: Value) -> Value:
+    """`x` again, in memory of its own."""
+    if not x.rank:  # OpenVINO sees through a list of scalars
+        return b.gather(b.pad(b.unsqueeze(x, [0]), [0], [1]), 0)
+    return b.gather(b.stack([x, x], 0), 0)
