@@ -9,6 +9,7 @@ import numpy as np
 from mo.ir.op import Op
 from mo.ir.types import i64, is_float, is_integer, is_static, static, string
 from mo.ir.value import Value
+from mo.middle.affine import along_channels, with_constant
 from mo.middle.generic import generic, generic_entries
 from mo.middle.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
@@ -18,16 +19,20 @@ from mo.ops.control import Loop
 from mo.ops.convolution import Convolution, GroupConvolution
 from mo.ops.elementwise import (
     Abs,
+    Add,
+    Binary,
     Ceiling,
     Convert,
     Divide,
     Floor,
     IsFinite,
+    Multiply,
     Negative,
     Pointwise,
     Round,
     Select,
     Sign,
+    Subtract,
     is_power_of_two,
 )
 from mo.ops.matmul import MatMul
@@ -35,7 +40,10 @@ from mo.ops.movement import Gather, Tile, WrappingGather
 from mo.ops.normalization import LRN, MVN
 from mo.ops.pooling import Pool
 from mo.ops.reduction import ReduceProd
-from mo.ops.shape import Reshape
+from mo.ops.shape import Reshape, Transpose
+
+_ARITHMETIC = (Add, Subtract, Multiply, Divide)
+_FEW_CHANNELS = 4
 
 
 @rule(Floor, Ceiling, Convert)
@@ -114,6 +122,38 @@ def flatten_layer_norm(b: Builder, op: MVN) -> Value | None:
         return None
     rows = b(op.replace(x=b.reshape(op.x, [-1, b.dim(op.x, -1)]), axes=b.ints([1])))
     return b.reshape(rows, b.shape_of(op.x))
+
+
+@rule(*_ARITHMETIC)
+def prepare_whole_rows(b: Builder, op: Binary) -> Value | None:
+    """With dynamic sizes, the CPU runtime shifts and scales an image pixel by pixel, which is slow for few channels."""
+    image = op.output
+    channels = image.shape[-1] if image.rank == 4 else None
+    if not isinstance(channels, int) or not 0 < channels <= _FEW_CHANNELS or is_static(image.shape):
+        return None
+    if not _only_convolved(image):
+        return None
+    steps: list[tuple[Op, Value]] = []
+    while isinstance(image.producer, _ARITHMETIC) and len(image.uses) == 1:
+        if not (operands := with_constant(image.producer)) or not along_channels(operands[1], operands[0], 3):
+            break
+        steps.insert(0, (image.producer, operands[1]))
+        image = operands[0]
+    if not steps:
+        return None
+    width = b.dims(image, [2])
+    rows = b.reshape(image, [0, 0, b.mul(width, channels)], special_zero=True)
+    for step, constant in steps:
+        row = b(Tile(b.broadcast(b.flatten(constant), [channels]), width))
+        rows = b(step.with_inputs([rows, row]))
+    return b.reshape(rows, b.shape_of(image))
+
+
+def _only_convolved(image: Value) -> bool:
+    match list(image.readers):
+        case [Transpose(_, Value(ints=(0, 3, 1, 2))) as turned]:
+            return all(isinstance(reader, Convolution) for reader in turned.output.readers)
+    return False
 
 
 @rule(Gather)

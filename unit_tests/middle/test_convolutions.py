@@ -58,10 +58,37 @@ class DilationTest(FusionTest):
 class InputScaleTest(FusionTest):
     def test_a_factor_for_each_channel_goes_into_the_weights(self):
         layers = self.layers(lambda x: conv((x - floats(3)) / floats(3, low=1), "SAME"), X, other=[OTHER])
-        self.assertEqual(layers, {"Subtract": 1, "Transpose": 2, "Convolution": 1})
+        self.assertEqual([layers[kind] for kind in ("Subtract", "Divide", "Convolution")], [1, 0, 1])
 
     def test_a_factor_for_each_column_stays(self):
         self.assertEqual(self.layers(lambda x: conv(x * floats(8, 1)), X)["Multiply"], 1)
+
+
+class WholeRowsTest(FusionTest):
+    def test_few_channels_are_prepared_row_by_row(self):
+        networks = [
+            (lambda x: conv(x - floats(3), "SAME"), 1),
+            (lambda x: conv(floats(1, 1, 3) * x + 1, "SAME", 2), 2),
+            (lambda x: conv(tf.pad((2 - x) / 4 - floats(3), MARGINS)), 2),
+        ]
+        for n, (network, rows) in enumerate(networks):
+            with self.subTest(n):
+                self.assertEqual(self.layers(network, X, other=[OTHER])["Tile"], rows)
+
+    def test_one_channel(self):
+        network = lambda x: tf.nn.conv2d(x - 0.5, KERNEL[:, :, :1], 1, "SAME")
+        self.assertEqual(self.layers(network, X[..., :1], other=[OTHER[..., :1]])["Tile"], 1)
+
+    def test_other_arithmetic_stays(self):
+        networks = [
+            lambda x: conv(x - floats(8, 3)),
+            lambda x: conv(x[..., :1] - floats(3)),
+            lambda x: (conv(shifted := x - floats(3)), shifted),
+            lambda x: tf.nn.conv2d(tf.concat([x, x], 3) - floats(6), floats(1, 1, 6, 2), 1, "SAME"),
+        ]
+        for n, network in enumerate(networks):
+            with self.subTest(n):
+                self.assertEqual(self.layers(network, X)["Tile"], 0)
 
 
 class FlattenTest(FusionTest):
