@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
-from mo.cli.terminal import Console, UsageError
+from mo.cli.terminal import UsageError
 from mo.errors import OptionError, printable
 from mo.ir.types import shape_text
 from mo.model import Model

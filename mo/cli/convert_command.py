@@ -9,8 +9,9 @@ from pathlib import Path
 
 from mo import __version__
 from mo.back.writer import WriteReport
+from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
-from mo.cli.terminal import Console, UsageError
+from mo.cli.terminal import UsageError
 from mo.convert import convert
 from mo.ir.types import type_name
 from mo.model import Model, Port

@@ -6,8 +6,8 @@ import json
 import sys
 from collections.abc import Sequence
 
+from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
-from mo.cli.terminal import Console
 from mo.options.flags import FLAGS
 from mo.tools.inspection.describe import describe
 from mo.tools.inspection.text import as_text

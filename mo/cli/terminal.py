@@ -1,13 +1,10 @@
-"""What the command line prints."""
+"""How the command line prints. It is imported before the process is set up, so it must not load numpy."""
 
 from __future__ import annotations
 
-import argparse
 import sys
 
 from mo.errors import OptionError, printable
-from mo.options.messages import parse_messages
-from mo.progress import ProgressBar, progress_display
 
 
 class UsageError(OptionError):
@@ -20,17 +17,3 @@ def say(level: str, message: str) -> None:
     encoding = stream.encoding or "utf-8"
     for line in message.split("\n"):
         print(f"[ {level} ] {printable(line)}".encode(encoding, "backslashreplace").decode(encoding), file=stream)
-
-
-class Console:
-    """Prints as much as --silent, --verbose, --log_level and --progress ask for."""
-
-    def __init__(self, flags: argparse.Namespace) -> None:
-        self._messages = parse_messages(vars(flags), "INFO")
-
-    def say(self, level: str, message: str) -> None:
-        if self._messages.shows(level):
-            say(level, message)
-
-    def progress(self) -> ProgressBar:
-        return progress_display(self._messages.progress, self._messages.as_lines)

@@ -6,8 +6,9 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
-from mo.cli.terminal import Console, UsageError
+from mo.cli.terminal import UsageError
 from mo.ir.types import shape_text
 from mo.tools.testcase import write_test_case
 
