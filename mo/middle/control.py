@@ -10,6 +10,7 @@ from mo.ir.value import Value
 from mo.middle.folding import is_zeros
 from mo.middle.generic import generic
 from mo.middle.loop_parts import Carried, LoopParts
+from mo.middle.merging import merge_duplicates
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
 from mo.ops.control import If, Loop
@@ -88,6 +89,8 @@ def prune_loop(b: Builder, op: Loop) -> list[Value | None] | None:
 
 @rule(Loop)
 def hoist_invariants(b: Builder, op: Loop) -> list[Value | None] | None:
+    if any(isinstance(inner, Loop) for inner in op.body):  # or what left inner loops would pile up, level by level
+        merge_duplicates(Builder(op.body))
     loop, moved = LoopParts(b, op), False
     runs = op.condition.scalar and (op.trip_count.scalar == -1 or dims.low(op.trip_count.entries()[0]) > 0)
     for inner in op.body.ordered():

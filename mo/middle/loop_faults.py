@@ -51,7 +51,7 @@ def copy_handed_over_values(b: Builder) -> None:
     for op in b.graph:
         if not isinstance(op, Loop):
             continue
-        body, carried = Builder(op.body), op.body.inputs[: op.carried]
+        body, carried = Builder(op.body), dict.fromkeys(op.body.inputs[: op.carried])
         for own, result in zip(carried, op.body.results[1:], strict=False):
             source = value = result.inputs[0]
             while isinstance(source.producer, _MAY_WORK_IN_PLACE):

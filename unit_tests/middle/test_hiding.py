@@ -50,6 +50,15 @@ class HidingTest(FaultTest):
 
         self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1))
 
+    def test_a_carried_size_that_starts_from_a_lookup(self):
+        def function(x, y, z, indices):
+            step = lambda i, last: (i + 1, tf.tile(y, [1, (tf.shape(last)[0] - tf.shape(last)[1]) % 4 + 1, 1]))
+            shapes = [tf.TensorShape([]), tf.TensorShape([None] * 3)]
+            _, last = tf.while_loop(lambda i, _: i < 2, step, [0, tf.gather(x, indices)], shapes)
+            return tf.concat([tf.linalg.band_part(last, 1, 1), z], 2)
+
+        self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1), np.int32([1, 0, 3, 3]))
+
     def test_a_constant_state_beside_a_dynamic_batch(self):
         def function(x):
             state, peepholes = floats(1, 2), dict.fromkeys(["wci", "wcf", "wco"], floats(2))

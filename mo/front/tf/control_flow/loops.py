@@ -6,7 +6,7 @@ invariant, gave a list its first element, or failed.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from mo.errors import ModelError
@@ -29,20 +29,24 @@ class Plan:
     """What translating a loop has shown. An outer loop translates it again, and starting from here keeps that cheap."""
 
     def __init__(self, body: Function) -> None:
-        self.carried: dict[Key, None] = {n: None for n in range(len(body.results)) if not _passes_through(body, n)}
+        self.carried: dict[Key, None] = dict.fromkeys(_replaced(body))
         self.proven: set[Key] = set()  # seen to change, so never again taken for invariant
         self.examples: dict[Key, Any] = {}  # for a Composite, one that has all the parts that it comes to need
         self.layout: list[tuple[Key, int]] = []
         self.changing: set[tuple[int, int]] = set()
 
 
-def _passes_through(body: Function, position: int) -> bool:
-    ref, seen = body.results[position], set()
-    while ref not in body.arguments and ref not in seen and (node := body.graph.nodes.get(ref.node)):
-        seen.add(ref)
-        if node.op in _FORWARDING and node.inputs:
-            ref = node.inputs[0]
-    return ref == body.arguments[position]
+def _replaced(body: Function) -> Iterator[int]:
+    """The positions of the loop variables that the body does not merely pass through."""
+    arguments = set(body.arguments)
+    for position, ref in enumerate(body.results):
+        seen = set()
+        while ref not in arguments and ref not in seen and (node := body.graph.nodes.get(ref.node)):
+            seen.add(ref)
+            if node.op in _FORWARDING and node.inputs:
+                ref = node.inputs[0]
+        if ref != body.arguments[position]:
+            yield position
 
 
 def iterate(scope: Scope, plan: Plan, cond: Function, body: Function, items: list[Any], truth: Predicate) -> list[Any]:
