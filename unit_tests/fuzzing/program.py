@@ -183,9 +183,9 @@ class Program:
         if array.dtype.kind == "f":
             self.root.peak = max(self.root.peak, largest)
 
-    def grow(self, count):
+    def grow(self, count, generators=None):
         """Draw generators until there are `count` more computed steps."""
-        functions, weights = list(self.generators), list(self.generators.values())
+        functions, weights = zip(*(generators or self.generators).items(), strict=True)
         goal = self._length() + count
         for _ in range(10 * count):
             steps, tensors = len(self.steps), len(self.tensors)

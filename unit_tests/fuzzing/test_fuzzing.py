@@ -3,15 +3,21 @@ import sys
 import unittest
 from pathlib import Path
 
-from .trials import Source, draw
+from .trials import FIRST_IDIOM_SEED, Source, draw
 
 
 class FuzzingTest(unittest.TestCase):
-    def test_random_graphs_give_tensorflows_answers(self):
-        command = [sys.executable, "-m", "unit_tests.fuzzing", "--count", "150"]
+    def assert_clean(self, start):
+        command = [sys.executable, "-m", "unit_tests.fuzzing", "--start", str(start), "--count", "150"]
         run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
 
         self.assertIn("150 graphs, 0 failed", run.stdout, run.stderr[-2000:])
+
+    def test_random_graphs_give_tensorflows_answers(self):
+        self.assert_clean(0)
+
+    def test_idioms_give_tensorflows_answers(self):
+        self.assert_clean(FIRST_IDIOM_SEED)
 
     def test_a_wrong_answer_is_noticed(self):
         program, (trial, _) = draw(0)

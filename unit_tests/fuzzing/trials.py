@@ -15,9 +15,10 @@ from mo.options.options import InputSpec
 from unit_tests.utils.dialects import frames
 from unit_tests.utils.oracle import assert_shapes_inferred, run_compiled
 
-from .generators import GENERATORS
+from .generators import GENERATORS, IDIOMS
 from .program import Program
 
+FIRST_IDIOM_SEED = 1_000_000
 TOLERANCE = 1e-5  # of the program's largest float; exact tensors have none
 _SETTINGS = {
     "INFERENCE_PRECISION_HINT": "f32",
@@ -103,7 +104,11 @@ def _compare(got, want, tolerance, label):
 def draw(seed):
     """A seed's program and its trials: one of the last tensors alone, so that ops can fuse, and one of them all."""
     program = Program(seed, GENERATORS)
-    program.grow(program.integer(5, 10))
+    if seed < FIRST_IDIOM_SEED:
+        program.grow(program.integer(5, 10))
+    else:
+        for table in [GENERATORS] * program.chance(0.2) + [IDIOMS] + [GENERATORS] * program.chance(0.3):
+            program.grow(1, table)
     computed = tuple(x for step in program.steps if step.operands for x in step.results)
     read = {x for step in program.steps for x in step.operands}
     last = tuple(x for x in computed if x not in read)

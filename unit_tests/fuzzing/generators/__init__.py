@@ -1,6 +1,32 @@
 """What random programs are made of, by family."""
 
-from . import arithmetic, control_flow, fused, irregular, layers, movement, shapes, special
-from .table import GENERATORS
+from . import (
+    arithmetic,
+    arithmetic_idioms,
+    control_flow,
+    fused,
+    irregular,
+    layers,
+    movement,
+    movement_idioms,
+    network_idioms,
+    shapes,
+    special,
+)
+from .table import GENERATORS, IDIOMS
 
-__all__ = ["GENERATORS", "arithmetic", "control_flow", "fused", "irregular", "layers", "movement", "shapes", "special"]
+__all__ = [
+    "GENERATORS",
+    "IDIOMS",
+    "arithmetic",
+    "arithmetic_idioms",
+    "control_flow",
+    "fused",
+    "irregular",
+    "layers",
+    "movement",
+    "movement_idioms",
+    "network_idioms",
+    "shapes",
+    "special",
+]

@@ -7,6 +7,7 @@ import tensorflow as tf
 
 from ..program import FLOATS, RANKS, require
 from .layers import image, scale
+from .operands import filled
 from .table import generator
 
 _ROOT_HALF, _TANH_SCALE = math.sqrt(0.5), math.sqrt(2 / math.pi)
@@ -15,12 +16,6 @@ _ROOT_HALF, _TANH_SCALE = math.sqrt(0.5), math.sqrt(2 / math.pi)
 def _nearly(p, number):
     """Mostly the number, and sometimes another, or one that adds an axis."""
     return p.choice(*[number] * 8, number * 1.25, [[[number]]])
-
-
-def _filled(p, ranks):
-    x = p.pick(FLOATS, ranks)
-    require(all(sample.size for sample in x.samples))
-    return x
 
 
 @generator(1.5)
@@ -60,7 +55,7 @@ def _normaliser(p, axes, shape, dtype):
 
 @generator(1.5)
 def normalise(p):
-    x = _filled(p, RANKS[1:])
+    x = filled(p, RANKS[1:], FLOATS)
     axes = p.choice([-1], list(range(1, x.rank - 1)), p.axes(x.rank))
     p.apply(_normaliser(p, axes, [x.shape[-1] or 1], x.dtype), x, rounds=True)
 
@@ -81,7 +76,7 @@ def normalise_groups(p):
 
 @generator()
 def project_to_heads(p):
-    x, heads, width = _filled(p, [3]), p.integer(1, 2), p.integer(1, 3)
+    x, heads, width = filled(p, [3], FLOATS), p.integer(1, 2), p.integer(1, 3)
     weights, bias = p.array([x.fixed(-1), heads * width], x.dtype, 1), p.array([heads * width], x.dtype)
     first, second = p.choice((0, 1), (0, 1), (1, 0))
 
@@ -118,7 +113,7 @@ def _dense(p, inputs, outputs):
     return lambda x, h: tf.matmul(x, weights[: x.shape[1]]) + bias + tf.matmul(h, weights[x.shape[1] :])
 
 
-def _lstm(p, features, units):
+def lstm_cell(p, features, units):
     dense, order = _dense(p, features + units, 4 * units), p.random.sample(range(4), 4)
     squash = p.choice(*[tf.tanh] * 5, tf.sigmoid)
 
@@ -131,7 +126,7 @@ def _lstm(p, features, units):
     return cell, 2
 
 
-def _gru(p, features, units):
+def gru_cell(p, features, units):
     gates, candidate = _dense(p, features + units, 2 * units), _dense(p, features + units, units)
     inner, outer = p.array([units, units], limit=1) / 2, p.array([features, units], limit=1)
     resets_after, flipped = p.chance(), p.chance()
@@ -149,8 +144,8 @@ def recur(p):
     require(p.depth == 0)
     x, units = p.pick(["float32"], [3]), p.integer(1, 3)
     features, backwards, start, masked = x.fixed(-1), p.chance(0.4), p.choice(0.0, 0.5), p.chance(0.4)
-    (cell, states), kept = p.choice(_lstm, _gru)(p, features, units), p.choice([0], [1], [0, 1], [0, 1, -1])
-    other = (_lstm if states == 2 else _gru)(p, features, units)[0] if p.chance(0.3) else None
+    (cell, states), kept = p.choice(lstm_cell, gru_cell)(p, features, units), p.choice([0], [1], [0, 1], [0, 1, -1])
+    other = (lstm_cell if states == 2 else gru_cell)(p, features, units)[0] if p.chance(0.3) else None
     lengths = [p.given([np.int32(p.integers(batch, 0, 6)) for batch in x.sizes[0]])] if masked else []
     has_holes = masked and x.exact and p.chance()
 
@@ -189,7 +184,7 @@ def recur(p):
 
 @generator()
 def scan_or_map(p):
-    x, backwards = _filled(p, RANKS[1:]), p.chance()
+    x, backwards = filled(p, RANKS[1:], FLOATS), p.chance()
     require(p.depth == 0)
     function = p.choice(
         lambda x: tf.scan(lambda total, row: tf.maximum(total, row) - row, x, reverse=backwards),

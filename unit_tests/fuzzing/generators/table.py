@@ -1,14 +1,19 @@
 GENERATORS = {}  # each function's weight in the draw
+IDIOMS = {}  # the same, for runs of ops that OpenVINO rewrites as a whole, which single steps would hardly ever spell
 
 
-def generator(weight=1.0):
+def generator(weight=1.0, table=GENERATORS):
     """Register `function(program)`, which adds a few steps.
 
     It draws all that is random before `program.apply`, since a step's function is called many times.
     """
 
     def register(function):
-        GENERATORS[function] = weight
+        table[function] = weight
         return function
 
     return register
+
+
+def idiom(weight=1.0):
+    return generator(weight, IDIOMS)
