@@ -12,6 +12,11 @@ def parted(b: Builder, x: Value) -> Value:
     return b.logical_or(x, x) if x.dtype == boolean else b.maximum(x, x)
 
 
+def is_parted(x: Value) -> bool:
+    """Whether all that reads `x` is such a layer."""
+    return all(reader.inputs == [x, x] for reader in x.readers)
+
+
 def copied(b: Builder, x: Value) -> Value:
     """`x` again, in memory of its own."""
     if not x.rank:  # OpenVINO sees through a list of scalars

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.types import boolean, i32, i64, is_static, string
+from mo.ir.types import INT_MAX, INT_MIN, boolean, i32, i64, is_static, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, Loop, ReadValue
@@ -19,7 +19,7 @@ from mo.ops.random import RandomUniform
 from mo.ops.recurrent import GRUSequence, LSTMSequence
 from mo.ops.reduction import ReduceLogicalOr, Reduction
 from mo.ops.resize import Interpolate
-from mo.ops.shape import Broadcast, MappedBroadcast, Range, Reshape, ShapeOf, Transpose, View
+from mo.ops.shape import Broadcast, MappedBroadcast, Range, Reshape, ShapeOf, Transpose, View, axes_of
 from mo.ops.sorting import TopK
 from mo.ops.unique import Unique
 
@@ -87,6 +87,8 @@ class _Hiding:
         if isinstance(op, LSTMSequence | GRUSequence) and not is_static(op.x.shape):  # its states take the sizes of `x`
             states = enumerate(op.inputs[1 : len(op.outputs)], 1)
             return [port for port, x in states if is_static(x.shape) and x not in self.data]
+        if isinstance(op, Slice) and _shrinks_as_input_grows(op):
+            return [1]
         if not isinstance(op, _SIZED_BY_FIRST + _SIZED_BY_SECOND) or not self.data.isdisjoint(op.inputs):
             return []
         if isinstance(op, Unique | NonMaxSuppression):
@@ -134,6 +136,18 @@ class _Hiding:
             b(Assign(state := b(ReadValue(b.const(0, i32), name, i32, ())), name))
             self.zero = hidden_zero(b, state)
         return self.zero
+
+
+def _shrinks_as_input_grows(op: Slice) -> bool:
+    """As `x[-2:9]` does. OpenVINO bounds a slice's length by its length at the largest size."""
+    if not (op.start.ints and op.stop.ints and op.step.ints):
+        return False
+    limits = zip(axes_of(op.axes, op.x.rank), op.start.ints, op.stop.ints, op.step.ints, strict=True)
+    for axis, start, stop, step in limits:
+        first, last = (start, stop) if step > 0 else (stop, start)
+        if INT_MIN < first < 0 <= last < INT_MAX and not isinstance(op.x.shape[axis], int):
+            return True
+    return False
 
 
 def _is_unsteady(op: Op) -> bool:

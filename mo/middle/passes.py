@@ -9,6 +9,7 @@ from mo.ir.graph import Graph
 from mo.middle import (
     activations,
     affine,
+    attention_faults,
     control,
     convolutions,
     dropout,
@@ -20,6 +21,7 @@ from mo.middle import (
     recurrent,
     rewrite_faults,
     runtime_faults,
+    size_faults,
 )
 from mo.middle.hiding import hide_constants
 from mo.middle.layout import sweep_layout
@@ -55,7 +57,7 @@ OPTIMISING: tuple[Pass, ...] = (
     _rules(folding, affine, convolutions),
 )
 LOWERING: tuple[Pass, ...] = (
-    _rules(lowering, runtime_faults, rewrite_faults),
+    _rules(lowering, runtime_faults, rewrite_faults, size_faults, attention_faults),
     loop_faults.refuse_strings,
     loop_faults.copy_handed_over_values,
     loop_faults.protect_invariants,
@@ -89,14 +91,15 @@ def refit(graph: Graph) -> None:
     """After a reshape, the work-arounds that only some shapes need. None of them applies twice."""
     rules = (
         rewrite_faults.part_divisor_from_reduction,
-        rewrite_faults.join_empty_parts,
+        attention_faults.isolate_attention,
+        size_faults.join_empty_parts,
         rewrite_faults.part_pad_from_window,
         rewrite_faults.part_vector_from_product,
-        rewrite_faults.keep_broadcast_empty,
+        size_faults.keep_broadcast_empty,
         runtime_faults.turn_single_channel,
-        rewrite_faults.transpose_nothing,
-        rewrite_faults.reshape_nothing,
-        rewrite_faults.narrow_open_end,
+        size_faults.transpose_nothing,
+        size_faults.reshape_nothing,
+        size_faults.narrow_open_end,
         rewrite_faults.part_single_channel_from_readers,
         runtime_faults.multiply_nothing,
         runtime_faults.gather_nothing,

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-import functools
-
-from mo.ir.dims import high, low
+from mo.ir.dims import low
 from mo.ir.op import Op
-from mo.ir.types import INT_MAX, boolean, i32, i64, is_float, is_integer, is_static, string
+from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
 from mo.ir.value import Value
-from mo.middle.copies import parted
+from mo.middle.chains import source_of, start_of_chain
+from mo.middle.copies import is_parted, parted
 from mo.middle.generic import generic
 from mo.middle.layout import pending
 from mo.middle.rules import rule
-from mo.middle.runtime_faults import with_spare_elements
 from mo.ops.activation import PRelu, Relu
+from mo.ops.blocks import SpaceToDepth
 from mo.ops.builder import Builder
 from mo.ops.convolution import AnyConvolution, Convolution, ConvolutionBackpropData, GroupConvolution
 from mo.ops.elementwise import (
-    Abs,
     Add,
     Binary,
-    Convert,
     Divide,
+    Exp,
     Multiply,
     Negative,
     Pointwise,
@@ -29,32 +27,10 @@ from mo.ops.elementwise import (
     Subtract,
 )
 from mo.ops.matmul import MatMul
-from mo.ops.movement import Concat, Gather, Pad, Slice, Split, VariadicSplit
+from mo.ops.movement import Concat, Gather, Pad, Split, VariadicSplit
 from mo.ops.pooling import AvgPool, MaxPool
-from mo.ops.reduction import Reduction
-from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
-
-_LONGEST_CHAIN = 16  # a longer one is parted unseen, or the walks along it would take quadratic time
-
-
-def _start_of_chain(x: Value, *links: type[Op]) -> Value | None:
-    """What reaches `x` through `links` whose other operands are constant, or None if that is too far to look."""
-    for _ in range(_LONGEST_CHAIN):
-        if not isinstance(x.producer, links) or len(data := [y for y in x.producer.inputs if y.tensor is None]) != 1:
-            return x
-        (x,) = data
-    return None
-
-
-def _source(x: Value) -> Op:
-    """What gives `x`, once OpenVINO has folded away all that it may."""
-    source = x.producer
-    while isinstance(source, View | Transpose | Convert | Multiply | Add):
-        data = [x for x in source.inputs if x.tensor is None and x.known is None]
-        if isinstance(source, Multiply | Add) and len(data) > 1:
-            break
-        source = (data or source.inputs)[0].producer
-    return source
+from mo.ops.reduction import ReduceMax, ReduceSum, Reduction
+from mo.ops.shape import Squeeze, Transpose, Unsqueeze, View, axes_of
 
 
 @rule(Divide)
@@ -63,19 +39,8 @@ def part_divisor_from_reduction(b: Builder, op: Divide) -> Value | None:
     dividend, divisor = op.inputs
     if not is_float(dividend.dtype) or (dividend.tensor is None and dividend.known is None):
         return None
-    source = _start_of_chain(divisor, Pointwise, View, Transpose)
+    source = start_of_chain(divisor, Pointwise, View, Transpose)
     return b.div(dividend, parted(b, divisor)) if source is None or isinstance(source.producer, Reduction) else None
-
-
-@rule(Concat)
-def join_empty_parts(b: Builder, op: Concat) -> Value | None:
-    """OpenVINO drops an empty part of a Concat even if it is empty along another axis, and so loses its length."""
-    axis = op.axis % op.output.rank
-    empty = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
-    if empty is None:
-        return None
-    length = functools.reduce(b.add, (b.dim(x, axis) for x in op.parts))
-    return b.reshape(empty, [length if n == axis else b.dim(empty, n) for n in range(empty.rank)])
 
 
 def _only_samples(op: Op) -> bool:
@@ -97,18 +62,7 @@ def part_pad_from_window(b: Builder, op: Convolution | GroupConvolution | AvgPoo
     forgets = op.auto_pad.startswith("same") and not is_static(op.x.shape)
     if not forgets and not _only_samples(op):
         return None
-    return b(op.replace(x=parted(b, op.x))) if isinstance(_source(op.x), Pad) else None
-
-
-@rule(Broadcast)
-def keep_broadcast_empty(b: Builder, op: Broadcast) -> Value | None:
-    """OpenVINO moves arithmetic ahead of a Broadcast whose axes are implied, and in doing so turns a size of 0 to 1."""
-    result = op.output
-    if op.mode != "numpy" or all(low(size) > 0 for size in result.shape):
-        return None
-    if not any(isinstance(reader, Pointwise | View) for reader in result.readers):
-        return None
-    return b(MappedBroadcast(op.x, op.target, b.ints(range(result.rank - op.x.rank, result.rank))))
+    return b(op.replace(x=parted(b, op.x))) if isinstance(source_of(op.x), Pad) else None
 
 
 @rule(Binary)
@@ -155,10 +109,32 @@ def hide_gates(b: Builder, op: Split) -> tuple[Value, ...] | None:
     return None
 
 
-@rule(Abs)
-def part_abs_from_concat(b: Builder, op: Abs) -> Value | None:
-    """OpenVINO moves the Abs of a vector ahead of a Concat, for all of that one's readers."""
-    return b(Abs(parted(b, op.x))) if op.x.rank == 1 and isinstance(_source(op.x), Concat) else None
+@rule(ReduceSum, ReduceMax)
+def part_reduction_from_softmax(b: Builder, op: ReduceSum | ReduceMax) -> Value | None:
+    """OpenVINO sees a softmax in its formula even if the reduced axis is dropped, and so broadcasts differently."""
+    if op.keep_dims or len(op.x.readers) < 2:
+        return None
+    is_total = isinstance(op, ReduceSum) and isinstance(op.x.producer, Exp)
+    is_peak = isinstance(op, ReduceMax) and any(op.x in reader.inputs for reader in op.output.readers)
+    return b(op.replace(x=parted(b, op.x))) if is_total or is_peak else None
+
+
+@rule(SpaceToDepth)
+def part_pad_from_blocks(b: Builder, op: SpaceToDepth) -> Value | None:
+    """Between two Transposes, OpenVINO takes a Pad and this for a SpaceToBatch, which pads no batch."""
+    pad = source_of(op.x)
+    if not isinstance(pad, Pad) or not isinstance(pad.x.producer, Transpose | View):
+        return None
+    return b(op.replace(x=parted(b, op.x)))
+
+
+@rule(Concat)
+def part_concat_from_split(b: Builder, op: Concat) -> Value | None:
+    """OpenVINO takes repeated parts of any Split for a resize, and fails on squeezed parts of a dynamic size."""
+    first = op.parts[0]
+    is_repeated = isinstance(first.producer, Split) and op.parts[1:2] == (first,)
+    is_squeezed = isinstance(first.producer, Squeeze) and isinstance(first.producer.x.producer, Split)
+    return b(op.with_inputs([parted(b, first), *op.parts[1:]])) if is_repeated or is_squeezed else None
 
 
 @rule(Gather)
@@ -179,12 +155,6 @@ def part_transpose_from_views(b: Builder, op: Transpose) -> Value | None:
     return b(op.replace(x=parted(b, op.x))) if is_shared else None
 
 
-@rule(Transpose)
-def transpose_nothing(b: Builder, op: Transpose) -> Value | None:
-    """OpenVINO may turn a Transpose into a Reshape, in whose target a 0 stands for a size of the input."""
-    return with_spare_elements(b, op, ports=(0,)) if 0 in op.x.shape and op.x.dtype != string else None
-
-
 @rule(Binary, PRelu)
 def part_vector_from_product(b: Builder, op: Binary | PRelu) -> Value | None:
     """The CPU runtime fuses a constant vector into a product as a bias, even if it cannot be one.
@@ -195,45 +165,13 @@ def part_vector_from_product(b: Builder, op: Binary | PRelu) -> Value | None:
     for port, (x, vector) in enumerate([op.inputs, op.inputs[::-1]]):
         if vector.tensor is None and vector.known is None:
             continue
-        product = _start_of_chain(x, Pointwise)
+        product = start_of_chain(x, Pointwise)
         if product and not (isinstance(product.producer, MatMul) and product.known is None):
             continue
         axes = [axis for axis, size in enumerate(vector.shape, rank - vector.rank) if size != 1]
         if (rank > 3 and axes == [1]) or (axes == [rank - 1] and not (product and is_static(product.shape[-1:]))):
             return b(op.with_inputs([parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
     return None
-
-
-@rule(Squeeze, Unsqueeze)
-def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
-    """OpenVINO turns these into a Reshape with -1 for a dynamic size, which is undefined beside a size of 0."""
-    if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None or op.x.dtype == string:
-        return None
-    ones = {axis % max(op.x.rank, op.output.rank) for axis in op.axes.ints}
-    spares = [int(isinstance(op, Unsqueeze) or axis not in ones) for axis in range(op.x.rank)]
-    kept = [axis for axis in range(op.output.rank) if isinstance(op, Squeeze) or axis not in ones]
-    longer = b(op.replace(x=b.pad(op.x, [0] * op.x.rank, spares)))
-    return b.slices(longer, kept, [0] * len(kept), [-1] * len(kept))
-
-
-@rule(Split)
-def split_nothing(b: Builder, op: Split) -> tuple[Value, ...] | None:
-    """OpenVINO rejects a Split of a dynamic size that is less than the number of parts, though 0 divides by any."""
-    (axis,) = axes_of(op.axis, op.x.rank)
-    if high(op.x.shape[axis]) >= op.num_splits:
-        return None
-    return b.multi(VariadicSplit(op.x, op.axis, b.vector([b.div(b.dim(op.x, axis), op.num_splits)] * op.num_splits)))
-
-
-@rule(Slice)
-def narrow_open_end(b: Builder, op: Slice) -> Value | None:
-    """OpenVINO takes INT_MAX for "the end" only in i32. In i64 it may infer that the last few elements are none."""
-    stops = op.stop.ints or ()
-    if op.stop.dtype != i64 or INT_MAX not in stops or is_static(op.x.shape):
-        return None
-    if all(low(start) >= 0 for start, stop in zip(op.start.entries(), stops, strict=True) if stop == INT_MAX):
-        return None
-    return b(op.replace(**{name: b.cast(getattr(op, name), i32) for name in ("start", "stop", "step")}))
 
 
 @rule(AnyConvolution)
@@ -267,4 +205,4 @@ def part_single_channel_from_readers(b: Builder, op: ConvolutionBackpropData) ->
     result = op.output
     if result.shape[1] != 1 or is_static(result.shape) or low(result.shape[-1]) > 1:
         return None
-    return None if all(reader.inputs == [result, result] for reader in result.readers) else parted(b, b(op.replace()))
+    return None if is_parted(result) else parted(b, b(op.replace()))

@@ -59,6 +59,10 @@ class HidingTest(FaultTest):
 
         self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1), np.int32([1, 0, 3, 3]))
 
+    def test_a_slice_that_shrinks_as_its_input_grows(self):
+        function = lambda x: [x[:20][-2:9][1:], x[:20][7:-5:-1]]
+        self.check(function, floats(6), also=[[floats(10)], [floats(30)]])
+
     def test_a_constant_state_beside_a_dynamic_batch(self):
         def function(x):
             state, peepholes = floats(1, 2), dict.fromkeys(["wci", "wcf", "wco"], floats(2))

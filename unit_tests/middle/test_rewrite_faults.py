@@ -98,6 +98,45 @@ class RewriteFaultsTest(FaultTest):
         function = lambda x, y: tf.matmul(x, y, transpose_a=True) + floats(1, 4)
         self.check(function, floats(1, 1, 3, 1), floats(1, 1, 3, 4), dynamic=[[1, 1, None, 1], [1, None, None, None]])
 
+    def test_unstacked_parts_joined_again(self):
+        function = lambda x: [tf.concat(tf.unstack(x, axis=1), axis) for axis in range(3)]
+        self.check(function, floats(3, 2, 4, 5), dynamic=[[None, 2, None, None]])
+
+    def test_parts_of_a_split_repeated(self):
+        function = lambda x: tf.concat([part for part in tf.split(x, 2, 2) for _ in range(2)], 2)
+        self.check(function, floats(3, 3, 4, 2))
+
+    def test_negative_numbers_computed_from_sizes(self):
+        def function(x):
+            less = tf.shape(x) - 2
+            return tf.abs(less), tf.abs(tf.cast(less, "float32")), tf.zeros(tf.where(tf.equal(less, -1), 1, 2))
+
+        self.check(function, floats(1, 3), also=[[floats(4, 1)]])
+
+    def test_the_abs_of_a_vector_of_special_numbers(self):
+        self.check(lambda x: [tf.abs(x), 1 / tf.abs(x)], [-0.0, 0.0, -2.0, -float("inf"), float("nan")])
+
+    def test_a_softmax_that_drops_its_axis(self):
+        functions = [
+            lambda x: (powers := tf.exp(x)) / tf.reduce_sum(powers, 1),
+            lambda x: (powers := tf.exp(x - tf.reduce_max(x, 1))) / tf.reduce_sum(powers, 1, keepdims=True),
+        ]
+        for function in functions:
+            self.check(function, floats(4, 4))
+
+    def test_a_padded_batch_ahead_of_space_to_depth(self):
+        def function(x):
+            padded = tf.pad(tf.transpose(x, [1, 0, 2, 3]), [[1, 0], [0, 0], [1, 1], [0, 2]])
+            return tf.transpose(tf.nn.space_to_depth(tf.transpose(padded, [0, 2, 3, 1]), 2), [3, 0, 1, 2])
+
+        self.check_unoptimised(function, floats(4, 4, 4, 4))
+
+    def test_twice_the_size_of_an_open_slice(self):
+        def function(x, start):
+            return [tf.ones(tf.shape(y) * 2) for y in (x[1:], x[start:], tf.pad(x, [[2, 2]])[::-1])]
+
+        self.check(function, floats(4), 1, dynamic=[[None], []])
+
     def test_a_split_of_what_can_only_be_empty(self):
         self.check(lambda x, n: tf.split(x[:, :n], 2, 1), floats(3, 1), 0, dynamic=[[3, 1], []])
 

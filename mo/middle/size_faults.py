@@ -1,0 +1,99 @@
+"""Rules that keep OpenVINO from reasoning wrongly about sizes: those of 0, dynamic ones, and arithmetic on them."""
+
+from __future__ import annotations
+
+import functools
+
+from mo.ir.dims import high, low
+from mo.ir.types import INT_MAX, INT_MIN, i32, i64, is_static, string
+from mo.ir.value import Value
+from mo.middle.rules import rule
+from mo.middle.runtime_faults import with_spare_elements
+from mo.ops.builder import Builder
+from mo.ops.elementwise import (
+    Abs,
+    Equal,
+    Maximum,
+    Negative,
+    Pointwise,
+)
+from mo.ops.movement import Concat, Slice, Split, VariadicSplit
+from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
+
+
+@rule(Concat)
+def join_empty_parts(b: Builder, op: Concat) -> Value | None:
+    """OpenVINO drops an empty part of a Concat even if it is empty along another axis, and so loses its length."""
+    axis = op.axis % op.output.rank
+    empty = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
+    if empty is None:
+        return None
+    length = functools.reduce(b.add, (b.dim(x, axis) for x in op.parts))
+    return b.reshape(empty, [length if n == axis else b.dim(empty, n) for n in range(empty.rank)])
+
+
+@rule(Broadcast)
+def keep_broadcast_empty(b: Builder, op: Broadcast) -> Value | None:
+    """OpenVINO moves arithmetic ahead of a Broadcast whose axes are implied, and in doing so turns a size of 0 to 1."""
+    result = op.output
+    if op.mode != "numpy" or all(low(size) > 0 for size in result.shape):
+        return None
+    if not any(isinstance(reader, Pointwise | View) for reader in result.readers):
+        return None
+    return b(MappedBroadcast(op.x, op.target, b.ints(range(result.rank - op.x.rank, result.rank))))
+
+
+@rule(Transpose)
+def transpose_nothing(b: Builder, op: Transpose) -> Value | None:
+    """OpenVINO may turn a Transpose into a Reshape, in whose target a 0 stands for a size of the input."""
+    return with_spare_elements(b, op, ports=(0,)) if 0 in op.x.shape and op.x.dtype != string else None
+
+
+@rule(Squeeze, Unsqueeze)
+def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
+    """OpenVINO turns these into a Reshape with -1 for a dynamic size, which is undefined beside a size of 0."""
+    if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None or op.x.dtype == string:
+        return None
+    ones = {axis % max(op.x.rank, op.output.rank) for axis in op.axes.ints}
+    spares = [int(isinstance(op, Unsqueeze) or axis not in ones) for axis in range(op.x.rank)]
+    kept = [axis for axis in range(op.output.rank) if isinstance(op, Squeeze) or axis not in ones]
+    longer = b(op.replace(x=b.pad(op.x, [0] * op.x.rank, spares)))
+    return b.slices(longer, kept, [0] * len(kept), [-1] * len(kept))
+
+
+@rule(Split)
+def split_nothing(b: Builder, op: Split) -> tuple[Value, ...] | None:
+    """OpenVINO rejects a Split of a dynamic size that is less than the number of parts, though 0 divides by any."""
+    (axis,) = axes_of(op.axis, op.x.rank)
+    if high(op.x.shape[axis]) >= op.num_splits:
+        return None
+    return b.multi(VariadicSplit(op.x, op.axis, b.vector([b.div(b.dim(op.x, axis), op.num_splits)] * op.num_splits)))
+
+
+@rule(Slice)
+def narrow_open_end(b: Builder, op: Slice) -> Value | None:
+    """OpenVINO takes INT_MAX for "the end" only in i32. In i64 it infers a bound on the size, which may overflow."""
+    stops = op.stop.ints or ()
+    if op.stop.dtype != i64 or {INT_MIN, INT_MAX}.isdisjoint(stops) or is_static(op.x.shape):
+        return None
+    return b(op.replace(**{name: b.cast(getattr(op, name), i32) for name in ("start", "stop", "step")}))
+
+
+@rule(Equal)
+def compare_signed_sizes(b: Builder, op: Equal) -> Value | None:
+    """OpenVINO holds that arithmetic on dynamic sizes is never negative, and decides an Equal by that."""
+    for x, y in op.inputs, op.inputs[::-1]:
+        if x.tensor is None and x.rank <= 1 and y.known is not None and y.dtype.kind in "if" and (y.known < 0).any():
+            return b.logical_not(b.not_equal(x, y))
+    return None
+
+
+@rule(Abs)
+def spell_abs_of_vector(b: Builder, op: Abs) -> Value | None:
+    """OpenVINO moves this one ahead of a Concat, for all its readers, and drops it after any arithmetic on sizes."""
+    match op.x:
+        case Value(Maximum(x, Value(Negative(same)))) if x is same:
+            return None
+        case x if x.rank == 1 and x.dtype.kind != "u":
+            return b(Abs(b.maximum(x, b(Negative(x)))))  # the Abs is left only the sign of a zero
+    return None
