@@ -97,6 +97,7 @@ def refit(graph: Graph) -> None:
         rewrite_faults.part_vector_from_product,
         size_faults.keep_broadcast_empty,
         runtime_faults.turn_single_channel,
+        runtime_faults.part_sum_from_narrow_convolution,
         size_faults.transpose_nothing,
         size_faults.reshape_nothing,
         size_faults.narrow_open_end,

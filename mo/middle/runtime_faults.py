@@ -10,6 +10,8 @@ from mo.ir.op import Op
 from mo.ir.types import i64, is_float, is_integer, is_static, static, string
 from mo.ir.value import Value
 from mo.middle.affine import along_channels, with_constant
+from mo.middle.chains import start_of_chain
+from mo.middle.copies import parted
 from mo.middle.generic import generic, generic_entries
 from mo.middle.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
@@ -39,8 +41,8 @@ from mo.ops.matmul import MatMul
 from mo.ops.movement import Gather, Tile, WrappingGather
 from mo.ops.normalization import LRN, MVN
 from mo.ops.pooling import Pool
-from mo.ops.reduction import ReduceProd
-from mo.ops.shape import Reshape, Transpose
+from mo.ops.reduction import ReduceMean, ReduceProd, ReduceSum
+from mo.ops.shape import Reshape, Transpose, View, axes_of
 
 _ARITHMETIC = (Add, Subtract, Multiply, Divide)
 _FEW_CHANNELS = 4
@@ -189,6 +191,29 @@ def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value
     lists = {name: turned(getattr(op, name)) for name in ("strides", "pads_begin", "pads_end", "dilations")}
     x, weights = (b.transpose(operand, turned(range(operand.rank))) for operand in op.inputs)
     return b.transpose(b(op.replace(x=x, weights=weights, **lists)), turned(range(rank)))
+
+
+@rule(Add, Subtract)
+def part_sum_from_narrow_convolution(b: Builder, op: Add | Subtract) -> Value | None:
+    """Fused with a sum, a dynamic convolution of few channels is wrong whenever its input is small."""
+    if op.output.rank < 3 or op.x.tensor is not None or op.y.tensor is not None or is_static(op.output.shape):
+        return None
+    for port, x in enumerate(op.inputs):
+        match start_of_chain(x, Pointwise, Transpose, View):
+            case Value(Convolution(_, Value(shape=(_, int(channels), *_)))) if channels < _FEW_CHANNELS:
+                return b(op.with_inputs([parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+    return None
+
+
+@rule(ReduceMean)
+def sum_over_batch(b: Builder, op: ReduceMean) -> Value | None:
+    """From its second run on, the CPU runtime is wrong about the mean of each of a few channels over a whole batch."""
+    axes = axes_of(op.axes, op.x.rank)
+    may_be_images = op.x.rank >= 4 or isinstance(op.x.producer, ReduceMean)  # which OpenVINO merges with this one
+    if 0 not in axes or len(axes) == op.x.rank or not may_be_images or not is_float(op.x.dtype):
+        return None
+    count = b.reduce(ReduceProd, b.dims(op.x, axes), [0])
+    return b.div(b(ReduceSum(op.x, op.axes, op.keep_dims)), b.cast(count, op.x.dtype))
 
 
 @rule(Tile)

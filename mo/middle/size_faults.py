@@ -10,13 +10,7 @@ from mo.ir.value import Value
 from mo.middle.rules import rule
 from mo.middle.runtime_faults import with_spare_elements
 from mo.ops.builder import Builder
-from mo.ops.elementwise import (
-    Abs,
-    Equal,
-    Maximum,
-    Negative,
-    Pointwise,
-)
+from mo.ops.elementwise import Abs, Equal, Maximum, Negative, Pointwise
 from mo.ops.movement import Concat, Slice, Split, VariadicSplit
 from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
 

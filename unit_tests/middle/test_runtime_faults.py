@@ -111,3 +111,21 @@ class RuntimeFaultsTest(FaultTest):
             return tf.quantization.fake_quant_with_min_max_args(x @ np.float32([[1], [1]]), -4, 3.5, 4) @ floats(1, 2)
 
         self.check(function, np.float32(np.mgrid[-8:8, :2].reshape(2, -1).T / 4))
+
+    def test_a_sum_after_a_small_convolution_of_one_channel(self):
+        def function(x, y):
+            summed = tf.nn.conv2d(x, floats(1, 2, 1, 4), 1, "SAME") + floats(4) + y
+            return tf.nn.conv2d(summed, floats(3, 3, 4, 2), 1, "SAME")
+
+        dynamic = [[None, None, None, 1], [None, None, None, 4]]
+        self.check(function, floats(1, 3, 2, 1), floats(1, 3, 2, 4), dynamic=dynamic)
+
+    def test_the_mean_of_few_channels_over_a_batch_in_a_second_run(self):
+        pooled = lambda x: tf.nn.max_pool(x, 2, 1, "SAME")
+        functions = [
+            lambda x: tf.reduce_mean(pooled(x), [0, 1, 2]),
+            lambda x: tf.reduce_mean(tf.reduce_mean(pooled(x), [1, 2], keepdims=True), 0, keepdims=True),
+            lambda x: tf.reduce_mean(tf.reduce_mean(pooled(x), [1, 2]), 0),
+        ]
+        for function in functions:
+            self.check(function, floats(2, 5, 3, 3), dynamic=[[None, 5, 3, 3]], also=[[floats(2, 5, 3, 3, seed=1)]])

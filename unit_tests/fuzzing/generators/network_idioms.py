@@ -27,7 +27,10 @@ def _convolved(p, x, channels=None):
 def _layer(p, x):
     channels, stride, padding = x.fixed(-1), p.integer(1, 2), p.choice("SAME", "VALID")
     depthwise, square = p.array([3, 3, channels, 1], limit=1) / 2, _weights(p, 2, 2, channels, channels)
-    margins, axes = [[0, 0], p.integers(2, 0, 1), p.integers(2, 0, 2), [0, 0]], p.choice([1, 2], [3], [1, 2, 3])
+    margins, axes = (
+        [[0, 0], p.integers(2, 0, 1), p.integers(2, 0, 2), [0, 0]],
+        p.choice([1, 2], [3], [1, 2, 3], [0, 1, 2]),
+    )
     require(padding == "SAME" or min(x.least(1), x.least(2)) >= 3)
     per_channel, method = p.array([channels], limit=1), p.choice("nearest", "bilinear")
 
