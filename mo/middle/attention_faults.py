@@ -57,7 +57,7 @@ def _swaps_heads(x: Value) -> bool:
 def _may_swap_heads(queries: Value) -> bool:
     """Also once OpenVINO has moved their scale ahead of the Transpose."""
     start = start_of_chain(queries, Pointwise, View)
-    return start is None or _swaps_heads(start)
+    return start is None or (start.rank == queries.rank and _swaps_heads(start))
 
 
 @rule(MatMul)
@@ -67,14 +67,16 @@ def isolate_attention(b: Builder, op: MatMul) -> Value | None:
     It crashes if the arithmetic goes on outside. And with as many queries as heads, it writes its result over the
     queries, which is wrong unless both or neither are transposed.
     """
-    result = op.output
-    if is_parted(result) or not (scores := _scores(op)):
+    if not (scores := _scores(op)):
+        return None
+    result, turns_queries = op.output, _may_swap_heads(scores.a)
+    if is_parted(result) and not turns_queries:
         return None
     ends = _with_idle_views(result)
     turned = [reader.output for x in ends for reader in x.readers if isinstance(reader, Transpose)]
     ends += [x for value in turned for x in _with_idle_views(value)]
     feeds_arithmetic = any(isinstance(reader, Pointwise) for x in ends for reader in x.readers)
-    turns_queries, turns_result = _may_swap_heads(scores.a), any(map(_swaps_heads, turned))
+    turns_result = any(map(_swaps_heads, turned))
     turns_both = _swaps_heads(scores.a) and turns_result and len(result.uses) == 1
     is_square = result.rank > 2 and isinstance(result.shape[-2], int) and result.shape[-2] == result.shape[-3]
     if not feeds_arithmetic and (not (turns_queries or turns_result) or (turns_both and not is_square)):
