@@ -6,8 +6,10 @@ import numpy as np
 
 from mo.ir.types import f32, static
 from mo.ir.value import Value
+from mo.middle.chains import start_of_chain
 from mo.middle.rules import apply_rules, rule
 from mo.ops.builder import Builder
+from mo.ops.elementwise import Pointwise
 from mo.ops.pooling import AvgPool
 from mo.ops.quantization import FakeQuantize, Snap
 from mo.ops.reduction import ReduceMean
@@ -37,6 +39,8 @@ def lower_snaps(b: Builder, fast_int8: bool) -> None:
             before_average.update(op.inputs)
     before_layer -= before_average
     snaps = [op for op in ops if isinstance(op, Snap)]
+    # Of two FakeQuantize layers in a row, OpenVINO may drop the one that matters.
+    before_layer -= {start_of_chain(op.x, Pointwise, Transpose, View) for op in snaps}
     risky = [op for op in snaps if op.output in before_layer and _may_saturate(op) and not fast_int8]
     if not any(op.x.tensor is not None and op.output in before_layer and op not in risky for op in snaps):
         before_layer.clear()  # no layer will run in integers

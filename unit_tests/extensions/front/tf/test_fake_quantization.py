@@ -109,6 +109,14 @@ class QuantizeAndDequantizeTest(OracleTest):
 
         self.check(function, WITH_TIES, 5, also=[[WITH_TIES * 0, 8]], edit=make_old)
 
+    def test_two_in_a_row_ahead_of_a_layer(self):
+        def function(x):
+            quantized = tf.quantization.fake_quant_with_min_max_args
+            twice = quantized(quantized(x, 0, 255 / 64), 0, 15 / 64, num_bits=4)
+            return twice @ quantized(floats(3, 2), 0, 3.75, num_bits=4)
+
+        self.check(function, floats(8, 3))
+
     def test_ties_go_to_even_ahead_of_a_layer(self):
         def function(x):
             form = {"input": x, "input_min": -128.0, "input_max": 127.0, "range_given": True}
