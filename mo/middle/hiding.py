@@ -5,14 +5,20 @@ What it must not know is combined with a zero that comes from the data.
 
 from __future__ import annotations
 
+import math
+
+import numpy as np
+
+from mo.ir.dims import Sym, high, low
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.types import INT_MAX, INT_MIN, boolean, i32, i64, is_static, string
+from mo.ir.tensor import SMALL
+from mo.ir.types import INT_MAX, INT_MIN, boolean, i32, i64, is_float, is_static, static, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, Loop, ReadValue
 from mo.ops.detection import NonMaxSuppression
-from mo.ops.elementwise import Add, Pointwise, Subtract
+from mo.ops.elementwise import Add, Divide, Multiply, Negative, Pointwise, Subtract
 from mo.ops.indexing import GatherND, NonZero, OneHot
 from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.random import RandomUniform
@@ -89,6 +95,8 @@ class _Hiding:
             return [port for port, x in states if is_static(x.shape) and x not in self.data]
         if isinstance(op, Slice) and _shrinks_as_input_grows(op):
             return [1]
+        if isinstance(op, Pointwise):
+            return _signed_range_ports(op) if self.data.isdisjoint(op.inputs) else []
         if not isinstance(op, _SIZED_BY_FIRST + _SIZED_BY_SECOND) or not self.data.isdisjoint(op.inputs):
             return []
         if isinstance(op, Unique | NonMaxSuppression):
@@ -148,6 +156,31 @@ def _shrinks_as_input_grows(op: Slice) -> bool:
         if INT_MIN < first < 0 <= last < INT_MAX and not isinstance(op.x.shape[axis], int):
             return True
     return False
+
+
+def _signed_range_ports(op: Pointwise) -> list[int]:
+    """OpenVINO's arithmetic on the ranges of sizes is unsound once a range takes in negative numbers."""
+    ports = [port for port, x in enumerate(op.inputs) if x.known is None and _has_range(x)]
+    if not ports or not is_static(op.output.shape) or math.prod(static(op.output.shape)) > SMALL:
+        return []
+    match op:
+        case Subtract(x, y):
+            may_be_negative = _lows(x) + _lows(y, -1) < 0
+        case Add(x, y):
+            may_be_negative = _lows(x) + _lows(y) < 0
+        case Multiply(x, y) | Divide(x, y):
+            may_be_negative = np.minimum(_lows(x), _lows(y)) < 0
+        case _:
+            return ports if isinstance(op, Negative) or is_float(op.output.dtype) else []
+    return ports[:1] if np.any(may_be_negative) else []
+
+
+def _has_range(x: Value) -> bool:
+    return x.partial is not None and any(isinstance(n, Sym) and high(n) < math.inf for n in x.partial.flat)
+
+
+def _lows(x: Value, sign: int = 1) -> np.ndarray:
+    return np.reshape([low(n) if sign > 0 else -high(n) for n in x.entries()], static(x.shape))
 
 
 def _is_unsteady(op: Op) -> bool:

@@ -63,6 +63,15 @@ class HidingTest(FaultTest):
         function = lambda x: [x[:20][-2:9][1:], x[:20][7:-5:-1]]
         self.check(function, floats(6), also=[[floats(10)], [floats(30)]])
 
+    def test_signed_arithmetic_on_sizes_that_have_a_range(self):
+        def function(x, y):
+            first, second = tf.shape(x[:4])[0], tf.shape(y[:4])[0]
+            gaps = first - second, first - tf.shape(x[:4])[0], tf.cast(first, "float32") - 2
+            counts = [tf.cast(fold(gap), "int32") + 1 for gap in gaps for fold in (tf.abs, tf.square)]
+            return [*counts, *map(tf.range, counts), tf.ones([tf.maximum(first - second, -first + second)])]
+
+        self.check(function, floats(3), floats(2), also=[[floats(2), floats(2)], [floats(1), floats(9)]])
+
     def test_a_constant_state_beside_a_dynamic_batch(self):
         def function(x):
             state, peepholes = floats(1, 2), dict.fromkeys(["wci", "wcf", "wco"], floats(2))
