@@ -161,7 +161,7 @@ def _shrinks_as_input_grows(op: Slice) -> bool:
 def _signed_range_ports(op: Pointwise) -> list[int]:
     """OpenVINO's arithmetic on the ranges of sizes is unsound once a range takes in negative numbers."""
     ports = [port for port, x in enumerate(op.inputs) if x.known is None and _has_range(x)]
-    if not ports or not is_static(op.output.shape) or math.prod(static(op.output.shape)) > SMALL:
+    if not ports or not all(is_static(x.shape) and math.prod(static(x.shape)) <= SMALL for x in op.inputs):
         return []
     match op:
         case Subtract(x, y):

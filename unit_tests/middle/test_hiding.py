@@ -72,6 +72,10 @@ class HidingTest(FaultTest):
 
         self.check(function, floats(3), floats(2), also=[[floats(2), floats(2)], [floats(1), floats(9)]])
 
+    def test_a_range_of_sizes_beside_a_list_of_dynamic_length(self):
+        function = lambda x, y: tf.shape(x[:4]) - tf.range(tf.shape(y)[0])
+        self.check(function, floats(3, 2), floats(2), also=[[floats(5, 2), floats(1)]])
+
     def test_a_constant_state_beside_a_dynamic_batch(self):
         def function(x):
             state, peepholes = floats(1, 2), dict.fromkeys(["wci", "wcf", "wco"], floats(2))
