@@ -1,23 +1,28 @@
-"""Which constants may be stored as FP16."""
+"""Which constants are stored as FP16: large weights, where the error stays in proportion."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from mo.back.half import to_half
+from mo.back.sensitivity import LARGE_OFFSET, bias_of, sensitive_constants
 from mo.ir.graph import Graph
 from mo.ir.op import Op
 from mo.ir.tensor import Region, Tensor
-from mo.ir.types import f32, is_float
+from mo.ir.types import f32
 from mo.ir.value import Value
-from mo.ops import activation
-from mo.ops.control import Loop
-from mo.ops.elementwise import Convert, Exp, Log
+from mo.ops.movement import Gather
+from mo.ops.shape import ShapeOf
 
+_MOST_KEPT_ELEMENTS = 1024  # halving fewer saves little more than the Convert layer costs
+_NARROWEST_EMBEDDING = 8  # a narrower table holds data, such as anchors or coordinates
 _INFINITY_BITS = 0x7C00
 _LEAST_PRECISE_BITS = 64  # FP16's steps below this (3.8e-6) are more than 1% of the value
+_SAMPLES_PER_BLOCK = 1024
 
 
 class Widened(Tensor):
@@ -31,69 +36,75 @@ class Widened(Tensor):
         return self.half.read(region).astype(f32)
 
 
+class WeightUse(NamedTuple):
+    """What the consumers of a weight tensor tell of it."""
+
+    channels: tuple[int, ...] | None  # the axes of the output channels; None if the consumers disagree
+    bias: float  # the root mean square of what is added to the result
+
+
+def large_weights(graphs: Sequence[Graph]) -> dict[Op, WeightUse]:
+    """The large FP32 constants that only convolutions, MatMuls, embeddings and recurrent layers consume."""
+    constants = (op for graph in graphs for op in graph if not op.inputs and is_candidate(op.output))
+    return {op: use for op in constants if (use := _weight_use(op.output))}
+
+
+def compressible(graphs: Sequence[Graph]) -> dict[Op, WeightUse]:
+    """The large weights whose rounding nothing magnifies. Their own values may still keep them FP32: see ValueCheck."""
+    weights = large_weights(graphs)
+    sensitive = sensitive_constants(graphs) if weights else ()
+    return {op: use for op, use in weights.items() if op not in sensitive}
+
+
 def exact_constants(graphs: Sequence[Graph]) -> set[Op]:
-    """The constants that decide a size, an index or a comparison, where rounding can make the result jump."""
-    pending = [x for graph in graphs for op in graph for port, x in enumerate(op.inputs) if _is_exact_port(op, port)]
-    seen: set[Op] = set()
-    while pending:
-        value = pending.pop()
-        op = value.producer
-        if is_float(value.dtype) and op not in seen:
-            seen.add(op)
-            # What comes out of a layer of weights is approximate anyway.
-            if not any(op.weight_axes(port) is not None for port in range(len(op.inputs))):
-                pending += op.inputs
-    return {op for op in seen | _filter_banks(graphs) if not op.inputs}
-
-
-def _filter_banks(graphs: Sequence[Graph]) -> set[Op]:
-    """What a logarithm reads with no activation in between. A filter's quiet bands are sums that nearly cancel."""
-    pending: list[Value] = [op.x for graph in graphs for op in graph if isinstance(op, Log)]
-    seen: set[Op] = set()
-    while pending:
-        op = (value := pending.pop()).producer
-        is_activation = type(op).__module__ == activation.__name__ or isinstance(op, Exp | Loop)
-        if is_float(value.dtype) and op not in seen and not is_activation:
-            seen.add(op)
-            pending += op.inputs
-    return seen
-
-
-def _is_exact_port(op: Op, port: int) -> bool:
-    return port in op.exact_ports or (isinstance(op, Convert) and not is_float(op.destination_type))
+    return {op for graph in graphs for op in graph if not op.inputs} - compressible(graphs).keys()
 
 
 def is_candidate(value: Value) -> bool:
-    return value.dtype == f32 and value.tensor is not None and value.tensor.size > 0
+    return value.dtype == f32 and value.tensor is not None and value.tensor.size > _MOST_KEPT_ELEMENTS
 
 
-def channel_axes(value: Value) -> tuple[int, ...] | None:
-    """The axes that tell a weight matrix's output channels apart, or None if each element stands for itself."""
-    found = {op.weight_axes(port) for op, port in value.uses}
-    return found.pop() if len(found) == 1 else None
+def _weight_use(value: Value) -> WeightUse | None:
+    uses = [(op, port) for op, port in value.uses if not isinstance(op, ShapeOf)]
+    channels = {op.weight_axes(port) for op, port in uses}
+    if not uses or None in channels or any(_is_narrow_table(op) for op, _ in uses):
+        return None
+    biases = [bias for op, _ in uses if (bias := bias_of(op)) is not None]
+    return WeightUse(channels.pop() if len(channels) == 1 else None, max(map(_root_mean_square, biases), default=0))
 
 
-class RangeCheck:
-    """Watches a constant being cast, block by block, for values that FP16 would ruin.
+def _is_narrow_table(op: Op) -> bool:
+    table = op.x.tensor if isinstance(op, Gather) else None
+    return isinstance(op, Gather) and table is not None and table.size < _NARROWEST_EMBEDDING * table.shape[op.along()]
+
+
+def _root_mean_square(array: np.ndarray) -> float:
+    return math.sqrt(np.square(array).mean())
+
+
+class ValueCheck:
+    """Watches weights being cast, block by block, for values that FP16 would ruin.
 
     Overflow always matters. A tiny value matters unless it is one weight among larger ones of the same channel.
     """
 
-    def __init__(self, tensor: Tensor, channels: tuple[int, ...] | None) -> None:
-        self.channels = channels
-        self.others = tuple(axis for axis in range(len(tensor.shape)) if axis not in (channels or ()))
-        self.overflows = self.flushes = False
-        shape = [tensor.shape[axis] for axis in channels or ()]
+    def __init__(self, tensor: Tensor, use: WeightUse) -> None:
+        self.channels, self.bias = use
+        self.others = tuple(axis for axis in range(len(tensor.shape)) if axis not in (self.channels or ()))
+        self.fan_in = math.prod(tensor.shape[axis] for axis in self.others)
+        self.out_of_range = False
+        shape = [tensor.shape[axis] for axis in self.channels or ()]
         self.tiny, self.sizeable = np.zeros(shape, bool), np.zeros(shape, bool)
+        self.moments: list[tuple[float, float]] = []  # the mean and the mean square of each block
 
     def cast(self, block: np.ndarray, region: Region) -> np.ndarray:
-        """Safe on several threads, for flags are only ever raised."""
+        """Safe on several threads, because flags are only ever raised."""
         half = to_half(block)
         magnitudes = half.view(np.uint16) & np.uint16(0x7FFF)
         if self.channels is not None:
             magnitudes = magnitudes.max(self.others)
         if magnitudes.max() >= _INFINITY_BITS and (np.isinf(half) & np.isfinite(block)).any():
-            self.overflows = True
+            self.out_of_range = True
         small = magnitudes < _LEAST_PRECISE_BITS
         if self.channels is not None:
             place = tuple(region[axis] for axis in self.channels)
@@ -101,19 +112,18 @@ class RangeCheck:
             if small.any():
                 self.tiny[place][small & (half != block).any(self.others)] = True
         elif small.any() and (small & (half != block)).any():
-            self.flushes = True
+            self.out_of_range = True
+        sample = half.ravel("K")[:: half.size // _SAMPLES_PER_BLOCK | 1].astype(np.float64)
+        if (sample := sample[np.isfinite(sample)]).size:
+            self.moments.append((sample.mean(), np.square(sample).mean()))
         return half
 
-    def fault(self) -> str | None:
-        if self.overflows:
-            return "overflow"
-        return "flush to zero" if self.flushes or (self.tiny & ~self.sizeable).any() else None
-
-
-def fault_of_small(constant: Value) -> str | None:
-    """What FP16 would do to a small constant that is not offered to it, so that the summary is complete."""
-    if constant.tensor is None or constant.known is None:
-        return None
-    check = RangeCheck(constant.tensor, None)
-    check.cast(constant.known.reshape(-1), ())
-    return check.fault()
+    def is_fit(self) -> bool:
+        if self.out_of_range or (self.tiny & ~self.sizeable).any() or not self.moments:
+            return False
+        mean, square = (math.fsum(column) / len(column) for column in zip(*self.moments, strict=True))
+        # What tells such weights apart is in the digits that FP16 drops.
+        clustered = mean**2 > LARGE_OFFSET**2 * (square - mean**2)
+        # A bias far above what inputs of about 1 would give is there to cancel an offset in those inputs.
+        cancelled = self.bias**2 > LARGE_OFFSET**2 * self.fan_in * square > 0
+        return not (clustered or cancelled)

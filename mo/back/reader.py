@@ -6,7 +6,6 @@ Each tensor gets the type that the file states for it; `mo.ops.replay` infers th
 from __future__ import annotations
 
 import contextlib
-import itertools
 import math
 import os
 import re
@@ -20,7 +19,8 @@ import numpy as np
 
 from mo.back.fp16 import Widened
 from mo.back.opsets import foreign, op_of
-from mo.back.xml_writer import PRECISIONS
+from mo.back.strings import unpack_strings
+from mo.back.xml_writer import FORMAT_VERSION, PRECISIONS
 from mo.errors import ConversionError, ModelError, OptionError
 from mo.ir.dims import unknown
 from mo.ir.graph import Graph
@@ -48,9 +48,17 @@ def read_ir(xml_path: str | os.PathLike[str]) -> Graph:
     if net.tag != "net" or net.get("version") != "11":
         raise ModelError(f"{path} is not OpenVINO IR of version 11.", "Give the .xml file that mo wrote.")
     with _damage_reported(path):
-        graph = _Section(net, path, _Weights(path.with_suffix(".bin")), 0).graph
+        graph = _Section(net, path, _Weights(path.with_suffix(".bin"), _format_version(net, path)), 0).graph
     graph.made_with = {flag.tag: flag.get("value", "") for flag in net.iterfind("rt_info/conversion_parameters/*")}
     return graph
+
+
+def _format_version(net: Element, path: Path) -> int:
+    mark = net.find("rt_info/MO_format_version")
+    version = 1 if mark is None else int(mark.attrib["value"])
+    if version > FORMAT_VERSION:
+        raise ModelError(f"{path} was written by a later release of mo, in its format {version}.", "Upgrade mo.")
+    return version
 
 
 def _parsed(path: Path) -> Element:
@@ -88,8 +96,8 @@ def _damage_reported(path: Path, layer: Element | None = None) -> Iterator[None]
 
 
 class _Weights:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, format_version: int) -> None:
+        self.path, self.format_version = path, format_version
         self._bytes: memoryview | None = None  # a model without constants needs no .bin
 
     def tensor(self, data: dict[str, str]) -> Tensor:
@@ -102,19 +110,10 @@ class _Weights:
             raise ModelError(cause, "Keep the .xml with the .bin that was written beside it.")
         raw = self._bytes[offset : offset + size]
         if dtype == string:
-            return Stored(np.array(_unpacked_strings(raw, count), object).reshape(shape))
+            return Stored(np.array(unpack_strings(raw, count, self.format_version), object).reshape(shape))
         if size != count * dtype.itemsize:
             raise ValueError(f"{size} bytes cannot hold {TensorType(dtype, shape)}")
         return Stored(np.frombuffer(raw, np.uint8).view(dtype).reshape(shape))
-
-
-def _unpacked_strings(raw: memoryview, count: int) -> list[bytes]:
-    header, text = raw[: 4 * (count + 2)], raw[4 * (count + 2) :]
-    numbers = np.frombuffer(header, "<i4").tolist()
-    spans = list(itertools.pairwise(numbers[1:]))
-    if numbers[:2] != [count, 0] or len(spans) != count or not all(a < b <= len(text) for a, b in spans):
-        raise ValueError(f"the constant does not hold {count} strings")
-    return [bytes(text[start : end - 1]) for start, end in spans]
 
 
 class _Section:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from mo.back.fp16 import RangeCheck, Widened
+from mo.back.fp16 import ValueCheck, WeightUse, Widened
+from mo.back.strings import pack_strings
 from mo.ir import mapped
 from mo.ir.tensor import BLOCK_BYTES, SMALL, Region, Stored, Tensor
 from mo.ir.types import string
@@ -28,16 +29,16 @@ _THREADED_BYTES = 64 << 10
 class Entry:
     """One constant's place in the file."""
 
-    def __init__(self, tensor: Tensor, check: RangeCheck | None, widened: bool) -> None:
+    def __init__(self, tensor: Tensor, check: ValueCheck | None, widened: bool) -> None:
         self.tensor = tensor
         self.check = check  # None for a constant that keeps its type
         self.widened = widened  # whether `tensor` is FP16 already, and stands for an FP32 constant
         self.offset = self.size = 0
-        self.fault: str | None = None  # why it stayed FP32 after all
+        self.unfit = False  # whether its values kept it FP32 after all
 
     @property
     def compressed(self) -> bool:
-        return self.widened or (self.check is not None and self.fault is None)
+        return self.widened or (self.check is not None and not self.unfit)
 
 
 class _Block(NamedTuple):
@@ -52,18 +53,25 @@ class WeightsFile:
         self.entries: list[Entry] = []
         self._alike: dict[Hashable, Entry | dict[bytes, Entry]] = {}
 
-    def add(self, tensor: Tensor, compress: bool, channels: tuple[int, ...] | None = None) -> Entry:
-        """The entry for a constant, shared with any equal one. Only constants whose samples agree are read whole."""
+    def add(self, tensor: Tensor, use: WeightUse | None) -> Entry:
+        """The entry for a constant, shared with any equal one. With `use`, it is compressed if its values allow."""
+        entry = self._entry(tensor, use)
+        if use and entry.check:
+            entry.check.bias = max(entry.check.bias, use.bias)
+        return entry
+
+    def _entry(self, tensor: Tensor, use: WeightUse | None) -> Entry:
+        """Only constants whose samples agree are read whole."""
         widened = isinstance(tensor, Widened)
         if isinstance(tensor, Widened):
-            tensor, compress, channels = tensor.half, False, None
-        key = (tensor.dtype, tensor.shape, compress, widened, channels, _sample(tensor))
+            tensor, use = tensor.half, None
+        key = (tensor.dtype, tensor.shape, use is None, widened, use and use.channels, _sample(tensor))
         found = self._alike.get(key)
         if isinstance(found, Entry):
             if tensor.size <= SMALL or found.tensor is tensor:
                 return found
             found = self._alike[key] = {_digest(found.tensor): found}
-        entry = Entry(tensor, RangeCheck(tensor, channels) if compress else None, widened)
+        entry = Entry(tensor, ValueCheck(tensor, use) if use else None, widened)
         if found is None:
             self._alike[key] = entry
         elif (earlier := found.setdefault(_digest(tensor), entry)) is not entry:
@@ -107,7 +115,7 @@ def check_sources(tensors: Sequence[Tensor]) -> None:
 
 def _sample(tensor: Tensor) -> Hashable:
     if tensor.dtype == string:
-        return _packed_strings(tensor.array())
+        return pack_strings(tensor.array())
     if tensor.size <= SMALL:
         return tensor.array().tobytes()
     *outer, last = tensor.shape
@@ -125,15 +133,9 @@ def _digest(tensor: Tensor) -> bytes:
     return digest.digest()
 
 
-def _packed_strings(array: np.ndarray) -> bytes:
-    """OpenVINO's form: the count, the offsets, and the bytes of every string with a zero after it."""
-    items = [item + b"\0" for item in array.flat]
-    return np.array([len(items), 0, *np.cumsum([len(item) for item in items])], "<i4").tobytes() + b"".join(items)
-
-
-def _encoded(tensor: Tensor, region: Region, check: RangeCheck | None) -> Any:
+def _encoded(tensor: Tensor, region: Region, check: ValueCheck | None) -> Any:
     if tensor.dtype == string:
-        return _packed_strings(tensor.array())
+        return pack_strings(tensor.array())
     block = tensor.read(region)
     if check:
         data = np.ascontiguousarray(check.cast(block, region))
@@ -179,8 +181,8 @@ def _start_pool(stack: contextlib.ExitStack, threads: int) -> Callable[..., Futu
 
 
 def _finish(entry: Entry, file: BinaryIO) -> None:
-    entry.fault = entry.check.fault() if entry.check else None
-    if entry.fault:
+    entry.unfit = entry.check is not None and not entry.check.is_fit()
+    if entry.unfit:
         file.seek(entry.offset)
         for region in entry.tensor.blocks():
             file.write(_encoded(entry.tensor, region, None))

@@ -14,8 +14,9 @@ from mo.progress import Progress
 
 
 class WriteReport(NamedTuple):
-    compressed: int  # constants stored as FP16
-    kept_fp32: list[tuple[str, str]]  # the source node of each constant that FP16 would ruin, and how
+    compressed: int  # weight tensors stored as FP16
+    saved_bytes: int
+    kept_fp32: int  # large weight tensors that FP16 would harm
 
 
 def write_ir(
@@ -24,22 +25,14 @@ def write_ir(
     graphs = graph.nested()
     constants = [op for inner in graphs for op in inner if isinstance(op, Const)]
     check_sources([op.tensor for op in constants])
-    exact = fp16.exact_constants(graphs) if compress else set()
+    offered = fp16.compressible(graphs) if compress else {}
 
     file = WeightsFile()
-    entries: dict[Op, Entry] = {}
-    faults: dict[Op, str | None] = {}
-    for op in constants:
-        candidate = compress and fp16.is_candidate(op.output)
-        # A lone number is not worth a Convert layer, and rounding it would shift every element that it touches.
-        if candidate and op.tensor.size > 1 and op not in exact:
-            entries[op] = file.add(op.tensor, True, fp16.channel_axes(op.output))
-        else:
-            entries[op] = file.add(op.tensor, False)
-            faults[op] = fp16.fault_of_small(op.output) if candidate else None
+    entries: dict[Op, Entry] = {op: file.add(op.tensor, offered.get(op)) for op in constants}
     file.write(weights, progress)
     for piece in document(graph, name, entries):
         xml.write(piece.encode("utf-8", "replace"))
 
-    kept = [(op.origin, fault) for op in constants if (fault := entries[op].fault or faults.get(op))]
-    return WriteReport(sum(entry.compressed for entry in file.entries), list(dict.fromkeys(kept)))
+    halved = [entry for entry in file.entries if entry.compressed]
+    kept = {entries[op] for op in fp16.large_weights(graphs) if not entries[op].compressed} if compress else ()
+    return WriteReport(len(halved), sum(entry.size for entry in halved), len(kept))

@@ -20,6 +20,9 @@ from mo.ops.const import Const
 from mo.ops.control import If, Loop
 from mo.ops.ends import Parameter, Result
 
+# Of what we write within IR version 11. A file without the mark is version 1, whose string constants end in a NUL.
+FORMAT_VERSION = 2
+
 PRECISIONS = {
     "f16": "FP16", "f32": "FP32", "f64": "FP64", "bf16": "BF16", "boolean": "BOOL", "string": "STRING",
     "i8": "I8", "i16": "I16", "i32": "I32", "i64": "I64", "u8": "U8", "u16": "U16", "u32": "U32", "u64": "U64",
@@ -44,7 +47,7 @@ def _is_xml(char: str) -> bool:
 def document(graph: Graph, name: str, entries: Mapping[Op, Entry]) -> Iterator[str]:
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<net name="{escape(name)}" version="11">\n'
     yield from _Section(graph, entries, given_names(graph)).text()
-    yield f'<rt_info>\n<MO_version value="{__version__}"/>\n'
+    yield f'<rt_info>\n<MO_version value="{__version__}"/>\n<MO_format_version value="{FORMAT_VERSION}"/>\n'
     if graph.made_with:
         entries_text = "".join(f'<{flag} value="{escape(text)}"/>\n' for flag, text in graph.made_with.items())
         yield f"<conversion_parameters>\n{entries_text}</conversion_parameters>\n"

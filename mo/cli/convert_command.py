@@ -16,7 +16,6 @@ from mo.convert import convert
 from mo.ir.types import type_name
 from mo.model import Model, Port
 
-_MOST_LISTED = 5
 _EXAMPLES = """\
 examples:
   mo model.pb
@@ -85,10 +84,11 @@ def _summarise(console: Console, model: Model, report: WriteReport, xml: Path) -
     for label, ports in ("Input: ", model.inputs), ("Output:", model.outputs):
         for port in ports:
             console.say("INFO", f"{label} {port_text(port)}")
-    if report.compressed:
-        console.say("INFO", "Weights are compressed to FP16. To keep them exact, pass --compress_to_fp16=False.")
-    if kept := report.kept_fp32:
-        listed = ", ".join(f"{node!r} ({fault})" for node, fault in kept[:_MOST_LISTED])
-        more = f" and {len(kept) - _MOST_LISTED} more" if kept[_MOST_LISTED:] else ""
-        console.say("INFO", f"Kept in FP32, because FP16 would ruin their values: {listed}{more}.")
+    if report.compressed or report.kept_fp32:
+        console.say("INFO", _compression_text(report))
     console.say("SUCCESS", f"Generated IR version 11 model.\nXML file: {xml}\nBIN file: {xml.with_suffix('.bin')}")
+
+
+def _compression_text(report: WriteReport) -> str:
+    count = f"{report.compressed} of {report.compressed + report.kept_fp32} large weight tensors"
+    return f"{count} compressed to FP16, saving {report.saved_bytes:,} bytes (--compress_to_fp16=False keeps FP32)."

@@ -88,6 +88,17 @@ class RoundTripTest(FolderTest):
         x = floats(5, 3)
         assert_same(run_model(again.reshape({"x": [5, 3]}), {"x": x})[0], stored_answer(x))
 
+    def test_strings_of_format_version_1_lose_their_terminators(self):
+        again = self.round_trip(mo.read_model(STORED.with_name("strings_v1.xml")))
+        (labels,) = run_model(again, {"ids": np.arange(5, dtype=i32)})
+        self.assertEqual(labels.tolist(), [b"cat", b"", b"a\0b", b"nul\0", "caf\u00e9".encode()])
+
+    def test_a_later_format_version_is_refused(self):
+        xml = mo.read_model(STORED).save(self.folder / "m")
+        xml.write_text(xml.read_text().replace('<MO_format_version value="2"', '<MO_format_version value="99"'))
+        with self.assertRaisesRegex(mo.ConversionError, "later release"):
+            mo.read_model(xml)
+
     def test_constants_of_every_kind(self):
         arrays = [
             np.array([[b"", b"a\0b"], [b"\xff", b"text"]], object),

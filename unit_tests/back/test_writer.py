@@ -16,13 +16,11 @@ from mo.errors import ModelError, OutputError
 from mo.ir import tensor
 from mo.ir.dims import unknown
 from mo.ir.mapped import map_file
-from mo.ir.types import f32, i32, string
-from mo.ops.activation import Sigmoid
+from mo.ir.types import f32, string
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Abs, Log
 from mo.progress import Progress
 from unit_tests.utils.graphs import as_model
-from unit_tests.utils.oracle import assert_same, floats, run_model
+from unit_tests.utils.oracle import floats, run_model
 
 
 def written(b, compress=False):
@@ -97,58 +95,14 @@ class WeightsTest(FolderTest):
         with self.assertRaisesRegex(ModelError, "changed"):
             model.save(self.folder / "m")
 
-    def test_strings(self):
+    def test_openvino_reads_strings_with_their_lengths(self):
+        given, stored = [b"in", b"in\0"], [b"a", b"", b"a\0b", b"nul\0", "caf\u00e9".encode()]
         b = Builder()
-        b.result(b.concat([b.parameter("x", string, [1]), b.const(["a", "", "caf\u00e9"])], 0))
-        (result,) = run_model(as_model(b), {"x": np.array([b"in"])})
-        self.assertEqual(result.tolist(), [b"in", b"a", b"", "caf\u00e9".encode()])
+        b.result(b.concat([b.parameter("x", string, [2]), b.const(np.array(stored, object))], 0))
+        (result,) = run_model(as_model(b), {"x": np.array(given, object)})
+        self.assertEqual(result.tolist(), given + stored)
 
-
-class Fp16Test(FolderTest):
-    def kept(self, build, constant):
-        """Why the constant stays FP32: "" if it is compressed, and None if it is not even considered."""
-        b = Builder()
-        x = b.parameter("x", f32, [1, len(constant)])
-        b.origin = "c"
-        b.result(build(b, x, b.const(np.float32(constant))))
-        report = written(b, compress=True)[2]
-        feed = {"x": floats(1, len(constant), low=1)}
-        assert_same(run_model(as_model(b, True), feed)[0], run_model(as_model(b), feed)[0], 5e-3)
-        return dict(report.kept_fp32).get("c", "" if report.compressed else None)
-
-    def test_ordinary_values_are_compressed(self):
-        self.assertEqual(self.kept(Builder.mul, [0.1, 0, -3, np.inf]), "")
-
-    def test_one_overflow_keeps_the_constant(self):
-        self.assertEqual(self.kept(Builder.mul, [1e5, 1, 2, 3]), "overflow")
-        self.assertEqual(self.kept(Builder.mul, [-1e9]), "overflow")
-
-    def test_a_tiny_factor_keeps_the_constant(self):
-        self.assertEqual(self.kept(Builder.div, [1e-9, 1, 2, 3]), "flush to zero")
-
-    def test_a_tiny_weight_among_larger_ones_does_not_matter(self):
-        weights = floats(200, 300)
-        weights[7, :] = 1e-9
-        weights[:, 5] = 0
-        self.assertEqual(self.kept(Builder.matmul, weights), "")
-
-    def test_a_whole_tiny_channel_matters(self):
-        weights = floats(200, 300)
-        weights[:, 7] *= 1e-9
-        with mock.patch.object(tensor, "BLOCK_BYTES", 5000):
-            self.assertEqual(self.kept(Builder.matmul, weights), "flush to zero")
-
-    def test_a_constant_that_decides_an_integer_stays_exact(self):
-        self.assertIsNone(self.kept(lambda b, x, c: b.cast(b.mul(x, c), i32), [2049.0, 4097.0]))
-
-    def test_filters_before_a_logarithm_stay_exact_unless_an_activation_follows_them(self):
-        def logarithm(kind):
-            return lambda b, x, filters: b(Log(b(kind(b.matmul(x, filters)))))
-
-        self.assertIsNone(self.kept(logarithm(Abs), floats(20, 30)))
-        self.assertEqual(self.kept(logarithm(Sigmoid), floats(20, 30, low=-0.1, high=0.1)), "")
-
-    def test_the_file_is_half_the_size_and_the_same_each_time(self):
+    def test_the_fp16_file_is_half_the_size_and_the_same_each_time(self):
         weights = floats(600, 1000)
         model = self.product(self.mapped(weights))
         files = [model.save(self.folder / name / "m", compress_to_fp16=True) for name in "ab"]

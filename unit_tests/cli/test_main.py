@@ -102,9 +102,10 @@ class SuccessTest(CommandTest):
             self.assertEqual(Path("net.bin").stat().st_size, WEIGHTS.size * width)
             self.assertEqual("compressed to FP16" in out, width == 2)
 
-    def test_weights_kept_in_fp32_are_named(self):
+    def test_the_summary_counts_the_compressed_weights_and_the_bytes(self):
+        self.assertRegex(self.mo("net.pb")[1], "1 of 1 large weight tensors compressed to FP16, saving 4,096 bytes")
         self.write("huge.pb", dense(WEIGHTS * 1e6))
-        self.assertRegex(self.mo("--input_model", "huge.pb")[1], "Kept in FP32.*'w'")
+        self.assertRegex(self.mo("--input_model", "huge.pb")[1], "0 of 1 large weight tensors")
 
     def test_warnings_go_to_stderr(self):
         self.write("old.pb", graph_def(placeholder("x", []), node("y", "Relu", "x"), producer=0))

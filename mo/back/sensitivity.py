@@ -1,0 +1,143 @@
+"""Finds the constants whose rounding the ops after them would magnify.
+
+Each op that can magnify an error starts a search back from its operand. How far the search goes depends on the op.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import numpy as np
+
+from mo.ir.graph import Graph
+from mo.ir.op import Op
+from mo.ir.types import is_float
+from mo.ir.value import Value
+from mo.ops import activation as act
+from mo.ops import elementwise as ew
+from mo.ops.dataflow import Dataflow
+from mo.ops.matmul import MatMul
+from mo.ops.normalization import MVN
+from mo.ops.recurrent import GRUSequence, LSTMSequence
+from mo.ops.reduction import Reduction
+from mo.ops.trigonometry import Cos, Cosh, Sin, Sinh, Tan
+
+# FP16 is off by up to 1/2048 of a value, so an offset of 16 times the result's spread costs up to 1%.
+LARGE_OFFSET = 16
+_MASK = 1e8  # FP32 itself keeps nothing of a sum with this, so it is there to mask, not to cancel
+
+_BOUNDED = (act.Sigmoid, act.Tanh, act.HSigmoid, act.Softmax, MVN, LSTMSequence, GRUSequence)
+_ACTIVATIONS = (*_BOUNDED, act.Relu, act.Clamp, act.Elu, act.SoftPlus, act.Swish, act.HSwish, act.Gelu, act.PRelu)
+
+
+def sensitive_constants(graphs: Sequence[Graph]) -> set[Op]:
+    ops, flow = [op for graph in graphs for op in graph], Dataflow(graphs)
+
+    def behind(
+        values: Iterable[Value], stops: Callable[[Op], bool] | None = None, every_layer: bool = False
+    ) -> set[Op]:
+        """The constants behind `values`, as far back as the nearest weights unless `every_layer`."""
+        pending, seen = list(values), set[Value]()
+        while pending:
+            op = (value := pending.pop()).producer
+            if value not in seen and is_float(value.dtype) and not (stops and stops(op)):
+                seen.add(value)
+                pending += (not every_layer and _weights_of(op)) or flow.sources(value)
+        return {value.producer for value in seen if value.tensor is not None}
+
+    offsets = [found for op in ops for found in _offsets(op)]
+    return set().union(
+        # A phase may be thousands of turns, so no layer before it can afford a relative error.
+        behind((op.x for op in ops if isinstance(op, Sin | Cos | Tan)), every_layer=True),
+        # An exponent is below 89, so the error of the earlier layers stays in proportion.
+        behind(op.x for op in ops if isinstance(op, ew.Exp | Sinh | Cosh)),
+        behind(x for op in ops for x in _discontinuous_operands(op)),
+        # The quiet bands of a filter bank are sums that nearly cancel, and a logarithm shows them.
+        behind((op.x for op in ops if isinstance(op, ew.Log)), _is_activation, every_layer=True),
+        behind((x for op in ops if (x := _sensitive_near_zero(op))), _cannot_cross_zero),
+        behind((x for x, sizes in offsets if sizes.max() > LARGE_OFFSET), _carries_no_offset),
+        behind((x for x, sizes in offsets if _is_large_mean(sizes)), _carries_no_offset, every_layer=True),
+        {x.producer for op in ops if _has_large_gate_bias(op) for x in _weights_of(op)},
+    )
+
+
+def bias_of(op: Op) -> np.ndarray | None:
+    """The constant that is added to or subtracted from the output of a Conv/MatMul."""
+    for consumer in op.output.readers:
+        if isinstance(consumer, ew.Add | ew.Subtract) and (operands := _with_constant(consumer)):
+            return operands[1]
+    return None
+
+
+def _weights_of(op: Op) -> list[Value]:
+    if type(op).weight_axes is Op.weight_axes:
+        return []
+    return [x for port, x in enumerate(op.inputs) if x.tensor is not None and op.weight_axes(port) is not None]
+
+
+def _discontinuous_operands(op: Op) -> list[Value]:
+    if isinstance(op, ew.Convert):
+        return [] if is_float(op.destination_type) else [op.x]
+    if isinstance(op, ew.Comparison) and op.y.scalar == 0:
+        return []
+    return [x for port, x in enumerate(op.inputs) if port in op.exact_ports] if op.exact_ports else []
+
+
+def _sensitive_near_zero(op: Op) -> Value | None:
+    """A divisor, or what is compared with zero."""
+    if isinstance(op, ew.Comparison):
+        return op.x if op.y.scalar == 0 else None
+    if isinstance(op, ew.Power):
+        return op.x if (op.y.scalar or 0) < 0 else None
+    return op.y if isinstance(op, ew.Divide) else None
+
+
+def _is_activation(op: Op) -> bool:
+    return isinstance(op, (*_ACTIVATIONS, ew.Exp))
+
+
+def _cannot_cross_zero(op: Op) -> bool:
+    """Norms and activations, whose results are not differences that nearly cancel."""
+    return _is_activation(op) or isinstance(op, Reduction | ew.Abs | ew.Power | ew.Sqrt | ew.SquaredDifference)
+
+
+def _carries_no_offset(op: Op) -> bool:
+    """A large constant after these is a grid position or an attention mask."""
+    return isinstance(op, _BOUNDED) or (isinstance(op, MatMul) and not _weights_of(op))
+
+
+def _with_constant(op: ew.Binary) -> tuple[Value, np.ndarray] | None:
+    """The computed operand, and the magnitudes of the constant one."""
+    x, constant = (op.x, op.y.tensor) if op.y.tensor is not None else (op.y, op.x.tensor)
+    if constant is None or not constant.size or not is_float(x.dtype):
+        return None
+    # The first block stands for a huge constant.
+    magnitudes = np.abs(constant.read(next(constant.blocks())), dtype=np.float64)
+    constant.release()
+    return x, magnitudes
+
+
+def _offsets(op: Op) -> Iterator[tuple[Value, np.ndarray]]:
+    """For `(x + offset) * scale`: `x`, and the offset in units of the result, which is taken to be about 1."""
+    if isinstance(op, ew.Add | ew.Subtract | ew.SquaredDifference) and (operands := _with_constant(op)):
+        x, offset = operands
+        with np.errstate(all="ignore"):
+            for sizes in offset, *(offset * scale for scale in _scales_after(op.output, offset.shape)):
+                yield x, np.where(sizes < _MASK, sizes, 0)
+
+
+def _scales_after(value: Value, shape: tuple[int, ...]) -> Iterator[np.ndarray]:
+    for op in value.readers:
+        if isinstance(op, ew.Multiply | ew.Divide) and (operands := _with_constant(op)):
+            scale = 1 / operands[1] if isinstance(op, ew.Divide) else operands[1]
+            yield scale if scale.shape == shape else scale.max()
+
+
+def _is_large_mean(sizes: np.ndarray) -> bool:
+    """Large in most channels, so the layers before carry it too. Anchors differ: they vary along several axes."""
+    return sizes.size == max(sizes.shape, default=1) and 2 * np.count_nonzero(sizes > LARGE_OFFSET) >= sizes.size
+
+
+def _has_large_gate_bias(op: Op) -> bool:
+    bias = op.bias.tensor if isinstance(op, LSTMSequence | GRUSequence) else None
+    return bias is not None and np.abs(bias.array()).max() > LARGE_OFFSET
