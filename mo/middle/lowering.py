@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from mo.ir.dims import provably_equal
 from mo.ir.types import f32, i64
 from mo.ir.value import Value
@@ -22,14 +24,25 @@ _ERFC_FIT = (
 )  # fmt: skip
 
 
+def widened(b: Builder, x: Value) -> Value:
+    """At least f32, because 16 bits would round the coefficients of a formula."""
+    return b.cast(x, f32) if x.dtype.itemsize < f32.itemsize else x
+
+
+def evaluate_polynomial(b: Builder, coefficients: Sequence[float], x: Value) -> Value:
+    """By Horner's method, highest power first."""
+    total = b.const(coefficients[0], x.dtype)
+    for coefficient in coefficients[1:]:
+        total = b.add(b.mul(total, x), coefficient)
+    return total
+
+
 @rule(Erfc)
 def expand_erfc(b: Builder, op: Erfc) -> Value:
     """`1 - erf(x)` cancels in the tail, so this is `t * exp(p(t) - x^2)`, where `t = 2 / (2 + |x|)`."""
-    x = b.cast(op.x, f32) if op.x.dtype.itemsize < f32.itemsize else op.x
+    x = widened(b, op.x)
     t = b.div(2, b.add(b(Abs(x)), 2))
-    fit = b.const(_ERFC_FIT[0], x.dtype)
-    for coefficient in _ERFC_FIT[1:]:
-        fit = b.add(b.mul(fit, t), coefficient)
+    fit = evaluate_polynomial(b, _ERFC_FIT, t)
     tail = b.mul(t, b(Exp(b.sub(fit, b.mul(x, x)))))
     return b.cast(b.select(b.less(x, 0), b.sub(2, tail), tail), op.x.dtype)
 

@@ -29,6 +29,7 @@ from mo.middle.merging import merge_duplicates
 from mo.middle.quantization import lower_snaps
 from mo.middle.rules import Rule, apply_rules, rules_of
 from mo.middle.shapes import simplify_shapes
+from mo.middle.tails import refine_tails
 from mo.ops.builder import Builder
 from mo.options import Options
 from mo.progress import Progress
@@ -78,6 +79,7 @@ def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Seq
         _remove_dead,
         _rules(dropout),
         lambda inner: lower_snaps(inner, options.fast_int8),
+        lambda inner: refine_tails(inner) if inner.graph is b.graph else None,
         *LOWERING,
     ]
     for step in progress.over("Optimising", steps):

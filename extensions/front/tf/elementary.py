@@ -14,7 +14,7 @@ from mo.ops.activation import Tanh
 from mo.ops.builder import Builder
 
 _DIRECT: dict[str, type[ew.Unary]] = {
-    "Sqrt": ew.Sqrt, "Log": ew.Log, "Erfc": ew.Erfc,
+    "Sqrt": ew.Sqrt, "Log": ew.Log, "Erf": ew.Erf, "Erfc": ew.Erfc,
     "Sin": trig.Sin, "Cos": trig.Cos, "Tan": trig.Tan, "Asin": trig.Asin, "Acos": trig.Acos, "Atan": trig.Atan,
     "Sinh": trig.Sinh, "Cosh": trig.Cosh, "Asinh": trig.Asinh, "Acosh": trig.Acosh, "Atanh": trig.Atanh,
     "IsNan": ew.IsNaN, "IsInf": ew.IsInf, "IsFinite": ew.IsFinite,
@@ -35,11 +35,6 @@ def rounding(b: Builder, node: SourceNode, x: Value) -> Value:
 @extractor("Rsqrt")
 def rsqrt(b: Builder, node: SourceNode, x: Value) -> Value:
     return b.power(x, -0.5)
-
-
-@extractor("Erf", limits="Near 0, the CPU runtime's error is about 1e-7 however small the result.")
-def erf(b: Builder, node: SourceNode, x: Value) -> Value:
-    return b(ew.Erf(x))
 
 
 @extractor("Exp", limits="The CPU runtime gives infinity for NaN, and from about 88.4 on.")
