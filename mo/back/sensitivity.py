@@ -140,4 +140,4 @@ def _is_large_mean(sizes: np.ndarray) -> bool:
 
 def _has_large_gate_bias(op: Op) -> bool:
     bias = op.bias.tensor if isinstance(op, LSTMSequence | GRUSequence) else None
-    return bias is not None and np.abs(bias.array()).max() > LARGE_OFFSET
+    return bias is not None and float(np.abs(bias.array()).max()) > LARGE_OFFSET
