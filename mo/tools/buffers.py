@@ -24,7 +24,7 @@ class Feed:
         self._blocks = [np.empty(0, dtype)]
 
     def holding(self, array: np.ndarray) -> np.ndarray:
-        if array.dtype.kind == "S":  # OpenVINO copies strings itself
+        if array.dtype == string:  # OpenVINO copies strings itself
             return array
         if array.size > (last := self._blocks[-1]).size:
             self._blocks.append(np.empty(max(array.size, 2 * last.size), last.dtype))
@@ -36,20 +36,22 @@ class Feed:
 def as_input(port: Port, given: Any) -> np.ndarray:
     """`given` in the input's type. Floats may be rounded; nothing else may change."""
     try:
-        array = np.asarray(given)
+        array = np.asarray(given, object if port.dtype == string else None)  # numpy's own strings drop trailing NULs
     except ValueError:
         raise OptionError(f"What is given for the input {port.name!r} is not an array.") from None
     if port.dtype == string:
         texts = [item.encode() if isinstance(item, str) else item for item in array.ravel().tolist()]
         if all(isinstance(text, bytes) for text in texts):
-            return np.array(texts, np.bytes_).reshape(array.shape)
+            return np.array(texts, object).reshape(array.shape)
     elif array.dtype == port.dtype or array.dtype.kind in "biu" or (is_float(array.dtype) and is_float(port.dtype)):
         cast = array.astype(port.dtype, copy=False)
         if array.dtype != port.dtype and not is_float(port.dtype) and not np.array_equal(cast, array):
             raise OptionError(f"The input {port.name!r} is {port.dtype}, which cannot hold the numbers given.")
         return cast
     wanted = "strings" if port.dtype == string else port.dtype
-    raise OptionError(f"The input {port.name!r} takes {wanted}, but its array is {array.dtype}.")
+    raise OptionError(
+        f"The input {port.name!r} takes {wanted}, but its array is {getattr(given, 'dtype', array.dtype)}."
+    )
 
 
 def check(ports: Sequence[Port], buffers: Mapping[int, Any], shapes: Sequence[Sequence[int | None]]) -> None:

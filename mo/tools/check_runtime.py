@@ -13,6 +13,7 @@ from mo.errors import INSTALL_CHECK_EXTRA, ConversionError
 from mo.ir.types import bfloat16, string, type_name
 from mo.model import Model
 from mo.tools.check_layers import Probe
+from mo.tools.string_tensors import string_array, string_tensor
 
 
 class RunError(ConversionError):
@@ -66,14 +67,15 @@ class Runner:
         with _explained("run the IR on these inputs"):
             for n, array in enumerate(arrays):
                 self._request.set_input_tensor(n, _tensor(array))
-            self._request.infer(share_outputs=True)
+            self._request.start_async()  # `infer` would convert strings, with a warning
+            self._request.wait()
             return [_array(self._request.get_output_tensor(n)) for n in range(len(self._compiled.outputs))]
 
 
 def _tensor(array: np.ndarray) -> Any:
     ov = _openvino()
     if array.dtype == string:
-        return ov.Tensor(array.astype(np.bytes_))
+        return string_tensor(array)
     tensor = ov.Tensor(getattr(ov.Type, type_name(array.dtype)), ov.Shape(array.shape))
     tensor.data[...] = array.view(tensor.data.dtype)
     return tensor
@@ -82,7 +84,7 @@ def _tensor(array: np.ndarray) -> Any:
 def _array(tensor: Any) -> np.ndarray:
     kind = tensor.element_type.get_type_name()
     if kind == "string":
-        return np.array(tensor.bytes_data.tolist(), object).reshape(tuple(tensor.shape))
+        return string_array(tensor)
     return tensor.data.copy().view(bfloat16()) if kind == "bf16" else tensor.data.copy()
 
 

@@ -19,6 +19,7 @@ from mo.model import Model, Port
 from mo.options.grammar import parse_shape
 from mo.options.options import answers_to
 from mo.tools import buffers
+from mo.tools.string_tensors import string_array, string_tensor
 
 T = TypeVar("T")
 Sizes = tuple[int | None, ...]
@@ -186,8 +187,8 @@ class Session:
         """A tensor on the array's own memory, unless it is empty or holds strings."""
         if not array.size:
             return self._ov.Tensor(element_type, self._ov.Shape(array.shape))
-        if array.dtype.kind == "S":
-            return self._ov.Tensor(array)
+        if array.dtype == string:
+            return string_tensor(array)
         return self._ov.Tensor(array.reshape(-1).view(np.uint8), self._ov.Shape(array.shape), element_type)
 
 
@@ -219,7 +220,7 @@ def _port(port: Any, preferred: set[str], fallback: str) -> Port:
 
 def _array(tensor: Any, dtype: DType) -> np.ndarray:
     if dtype == string:
-        return np.array(tensor.bytes_data.tolist(), object).reshape(tuple(tensor.shape))
+        return string_array(tensor)
     return tensor.data.view(dtype)
 
 
