@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from mo.convert import convert
 from mo.errors import OptionError
+from mo.ir.types import string
 from mo.model import Model, Port, read_model
 from mo.options import Options
 from mo.options.messages import parse_messages
@@ -82,7 +83,8 @@ def check_model(
     progress.update("Loading", 0, 1)
     criteria, device = settings.criteria(), Device(settings.device, settings.precision)
     saved = read_saved(Path(settings.reference), model.inputs, model.outputs) if settings.reference else []
-    bench = Bench(device, criteria, model.inputs, model.outputs, _feeds(model, settings, saved), progress, [])
+    feeds = _feeds(model, None if model._preprocessing is None else options, settings, saved)
+    bench = Bench(device, criteria, model.inputs, model.outputs, feeds, progress, [])
     spans = Spans(model._graph, model._compress)
     tolerance = criteria.tolerance(spans.tolerance)
 
@@ -128,14 +130,14 @@ def check_model(
     return report
 
 
-def _feeds(model: Model, settings: Settings, saved: Sequence[Saved]) -> Sequence[Arrays]:
+def _feeds(model: Model, options: Options | None, settings: Settings, saved: Sequence[Saved]) -> Sequence[Arrays]:
     feeds: Sequence[Arrays]
     if settings.input_data:
-        feeds = read_inputs(settings.input_data, model, settings.seed)
+        feeds = read_inputs(settings.input_data, model, settings.seed, options)
     elif saved and all(answers.inputs is not None for answers in saved):
         feeds = _saved_feeds(saved, model.inputs)
     else:
-        feeds = [seeded_inputs(model, seed=settings.seed)]
+        feeds = [seeded_inputs(model, settings.seed, options=options)]
     if saved and len(saved) != len(feeds):
         raise OptionError(f"There are {len(feeds)} sets of inputs, but {settings.reference} answers {len(saved)}.")
     return feeds
@@ -167,8 +169,22 @@ def _check_ir(xml: Path, options: Options, settings: Settings, progress: Progres
             )
         if settings.input_data:
             raise OptionError("A test case has answers only for its own inputs.", "Leave out -i, or pass --reference.")
-        settings = settings._replace(reference=xml.parent, outputs_only=True)
+        return _check_test_case(xml, options, settings._replace(reference=xml.parent, outputs_only=True), progress)
     return check_model(read_model(xml), options, settings, progress, xml)
+
+
+def _check_test_case(xml: Path, options: Options, settings: Settings, progress: Progress) -> Report:
+    """In format version 1, which has no mark, string constants end in a NUL. Our reader removes it, OpenVINO's does not."""
+    model = read_model(xml)
+    values = (x for graph in model._graph.nested() for op in graph for x in op.outputs)
+    has_strings = any(x.dtype == string and x.tensor is not None for x in values)
+    if has_strings and not Device(settings.device, settings.precision).read(xml).has_rt_info("MO_format_version"):
+        model.warnings.append(
+            f"{xml} is from an earlier release, which ended every string constant in a NUL. It is checked without "
+            "those NULs, but OpenVINO keeps them. Convert the source model again before you deploy it."
+        )
+        return check_model(model, options, settings, progress)
+    return check_model(model, options, settings, progress, xml)
 
 
 def _report(verdict: Verdict, settings: Settings, tolerance: float, notes: list[str], warnings: list[str]) -> Report:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +16,9 @@ from mo.ir.types import bfloat16, string
 from mo.model import Port
 from mo.options.options import answers_to
 from mo.tools.check_metrics import comparable
-from mo.tools.tensor_files import read_data_sets
+from mo.tools.numpy_files import read_arrays
+from mo.tools.string_tensors import ends_in_nul
+from mo.tools.tensor_files import read_data_sets, read_tensor, tensor_bytes
 
 Arrays = Mapping[str, np.ndarray]
 _INDEX = "index.json"
@@ -57,12 +58,20 @@ class Dump:
                 files = self._index.setdefault(f"set_{run}", {})[group] = {}
                 for n, (name, array) in enumerate(arrays.items()):
                     # The number keeps apart the names that are equal once they are made safe.
-                    files[name] = f"{n:04}_{re.sub('[^A-Za-z0-9_-]', '_', name)[-_LONGEST_STEM:]}.npy"
-                    plain = array.astype(np.bytes_) if array.dtype == string else array
-                    np.save(self._folder / f"set_{run}" / group / files[name], plain, allow_pickle=False)
+                    stem = f"{n:04}_{re.sub('[^A-Za-z0-9_-]', '_', name)[-_LONGEST_STEM:]}"
+                    files[name] = _write_file(self._folder / f"set_{run}" / group / stem, name, array).name
             (self._folder / _INDEX).write_text(json.dumps(self._index, indent=1), "utf-8")
         except OSError as error:
             raise OutputError(f"Cannot write to {self._folder}: {error.strerror or error}.") from error
+
+
+def _write_file(stem: Path, name: str, array: np.ndarray) -> Path:
+    if array.dtype == string and ends_in_nul(array):  # which a .npy cannot hold
+        (path := stem.with_suffix(".pb")).write_bytes(tensor_bytes(name, array))
+    else:
+        plain = array.astype(np.bytes_) if array.dtype == string else array
+        np.save(path := stem.with_suffix(".npy"), plain, allow_pickle=False)
+    return path
 
 
 def read_saved(path: Path, inputs: Sequence[Port], outputs: Sequence[Port]) -> list[Saved]:
@@ -96,7 +105,7 @@ def _reading(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise OptionError(f"Cannot read {error.filename or path}: {error.strerror or error}.") from error
-    except (ValueError, EOFError, KeyError, AttributeError, TypeError, zipfile.BadZipFile) as error:
+    except (ValueError, KeyError, AttributeError, TypeError) as error:
         raise OptionError(f"{path} is damaged, or is not a .npy or .npz of plain arrays, or a dump.") from error
 
 
@@ -110,11 +119,9 @@ def _by_port(arrays: Arrays, ports: Sequence[Port], prefix: str) -> dict[str, np
 
 
 def _read_file(path: Path) -> Arrays:
-    loaded = np.load(path, allow_pickle=False)
-    if isinstance(loaded, np.ndarray):
-        return {"o0": _restored(loaded)}
-    with loaded:
-        return {key: _restored(loaded[key]) for key in loaded.files}
+    if path.suffix == ".pb":
+        return {"o0": read_tensor(path)[1]}
+    return {key: _restored(array) for key, array in read_arrays(path, "o0").items()}
 
 
 def _restored(array: np.ndarray) -> np.ndarray:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 import os
 import re
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -17,10 +15,12 @@ from mo.ir.types import is_float, shape_text, string, type_name
 from mo.model import Model, Port
 from mo.options.inputs import parse_inputs
 from mo.options.options import answers_to
+from mo.tools.numpy_files import read_arrays
 from mo.tools.tensor_files import read_data_sets, read_tensor
 
 Feed = dict[str, np.ndarray]
 
+MOST_ELEMENTS = 1 << 29  # to make up or resize to: in f32, the 2 GiB that a tensor file can hold
 _IMAGES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
 _IMAGE_MODES = {1: "L", 3: "RGB", 4: "RGBA"}
 _TRUTHS = {"true": 1, "false": 0}
@@ -42,7 +42,7 @@ def read_given(paths: Sequence[str | os.PathLike[str]], model: Model) -> list[Fe
         elif path.is_dir():
             feeds += [_matched(inputs, ports, path) for inputs, _ in read_data_sets(path)]
         elif path.suffix.lower() == ".npz":
-            feeds.append(_matched(_without_frozen(_arrays(path), model), ports, path))
+            feeds.append(_matched(_without_frozen(read_arrays(path), model), ports, path))
         else:
             loose.append(path)
     rest = [port for port in ports if port not in named]
@@ -102,24 +102,10 @@ def _without_frozen(arrays: Feed, model: Model) -> Feed:
     return {key: array for key, array in arrays.items() if key not in frozen}
 
 
-def _arrays(path: Path) -> Feed:
-    try:
-        loaded = np.load(path, allow_pickle=False)
-        if isinstance(loaded, np.ndarray):
-            return {"arr_0": loaded}
-        with loaded:
-            return {key: np.asarray(loaded[key]) for key in loaded.files}
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise OptionError(
-            f"{str(path)!r} cannot be read: it is damaged, is no NumPy file, or holds pickled objects.",
-            "Save arrays of numbers or text with numpy.save or numpy.savez. Pickles are never loaded.",
-        ) from error
-
-
 def _read(path: Path, port: Port, model: Model) -> np.ndarray:
     suffix = path.suffix.lower()
     if suffix in (".npy", ".npz"):
-        arrays = list(_arrays(path).values())
+        arrays = list(read_arrays(path).values())
         if len(arrays) != 1:
             raise OptionError(f"{str(path)!r} holds {len(arrays)} arrays, not one.", "Give it without a name.")
         array = arrays[0]
@@ -173,7 +159,7 @@ def _text(path: Path, port: Port) -> np.ndarray:
         rows = [[line] for line in lines]
     else:
         rows = [row for n, line in enumerate(lines, 1) if (row := _numbers(line, f"Line {n} of {str(path)!r}"))]
-    flat = np.array([item for row in rows for item in row])
+    flat = np.array([item for row in rows for item in row], object if port.dtype == string else None)
     known, dynamic = math.prod(size for size in port.shape if size is not None), port.shape.count(None)
     if dynamic and len(rows) > 1:  # the count cannot show that values are missing, but the lines can
         width, *others = set(map(len, rows))
@@ -232,6 +218,11 @@ def _image(path: Path, port: Port, layout: str) -> np.ndarray:
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         raise OptionError(f"{str(path)!r} cannot be read as an image: {error}.") from error
     height, width = sizes[0] or image.height, sizes[1] or image.width
+    if height * width * (channels or 3) > MOST_ELEMENTS:
+        raise OptionError(
+            f"{str(path)!r} cannot be resized to more than {MOST_ELEMENTS:,} elements, but {_described(port)}.",
+            "Give the input a smaller shape with --input or --input_shape.",
+        )
     pixels = np.asarray(image.resize((width, height), Image.Resampling.BILINEAR))
     if len(port.shape) == 2:
         return pixels

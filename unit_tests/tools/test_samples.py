@@ -1,5 +1,7 @@
+import io
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,7 @@ from PIL import Image
 
 import mo
 from mo.errors import OptionError
+from mo.tools.check_saved import read_saved
 from mo.tools.samples import read_inputs, seeded_inputs
 from unit_tests.utils.oracle import assert_same, build_graph, floats, run_tensorflow
 
@@ -60,6 +63,11 @@ class SeededInputsTest(unittest.TestCase):
         self.seeded(lambda x, n: (tf.math.log(x), 7 // n), ("f4", [50]), ("i4", [5, 5]))
         self.seeded(tf.reshape, ("f4", [2, 6]), ("i4", [3]))
 
+    def test_a_huge_input_is_refused_by_name(self):
+        model = passing(("f4", [2]), ("f4", [10**6, 10**6]))
+        with self.assertRaisesRegex(OptionError, r"'x1:0' is \[1000000,1000000\].*limit is 536,870,912"):
+            seeded_inputs(model)
+
 
 class ReadInputsTest(unittest.TestCase):
     def setUp(self):
@@ -97,6 +105,32 @@ class ReadInputsTest(unittest.TestCase):
             with self.assertRaisesRegex(OptionError, message):
                 read_inputs([path], model)
 
+    def test_damaged_numpy_files_are_refused_as_inputs_and_as_answers(self):
+        def declaring(descr, shape):
+            np.lib.format.write_array_header_1_0(
+                file := io.BytesIO(), {"descr": descr, "fortran_order": False, "shape": shape}
+            )
+            return file.getvalue()
+
+        def zipped(content, compression=zipfile.ZIP_DEFLATED):
+            with zipfile.ZipFile(file := io.BytesIO(), "w", compression) as archive:
+                archive.writestr("i0.npy", content)
+            return file.getvalue()
+
+        whole = Path(self.saved("whole.npy", floats(50))).read_bytes()
+        arrays = [b"", whole[:7], whole[:40], whole[:-1], whole.replace(b"}", b"("), whole.replace(b"<f4", b"<?9")]
+        arrays += [declaring("<f4", (10**6, 10**6)), declaring("<f4", (10**30,)), declaring("|V0", (10**12,))]
+        arrays.append(Path(self.saved("pickled.npy", np.array([{}]))).read_bytes())
+        archives = [*map(zipped, arrays), zipped(whole)[:-9], zipped(whole).replace(b"\0\0\x08\0", b"\0\0\x63\0")]
+        archives += [(good := zipped(whole, kind))[:50] + bytes(9) + good[59:] for kind in (0, 8, 12, 14)]
+        model = passing(("f4", [None]))
+        for suffix, contents in (".npy", arrays), (".npz", archives):
+            for n, content in enumerate(contents):
+                (path := self.folder / f"bad_{n}{suffix}").write_bytes(content)
+                with self.subTest(path.name):
+                    self.assertRaisesRegex(OptionError, f"{path.name}.*damaged", read_inputs, [path], model)
+                    self.assertRaisesRegex(OptionError, f"{path.name}.*damaged", read_saved, path, [], model.outputs)
+
     def test_text_may_be_written_in_many_ways(self):
         model = passing(("f4", [None, 2]))
         for content in "1 -2.5\n3e0 4", "\ufeff1,-2.5\r\n\r\n3,4,\r\n", "# x\n[[1, -2.5], [3, 4]]", '"1";-2.5;3\t4':
@@ -123,3 +157,5 @@ class ReadInputsTest(unittest.TestCase):
         for shape, want in ([None, None, None, 3], pixels), ([1, 3, 4, 5], pixels.transpose(2, 0, 1)):
             assert_same(read_inputs([path], passing(("f4", shape)))[0]["x0:0"], np.float32([want]))
         self.assertEqual(read_inputs([path], passing(("u1", [1, 8, 9, 1])))[0]["x0:0"].shape, (1, 8, 9, 1))
+        with self.assertRaisesRegex(OptionError, "cannot be resized.*'x0:0'"):
+            read_inputs([path], passing(("f4", [10**6, 10**6])))
