@@ -174,7 +174,7 @@ def _check_ir(xml: Path, options: Options, settings: Settings, progress: Progres
 
 
 def _check_test_case(xml: Path, options: Options, settings: Settings, progress: Progress) -> Report:
-    """In format version 1, which has no mark, string constants end in a NUL. Our reader removes it, OpenVINO's does not."""
+    """In format version 1, which has no mark, string constants end in a NUL that only our own reader removes."""
     model = read_model(xml)
     values = (x for graph in model._graph.nested() for op in graph for x in op.outputs)
     has_strings = any(x.dtype == string and x.tensor is not None for x in values)

@@ -102,6 +102,9 @@ def _within_domain(x: Value, ranges: Ranges) -> Ranges:
 
 def _is_followed(op: Op, port: int) -> bool:
     if isinstance(op, _ARITHMETIC):
+        source = op.inputs[port].producer
+        if isinstance(op, _AFFINE) and isinstance(source, Maximum | Minimum | Clamp) and source.origin == op.origin:
+            return False  # what one source op does after its own clip, as a fake quantisation does
         is_divisor = isinstance(op, Divide) and port == 1
         return is_float(op.output.dtype) and op.inputs[1 - port].tensor is not None and not is_divisor
     if isinstance(op, If | Loop):

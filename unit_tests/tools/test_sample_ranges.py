@@ -115,6 +115,7 @@ class RangeTest(RangeCase):
             (lambda x: tf.maximum(x, 100), 50, 200),
             (lambda x: tf.raw_ops.Bucketize(input=x, boundaries=[20, 30, 40]), 10, 50),
             (lambda x: tf.quantization.fake_quant_with_min_max_args(x, 0, 510), -25, 535),
+            (lambda x: tf.quantization.fake_quant_with_min_max_vars(x, -102.0, 408.0), -127, 433),
             (lambda x: (tf.math.log(x) - 10) / 0.5, np.exp(9.5), np.exp(10.5)),
         ]):  # fmt: skip
             with self.subTest(n):
@@ -127,6 +128,7 @@ class RangeTest(RangeCase):
             lambda x: (1 - x) * -1e9,
             lambda x: tf.clip_by_value(x, -1e30, 1e30),
             lambda x: tf.sin(x[..., None] * [0.1, 0.001]),
+            lambda x: tf.floor(x * 255 + 0.5),
             lambda x: tf.tanh(x) - 1000,
         ]:
             assert_same(*seeded(function, ROWS), usual)
