@@ -22,13 +22,14 @@ def tanh(b, node, x):
     return {}
 """
 IMAGE = floats(1, 6, 5, 3)
-TIED = np.array([[1, 1.0002], [0, 0]], np.float32)  # FP16 makes the two columns equal
+# Large enough to be compressed. FP16 makes the first two columns equal, and they give the largest results.
+TIED = np.hstack([np.float32([[1, 1.0002], [0, 0]]), floats(2, 600) / 20])
 
 
 def convolutions(x):
-    x = tf.nn.relu(tf.nn.conv2d(x, floats(3, 3, 3, 4) / 4, 1, "SAME"), name="first")
+    x = tf.nn.relu(tf.nn.conv2d(x, floats(3, 3, 3, 40) / 4, 1, "SAME"), name="first")
     x = tf.tanh(x, name="squashed")
-    return tf.nn.conv2d(x, floats(3, 3, 4, 2), 1, "SAME", name="last")
+    return tf.nn.conv2d(x, floats(3, 3, 40, 2), 1, "SAME", name="last")
 
 
 def statuses(report):
@@ -62,7 +63,7 @@ class AgreementTest(CheckCase):
         self.save(convolutions, IMAGE)
         for kind in "cosine", "mse", "diff":
             rows = {row["tensor"]: row for row in self.check("--compare_type", kind)["layers"]}
-        self.assertEqual(rows["squashed:0"]["shape"], [1, 6, 5, 4])
+        self.assertEqual(rows["squashed:0"]["shape"], [1, 6, 5, 40])
         self.assertGreater(rows["squashed:0"]["error"], 1e-4)
         self.assertLess(rows["squashed:0"]["own_error"], 1e-5)
         self.assertLess(mo.check("net.pb")["outputs"][0]["error"], 1e-5)
@@ -80,7 +81,7 @@ class AgreementTest(CheckCase):
     def test_cuts_and_preprocessing(self):
         self.save(convolutions, IMAGE, shapes=[[None, None, None, 3]])
         self.check("--layout", "x0(nhwc->nchw),y0(nhwc->nchw)", "--mean_values", "[1,2,3]", "--reverse_input_channels")
-        self.assertNotIn("last:0", statuses(self.check("--input", "first[1,4,4,4]", "--output", "squashed")))
+        self.assertNotIn("last:0", statuses(self.check("--input", "first[1,4,4,40]", "--output", "squashed")))
 
     def test_an_archive_may_hold_a_frozen_input(self):
         self.save(tf.multiply, floats(3), np.float32(2))
