@@ -91,7 +91,7 @@ def gains(graph: Graph, values: Iterable[Value], *, cautious: bool) -> dict[Valu
 
 def _crossings(graph: Graph) -> dict[tuple[Op, int], list[_Use]]:
     """Where each operand of a Loop or an If, and each result of a body, goes."""
-    found = collections.defaultdict(list)
+    found = collections.defaultdict[tuple[Op, int], list[_Use]](list)
     for op in (op for inner in graph.nested() for op in inner if isinstance(op, Loop | If)):
         first_operand, first_result, carried = (2, 1, op.carried) if isinstance(op, Loop) else (1, 0, 0)
         for body in op.bodies():

@@ -10,7 +10,6 @@ import math
 from mo.ir.graph import Graph
 from mo.ir.op import Op
 from mo.ir.value import Value
-from mo.middle.algebra import either_way
 from mo.middle.chains import source_of
 from mo.middle.copies import parted
 from mo.middle.lowering import evaluate_polynomial, widened
@@ -18,7 +17,7 @@ from mo.middle.magnification import gains
 from mo.middle.rules import apply_rules, rule
 from mo.ops.activation import Clamp, Gelu, Relu, SoftPlus, Tanh
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Abs, Add, Erf, Erfc, Exp, Log, Multiply, Negative
+from mo.ops.elementwise import Abs, Erf, Erfc, Exp, Log, Multiply, Negative
 
 # The gains, in bits, that bring each kernel's error to about 1e-4. In a hidden layer, 5e-4 is allowed.
 _SOFTPLUS_GAIN, _ERF_GAIN, _HIDDEN_GAIN = 6, 9, 10
@@ -64,13 +63,10 @@ def _magnified(graph: Graph) -> dict[Op, None]:
 
 
 def _softplus_argument(op: Op) -> Value | None:
-    """The `x` of `SoftPlus(x)`, or of `Log(Exp(x) + 1)`, which OpenVINO fuses into a SoftPlus."""
-    if isinstance(op, SoftPlus):
-        return op.x
-    for power, one in either_way(op.x, Add) if isinstance(op, Log) else ():
-        if one.known is not None and (abs(one.known - 1) < 1e-3).all() and isinstance(exp := source_of(power), Exp):
-            return exp.x
-    return None
+    """The `x` of `SoftPlus(x)`, or of what OpenVINO may simplify to `Log(Exp(x) + 1)` and fuse into a SoftPlus."""
+    if isinstance(op, Log) and isinstance(power := source_of(op.x), Exp):
+        return power.x
+    return op.x if isinstance(op, SoftPlus) else None
 
 
 def _mish(softplus: Value, x: Value) -> Value | None:

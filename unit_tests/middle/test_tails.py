@@ -91,7 +91,9 @@ class TailsTest(OracleTest):
         self.check_relative(function, TAIL)
 
     def test_openvino_does_not_fuse_a_magnified_softplus(self):
-        self.check_relative(lambda x: tf.sqrt(spelt_softplus(x)), np.float32([[-80, -40, -25, -18, -2, 0, 3, 50]]))
+        x = np.float32([[-80, -40, -25, -18, -2, 0, 3, 50]])
+        for plus_one in lambda y: y + 1, lambda y: y + 0.5 + 0.5, lambda y: tf.reshape(1 + y, tf.shape(y)):
+            self.check_relative(lambda x, plus_one=plus_one: tf.sqrt(tf.math.log(plus_one(tf.exp(x)))), x)
 
     def test_mish_and_gelu(self):
         self.check_consumers(mish, TAIL, lambda y: tf.sqrt(tf.abs(y)), lambda y: y * 1e6)
