@@ -20,8 +20,8 @@ from mo.ops import activation as act
 from mo.ops import elementwise as ew
 from mo.ops import trigonometry as trig
 from mo.ops.blocks import BatchBlocks, DepthBlocks, ExtractImagePatches
-from mo.ops.control import If, Loop
 from mo.ops.convolution import AnyConvolution
+from mo.ops.dataflow import Dataflow
 from mo.ops.indexing import GatherND, Roll, ScatterNDUpdate
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
@@ -68,12 +68,12 @@ def gains(graph: Graph, values: Iterable[Value], *, cautious: bool) -> dict[Valu
     consumer that is not known to be harmless is unbounded. Without, only the known magnifiers count.
     """
     found = dict.fromkeys(values, 0.0)
-    crossings = _crossings(graph) if found else {}
+    flow = Dataflow(graph.nested() if found else [])
     operands = collections.defaultdict[Value | None, list[tuple[Value, _Use]]](list)
     reached = list(found)
     for value in reached:
         for op, port in value.uses:
-            for use in crossings.get((op, port)) or _uses(op, port, cautious):
+            for use in [*map(_Use, flow.targets(op, port))] or _uses(op, port, cautious):
                 operands[use.result].append((value, use))
                 if use.result is not None and use.result not in found:
                     found[use.result] = 0
@@ -86,23 +86,6 @@ def gains(graph: Graph, values: Iterable[Value], *, cautious: bool) -> dict[Valu
             if gain > found[value]:
                 found[value] = gain if gain <= _MOST_BITS else math.inf
                 pending.append(value)
-    return found
-
-
-def _crossings(graph: Graph) -> dict[tuple[Op, int], list[_Use]]:
-    """Where each operand of a Loop or an If, and each result of a body, goes."""
-    found = collections.defaultdict[tuple[Op, int], list[_Use]](list)
-    for op in (op for inner in graph.nested() for op in inner if isinstance(op, Loop | If)):
-        first_operand, first_result, carried = (2, 1, op.carried) if isinstance(op, Loop) else (1, 0, 0)
-        for body in op.bodies():
-            parameters, results = body.inputs, body.results[first_result:]
-            for port, parameter in enumerate(parameters, first_operand):
-                found[op, port].append(_Use(parameter))
-            for result, output in zip(results, op.outputs, strict=True):
-                found[result, 0].append(_Use(output))
-            for n in range(carried):
-                found[results[n], 0].append(_Use(parameters[n]))
-                found[op, first_operand + n].append(_Use(op.outputs[n]))  # after no iteration
     return found
 
 

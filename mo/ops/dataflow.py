@@ -1,10 +1,11 @@
-"""Follows values back across the borders of bodies and state variables, where the graph has no edge."""
+"""Follows values across the borders of bodies and state variables, where the graph has no edge."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mo.ir.graph import Graph
+from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.ops.control import Assign, If, Loop, ReadValue
 
@@ -12,27 +13,32 @@ from mo.ops.control import Assign, If, Loop, ReadValue
 class Dataflow:
     def __init__(self, graphs: Sequence[Graph]) -> None:
         """`graphs` is a graph and all the bodies in it."""
-        self._links: dict[Value, list[Value]] = {}
-        ops = [op for graph in graphs for op in graph if isinstance(op, If | Loop | ReadValue | Assign)]
-        assigned = {op.variable_id: [op.x] for op in ops if isinstance(op, Assign)}
-        for op in ops:
-            if isinstance(op, ReadValue):
-                self._links[op.output] = [op.initial, *assigned.get(op.variable_id, ())]
-            elif isinstance(op, If):
-                for body in op.bodies():
-                    self._link(body.inputs, op.operands)
-                    self._link(op.outputs, body.outputs)
-            elif isinstance(op, Loop):
-                results = op.body.outputs[1:]
-                self._link(op.body.inputs, op.operands)
-                self._link(op.body.inputs, results[: op.carried])
-                self._link(op.outputs, results)
-                self._link(op.outputs, op.operands[: op.carried])
+        self._sources: dict[Value, list[Value]] = {}
+        self._targets: dict[tuple[Op, int], list[Value]] = {}
+        for op, port, target in _crossings(graphs):
+            self._sources.setdefault(target, []).append(op.inputs[port])
+            self._targets.setdefault((op, port), []).append(target)
 
     def sources(self, value: Value) -> list[Value]:
         """The values that this one is copied from, or else the inputs of its producer."""
-        return self._links.get(value, value.producer.inputs)
+        return self._sources.get(value, value.producer.inputs)
 
-    def _link(self, targets: Sequence[Value], sources: Sequence[Value]) -> None:
-        for target, source in zip(targets, sources, strict=False):
-            self._links.setdefault(target, []).append(source)
+    def targets(self, op: Op, port: int) -> list[Value]:
+        """The values that this operand is copied to, if it crosses a border."""
+        return self._targets.get((op, port), [])
+
+
+def _crossings(graphs: Sequence[Graph]) -> Iterator[tuple[Op, int, Value]]:
+    ops = [op for graph in graphs for op in graph if isinstance(op, If | Loop | ReadValue | Assign)]
+    states = {op.variable_id: op.output for op in ops if isinstance(op, ReadValue)}
+    for op in ops:
+        if isinstance(op, ReadValue | Assign) and op.variable_id in states:
+            yield op, 0, states[op.variable_id]
+        first_operand, first_result, carried = (2, 1, op.carried) if isinstance(op, Loop) else (1, 0, 0)
+        for body in op.bodies():
+            parameters, results = body.inputs, body.results[first_result:]
+            yield from ((op, port, parameter) for port, parameter in enumerate(parameters, first_operand))
+            yield from ((result, 0, output) for result, output in zip(results, op.outputs, strict=True))
+            for n in range(carried):
+                yield results[n], 0, parameters[n]
+                yield op, first_operand + n, op.outputs[n]  # after no iteration
