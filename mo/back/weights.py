@@ -130,6 +130,7 @@ def _digest(tensor: Tensor) -> bytes:
     digest = hashlib.sha256()
     for region in [tensor.whole()] if tensor.dtype == string else tensor.blocks():
         digest.update(_encoded(tensor, region, None))
+    tensor.release()
     return digest.digest()
 
 
@@ -137,12 +138,7 @@ def _encoded(tensor: Tensor, region: Region, check: ValueCheck | None) -> Any:
     if tensor.dtype == string:
         return pack_strings(tensor.array())
     block = tensor.read(region)
-    if check:
-        data = np.ascontiguousarray(check.cast(block, region))
-    else:  # a view of the mapping would bring back the pages that are released here
-        data = block.copy() if mapped.locate(block) else np.ascontiguousarray(block)
-    if tensor.size > SMALL:
-        tensor.release()
+    data = np.ascontiguousarray(check.cast(block, region) if check else block)
     return data.reshape(-1).view(np.uint8).data
 
 
@@ -187,10 +183,12 @@ def _finish(entry: Entry, file: BinaryIO) -> None:
         for region in entry.tensor.blocks():
             file.write(_encoded(entry.tensor, region, None))
     entry.size = file.tell() - entry.offset
+    if entry.tensor.size > SMALL:
+        entry.tensor.release()
 
 
 def _copy(tensor: Tensor, file: BinaryIO) -> None:
-    """Copy a mapped constant inside the kernel where the system can, and through the mapping elsewhere."""
+    """Copy a mapped constant inside the kernel where the system can, and block by block elsewhere."""
     data = tensor.array()
     place, copied = mapped.locate(data), 0
     if place and hasattr(os, "copy_file_range") and data.nbytes >= _THREADED_BYTES:
@@ -204,8 +202,8 @@ def _copy(tensor: Tensor, file: BinaryIO) -> None:
                 if not step:
                     break
                 copied += step
+        place[0].check_unchanged()
         file.seek(start + copied)
     raw = data.reshape(-1).view(np.uint8)
     for position in range(copied, len(raw), BLOCK_BYTES):
-        file.write(raw[position : position + BLOCK_BYTES].data)
-        mapped.release(raw[position : position + BLOCK_BYTES])
+        file.write(mapped.fetch(raw[position : position + BLOCK_BYTES]).data)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
@@ -16,10 +17,19 @@ Region: TypeAlias = tuple[slice, ...]  # a start and a stop for every axis
 
 SMALL = 1024  # elements: values up to this size are computed at once
 BLOCK_BYTES = 2 << 20
+_caching = threading.RLock()  # or each of the writer's threads would fill a cache with its own copy
 
 
 def _part(array: np.ndarray, region: Region) -> np.ndarray:
     return array[region] if region else array
+
+
+def _contains(outer: Region, inner: Region) -> bool:
+    return all(a.start <= b.start and b.stop <= a.stop for a, b in zip(outer, inner, strict=True))
+
+
+def _relative(region: Region, origin: Sequence[int]) -> Region:
+    return tuple(slice(piece.start - start, piece.stop - start) for piece, start in zip(region, origin, strict=True))
 
 
 class Tensor:
@@ -81,26 +91,42 @@ class Stored(Tensor):
 
     def __init__(self, data: np.ndarray) -> None:
         super().__init__(data.dtype, data.shape)
-        self.data = data
+        self.data = mapped.fetch(data) if data.size <= SMALL else data
+        self._band: tuple[Region, np.ndarray] | None = None
 
     def read(self, region: Region) -> np.ndarray:
         part = _part(self.data, region)
-        if part.flags.c_contiguous or self.nbytes <= 8 * BLOCK_BYTES or not mapped.locate(self.data):
-            return part
-        # A few columns of a huge matrix touch all its pages, so gather them a stretch of rows at a time.
-        gathered, rows = np.empty(part.shape, self.dtype), max(1, 4 * BLOCK_BYTES // self.data.strides[0])
-        for start in range(0, len(part), rows):
-            gathered[start : start + rows] = part[start : start + rows]
-            mapped.release(self.data[region[0]][start : start + rows])
-        return gathered
+        if part.flags.c_contiguous or part.size <= SMALL or part.size == self.size or not mapped.file_of(part):
+            return mapped.fetch(part)
+        with _caching:
+            return self._read_columns(region, part.nbytes)
+
+    def _read_columns(self, region: Region, nbytes: int) -> np.ndarray:
+        """Columns lie all over the file, so those of the next few blocks are fetched in the same pass."""
+        if self._band is None or not _contains(self._band[0], region):
+            self._band = None  # freed before the next one is allocated
+            axis = max(axis for axis, piece in enumerate(region) if piece.stop - piece.start < self.shape[axis])
+            start, stop = region[axis].start, region[axis].stop
+            budget = min(max(self.nbytes // 8, 3 * BLOCK_BYTES), 24 * BLOCK_BYTES)  # trades passes for memory
+            stop = min(self.shape[axis], start + (stop - start) * max(1, budget // nbytes))
+            wider = (*region[:axis], slice(start, stop), *region[axis + 1 :])
+            self._band = wider, mapped.fetch(self.data[wider])
+        band, data = self._band
+        if all(piece.stop == outer.stop for piece, outer in zip(region, band, strict=True)):
+            self._band = None
+        return data[_relative(region, [outer.start for outer in band])].copy()
 
     def array(self) -> np.ndarray:
+        """This may be a view of the file, which costs nothing until it is touched."""
+        if file := mapped.file_of(self.data):
+            file.check_unchanged()
         return self.data
 
     def stored(self) -> Iterator[Stored]:
         yield self
 
     def release(self) -> None:
+        self._band = None
         mapped.release(self.data)
 
     def reshaped(self, shape: Sequence[int]) -> Tensor:
@@ -154,6 +180,24 @@ class Elementwise(Tensor):
             return np.asarray(self.function(*parts), self.dtype)
 
 
+class Concatenated(Tensor):
+    def __init__(self, parts: Sequence[Tensor], axis: int) -> None:
+        self.axis, self.edges = axis, [0, *itertools.accumulate(part.shape[axis] for part in parts)]
+        shape = parts[0].shape
+        super().__init__(parts[0].dtype, (*shape[:axis], self.edges[-1], *shape[axis + 1 :]), parts)
+
+    def read(self, region: Region) -> np.ndarray:
+        before, wanted, after = region[: self.axis], region[self.axis], region[self.axis + 1 :]
+        pieces = [
+            part.read((*before, slice(max(wanted.start, start) - start, min(wanted.stop, stop) - start), *after))
+            for part, (start, stop) in zip(self.sources, itertools.pairwise(self.edges), strict=True)
+            if max(wanted.start, start) < min(wanted.stop, stop)
+        ]
+        if not pieces:
+            return np.empty([piece.stop - piece.start for piece in region], self.dtype)
+        return np.concatenate(pieces, self.axis) if pieces[1:] else pieces[0]
+
+
 class Computed(Tensor):
     """Any other function of whole operands, computed when first read."""
 
@@ -162,15 +206,28 @@ class Computed(Tensor):
     ) -> None:
         super().__init__(dtype, shape, operands)
         self.function = function
-        self._result: np.ndarray | None = None
+        self._result: Stored | None = None
+
+    def _operand(self, source: Tensor) -> np.ndarray:
+        return mapped.fetch(source.array())
 
     def read(self, region: Region) -> np.ndarray:
-        result = self._result
-        if result is None:
-            with np.errstate(all="ignore"):
-                result = np.asarray(self.function(*(source.array() for source in self.sources)), self.dtype)
-            self._result = result
-        part = _part(result, region)
-        if all(piece.stop == size for piece, size in zip(region, self.shape, strict=True)):
-            self._result = None  # blocks are read in order, so this was the last
-        return part
+        with _caching:
+            result = self._result
+            if result is None:
+                with np.errstate(all="ignore"):
+                    result = Stored(np.asarray(self.function(*map(self._operand, self.sources)), self.dtype))
+            is_last = all(piece.stop == size for piece, size in zip(region, self.shape, strict=True))
+            self._result = None if is_last else result  # blocks are read in order
+        return result.read(region)
+
+    def release(self) -> None:
+        self._result = None
+        super().release()
+
+
+class Selected(Computed):
+    """A function that only picks elements, so that the rest of its operands can stay on disk."""
+
+    def _operand(self, source: Tensor) -> np.ndarray:
+        return source.array()

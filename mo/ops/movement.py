@@ -11,7 +11,7 @@ from mo.errors import ShapeError
 from mo.ir import dims
 from mo.ir.dims import Dim, Sym
 from mo.ir.op import ALL_PORTS, Op, Permuter, order_without
-from mo.ir.tensor import Computed, Tensor
+from mo.ir.tensor import Concatenated, Selected, Tensor
 from mo.ir.types import INT_MAX, Permutation, TensorType, normal_axis, shape_text, static, unify, with_dim
 from mo.ir.value import Value, common_dtype
 from mo.ops.shape import axes_of, sizes_of
@@ -36,6 +36,9 @@ class Concat(Op, opset=1):
 
     def evaluate(self, *parts: np.ndarray) -> np.ndarray:
         return np.concatenate(parts, self.axis)
+
+    def deferred(self, *tensors: Tensor) -> list[Tensor]:
+        return [Concatenated(tensors, self.axis)]
 
     def permuted(self, p: Permuter) -> Op:
         return Concat(tuple(map(p.data, self.parts)), p.order[self.axis])
@@ -108,7 +111,7 @@ def _pieces(op: Split | VariadicSplit, x: np.ndarray) -> list[np.ndarray]:
 
 def _deferred_pieces(op: Split | VariadicSplit, x: Tensor) -> list[Tensor]:
     def piece(index: tuple[slice, ...], output: Value) -> Tensor:
-        return Computed(lambda array: array[index], x.dtype, static(output.shape), [x])
+        return Selected(lambda array: array[index], x.dtype, static(output.shape), [x])
 
     return list(map(piece, _piece_indices(op), op.outputs))
 
@@ -166,6 +169,9 @@ class Slice(Op, opset=8):
     def permuted(self, p: Permuter) -> Op:
         return self.replace(x=p.data(self.x), axes=p.axes(self.axes))
 
+    def deferred(self, *tensors: Tensor) -> list[Tensor]:
+        return [Selected(self.evaluate, self.output.dtype, static(self.output.shape), tensors)]
+
 
 class Gather(Op, opset=7):
     """Indices are not negative."""
@@ -202,7 +208,9 @@ class Gather(Op, opset=7):
 
     def deferred(self, *tensors: Tensor) -> list[Tensor] | None:
         indices, size = tensors[1].array(), tensors[0].shape[self.along()]
-        return super().deferred(*tensors) if ((-size <= indices) & (indices < size)).all() else None
+        if not ((-size <= indices) & (indices < size)).all():
+            return None
+        return [Selected(self.evaluate, self.output.dtype, static(self.output.shape), tensors)]
 
     def permuted(self, p: Permuter) -> Op | None:
         if self.batch_dims or self.indices.rank > 1:
