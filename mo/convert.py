@@ -12,6 +12,7 @@ from mo import plugins
 from mo.errors import OptionError, printable
 from mo.front.tf.driver import extract
 from mo.front.tf.loaders.load import load
+from mo.ir.sources import recording
 from mo.middle.passes import run_passes
 from mo.middle.preprocess import preprocess
 from mo.middle.renaming import rename_ports
@@ -26,7 +27,7 @@ from mo.progress import Progress, progress_display
 
 def convert(options: Options, progress: Progress | None = None) -> Model:
     progress = progress or Progress()
-    with _collector_paused():
+    with _collector_paused(), recording() as sources:
         registry, rules = plugins.load_plugins(options.extensions)
         source = load(options)
         builder = Builder(warnings=list(options.notes))
@@ -35,7 +36,8 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
         preprocessing = preprocess(builder, options)
         run_passes(builder, options, progress, rules)
         rename_ports(builder, options)
-    return Model(builder.graph, options.compress_to_fp16, list(dict.fromkeys(builder.warnings)), preprocessing)
+    warnings = list(dict.fromkeys(builder.warnings))
+    return Model(builder.graph, options.compress_to_fp16, warnings, preprocessing, sources)
 
 
 @overload

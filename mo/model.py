@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import io
 import os
 from pathlib import Path
@@ -10,14 +11,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mo.back.files import write_files
+from mo.back.files import recover, replacing
 from mo.back.writer import WriteReport, write_ir
-from mo.errors import ConversionError, ShapeError, UnsupportedError
+from mo.errors import ConversionError, OutputError, ShapeError, UnsupportedError
 from mo.ir.graph import Graph
+from mo.ir.sources import Sources, record, recording, refuse_overwriting, same_file
 from mo.ir.types import shape_text
 from mo.ir.value import Value
 from mo.middle.preprocess import Preprocessing
 from mo.progress import Progress
+
+_OTHER_PLACE = "Choose another folder with --output_dir, or another name with --model_name."
 
 
 class Port(NamedTuple):
@@ -37,10 +41,18 @@ class Model:
     """Large weights are still in the source model's files, which must stay as they are until this is saved."""
 
     def __init__(
-        self, graph: Graph, compress_to_fp16: bool, warnings: list[str], preprocessing: Preprocessing | None = None
+        self,
+        graph: Graph,
+        compress_to_fp16: bool,
+        warnings: list[str],
+        preprocessing: Preprocessing | None = None,
+        sources: Sources | None = None,
     ) -> None:
         self._graph, self._compress = graph, compress_to_fp16
         self._preprocessing = preprocessing
+        self._sources = sources or Sources()
+        self._xml: Path | None = None  # the IR that it was read from
+        self._reshapes: tuple[dict[int, Any], ...] = ()  # since then
         self.warnings = warnings
 
     @property
@@ -53,10 +65,9 @@ class Model:
 
     def reshape(self, shapes: Any) -> Self:
         """Give inputs other shapes, as `{name: shape}`, and infer all the rest again. A failure changes nothing."""
-        from mo.middle.passes import refit  # imported here, since a plain conversion needs no replay
-        from mo.ops.replay import with_input_shapes
-        from mo.options.new_shapes import parse_new_shapes
+        from mo.options.new_shapes import parse_new_shapes  # a plain conversion does not need it
 
+        self._sources.check_unchanged()
         ports, before = self.inputs, self._graph.inputs
         wanted = parse_new_shapes(shapes, [port.names for port in ports])
         for position, shape in wanted.items():
@@ -70,21 +81,73 @@ class Model:
                 raise UnsupportedError(
                     cause, "Convert the source model again, without that flag or with the new shape."
                 )
-        graph = with_input_shapes(self._graph, wanted)
+        self._apply_shapes(wanted)
+        return self
+
+    def _apply_shapes(self, shapes: dict[int, Any]) -> None:
+        from mo.middle.passes import refit  # imported here, since a plain conversion needs no replay
+        from mo.ops.replay import with_input_shapes
+
+        graph = with_input_shapes(self._graph, shapes)
         refit(graph)
         self._graph = graph  # the old one is untouched, for a copy of this model may share it
-        return self
+        self._reshapes += (shapes,)
 
     def save(self, path: str | os.PathLike[str], compress_to_fp16: bool | None = None) -> Path:
         """Write `path` (.xml is added if it is missing) and the .bin beside it. Returns the path of the .xml."""
-        xml = Path(path) if Path(path).suffix.lower() == ".xml" else Path(f"{os.fspath(path)}.xml")
+        text = os.fspath(path)
+        if os.path.basename(text).lower() in ("", ".", "..", ".xml"):
+            example = os.path.join(text.removesuffix(".xml"), "model.xml")
+            raise OutputError(f"The path {text!r} has no file name.", f"Add one, as in {example!r}.")
+        xml = Path(text if text.lower().endswith(".xml") else f"{text}.xml")
         self._write(xml, compress_to_fp16, Progress())
         return xml
 
     def _write(self, xml: Path, compress_to_fp16: bool | None, progress: Progress) -> WriteReport:
+        if self._xml and same_file(self._xml, xml):
+            return self._write_in_place(self._xml, xml, compress_to_fp16, progress)
+        refuse_overwriting(self._sources.paths, [xml, xml.with_suffix(".bin")], _OTHER_PLACE)
+        with replacing(xml, _OTHER_PLACE, self._sources.check_unchanged) as drafts:
+            return self._write_drafts(drafts / xml.name, compress_to_fp16, progress)
+
+    def _write_in_place(self, old: Path, xml: Path, compress_to_fp16: bool | None, progress: Progress) -> WriteReport:
+        """Windows cannot rename a mapped file, so the graph is dropped, and read again afterwards."""
+
+        def unmap() -> None:
+            self._sources.check_unchanged()
+            del self._graph
+            gc.collect()  # ops and values refer to each other
+
+        reshapes = self._reshapes
+        try:
+            with replacing(xml, _OTHER_PLACE, unmap) as drafts:
+                report = self._write_drafts(drafts / xml.name, compress_to_fp16, progress)
+        except OutputError:
+            if not hasattr(self, "_graph"):
+                self._read(old)
+                for shapes in reshapes:
+                    self._apply_shapes(shapes)
+            raise
+        self._read(xml)
+        return report
+
+    def _write_drafts(self, xml: Path, compress_to_fp16: bool | None, progress: Progress) -> WriteReport:
         compress = self._compress if compress_to_fp16 is None else compress_to_fp16
-        with write_files([xml.with_suffix(".bin"), xml]) as (weights, text):
+        self._sources.check_unchanged()
+        with open(xml, "xb") as text, open(xml.with_suffix(".bin"), "xb") as weights:
             return write_ir(self._graph, xml.stem, text, weights, compress, progress)
+
+    def _read(self, xml: Path) -> None:
+        from mo.back.reader import read_ir  # a plain conversion parses no XML
+
+        if not os.path.lexists(xml):
+            recover(xml.parent)
+        with recording() as sources:
+            record(xml)
+            record(xml.with_suffix(".bin"))
+            graph = read_ir(xml)
+        sources.check_unchanged()  # or the two files might be of different models
+        self._graph, self._sources, self._xml, self._reshapes = graph, sources, xml.absolute(), ()
 
     def to_openvino(self) -> Any:
         """The model as an `openvino.Model`, without touching the disk."""
@@ -93,7 +156,9 @@ class Model:
         except ImportError as error:
             raise ConversionError("to_openvino() needs OpenVINO.", "Install it: pip install openvino") from error
         text, weights = io.BytesIO(), io.BytesIO()
+        self._sources.check_unchanged()
         write_ir(self._graph, "model", text, weights, self._compress, Progress())
+        self._sources.check_unchanged()
         data = openvino.Tensor(np.frombuffer(weights.getbuffer(), np.uint8))
         return _core().read_model(text.getvalue().decode(), data)
 
@@ -108,6 +173,6 @@ def _core() -> Any:
 
 def read_model(path: str | os.PathLike[str]) -> Model:
     """An IR that mo wrote, from its .xml file and the .bin beside it."""
-    from mo.back.reader import read_ir  # a plain conversion parses no XML
-
-    return Model(read_ir(path), False, [])
+    model = Model(Graph(), False, [])
+    model._read(Path(path))
+    return model

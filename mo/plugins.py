@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from mo.errors import ConversionError, OptionError
 from mo.front.extractor import FrontExtractorOp, Registry
 from mo.ir.op import Op
+from mo.ir.sources import record
 from mo.ir.value import Value
 from mo.middle.rules import Rule, rules_of
 from mo.ops.builder import Builder
@@ -102,6 +103,9 @@ def _members(extension: Any) -> list[Extractor | Rule]:
         raise OptionError(f"An extension is a path, a module, an extractor or a rule, not {extension!r}.", _HOW)
     with _blamed(f"The extension {label!r} cannot be loaded"):
         modules = list(_modules(extension if isinstance(extension, ModuleType) else _import_afresh(Path(label))))
+    for module in modules:
+        if file := getattr(module, "__file__", None):
+            record(Path(file))
     members: list[Extractor | Rule] = [*_extractors(modules), *rules_of(*modules)]
     if not members:
         raise OptionError(f"The extension {label!r} defines no extractor and no rule.", _HOW)

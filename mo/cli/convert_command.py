@@ -11,10 +11,11 @@ from mo import __version__
 from mo.back.writer import WriteReport
 from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
-from mo.cli.terminal import UsageError
+from mo.cli.terminal import CheckInterrupt, UsageError
 from mo.convert import convert
 from mo.ir.types import type_name
 from mo.model import Model, Port
+from mo.options import Options
 
 _EXAMPLES = """\
 examples:
@@ -44,6 +45,15 @@ def make_parser() -> Parser:
 def run(argv: Sequence[str]) -> int:
     flags = make_parser().read(argv)
     options = conversion_options(flags)
+    try:
+        return _convert(flags, options)
+    except KeyboardInterrupt:
+        if flags.check:
+            raise CheckInterrupt from None
+        raise
+
+
+def _convert(flags: argparse.Namespace, options: Options) -> int:
     xml = xml_path(flags, options.input_model)
     console = Console(flags)
     for name, text in options.parameters:

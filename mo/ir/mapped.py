@@ -121,6 +121,10 @@ def fetch(array: np.ndarray) -> np.ndarray:
     return result
 
 
+def fetch_bytes(data: bytes | memoryview) -> bytes:
+    return fetch(np.frombuffer(data, np.uint8)).tobytes()
+
+
 def _read(file: MappedFile, view: np.ndarray) -> np.ndarray:
     start = _address(view) - file.address
     reaches = [stride * (size - 1) for stride, size in zip(view.strides, view.shape, strict=True)]

@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import logging
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from mo.back.files import replacing
 from mo.convert import convert
-from mo.errors import OptionError, OutputError
+from mo.errors import OptionError
+from mo.ir.sources import Sources, refuse_overwriting
 from mo.ir.types import type_name
 from mo.options import Options
 from mo.options.messages import parse_messages
@@ -59,8 +59,8 @@ def write_test_case(
     model = convert(options, progress)
     feeds = read_inputs(files, model, seed) if files else [seeded_inputs(model, seed + n) for n in range(count or 1)]
     reference, data_sets = Reference(options, model), []
-    with _replacing(folder) as draft:
-        model._write(draft / "model.xml", None, progress)
+    with _replacing(folder, model._sources) as draft:
+        model._write_drafts(draft / "model.xml", None, progress)
         for n, feed in enumerate(progress.over("Running", feeds)):
             answers = zip(model.outputs, reference.run(feed)[0], strict=True)
             sides = {"input": list(feed.items()), "output": [(port.name, array) for port, array in answers]}
@@ -75,42 +75,23 @@ def write_test_case(
 
 
 @contextlib.contextmanager
-def _replacing(folder: Path) -> Iterator[Path]:
+def _replacing(folder: Path, sources: Sources) -> Iterator[Path]:
     """A draft folder. If the block ends well, its entries take the places of `folder`'s model and data sets."""
+    xml, way_out = folder / "model.xml", "Choose another folder with -o."
+
+    def data_sets() -> list[Path]:
+        return list(numbered(folder, DATA_SET).values())
+
+    def check_sources() -> None:
+        refuse_overwriting(sources.paths, [xml, xml.with_suffix(".bin"), *data_sets()], way_out)
+        sources.check_unchanged()
+
     is_new = not os.path.lexists(folder)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=".mo-", dir=folder))
-        try:
-            for name in "new", "old":
-                (scratch / name).mkdir()
-            yield scratch / "new"
-            _swap_in(scratch / "new", folder, scratch / "old")
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-    except OSError as error:
-        way_out = "Choose a writable folder with enough free space, with -o."
-        raise OutputError(f"Cannot write to {folder}: {error.strerror or error}.", way_out) from error
+        with replacing(xml, way_out, check_sources, data_sets) as draft:
+            check_sources()  # also now, because running the model takes long
+            yield draft
     finally:
         if is_new:
             with contextlib.suppress(OSError):
                 folder.rmdir()  # only if nothing was written
-
-
-def _swap_in(draft: Path, folder: Path, backup: Path) -> None:
-    new = sorted(os.listdir(draft))
-    if taken := [path for path in (folder / "model.xml", folder / "model.bin") if path.is_dir()]:
-        raise OutputError(f"Cannot write {taken[0]}: it is a folder.", "Choose another folder with -o.")
-    old = {*(path.name for path in numbered(folder, DATA_SET).values()), *set(new) & set(os.listdir(folder))}
-    moves = [
-        *((folder / name, backup / name) for name in sorted(old)),
-        *((draft / name, folder / name) for name in new),
-    ]
-    try:
-        for source, target in moves:
-            os.replace(source, target)
-    except BaseException:  # an interrupt too: new answers beside an old model would look like a fault
-        for source, target in reversed(moves):
-            if not os.path.lexists(source):
-                os.replace(target, source)
-        raise

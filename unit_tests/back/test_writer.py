@@ -139,7 +139,7 @@ class AtomicFilesTest(FolderTest):
         for name, content in earlier.items():
             (self.folder / name).write_bytes(content)
         for fault, raised in (OSError(28, "No space left"), OutputError), (KeyboardInterrupt(), KeyboardInterrupt):
-            for step in range(4):
+            for step in range(5):
                 outcomes = [*[mock.DEFAULT] * step, fault, *[mock.DEFAULT] * 4]
                 with mock.patch("os.replace", side_effect=outcomes, wraps=os.replace), self.assertRaises(raised):
                     model.save(self.folder / "m")

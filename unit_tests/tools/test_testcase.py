@@ -111,7 +111,7 @@ class WritingTest(FolderTest):
         before, replace = self.contents(), os.replace
 
         def failing(source, target):
-            if Path(source).parts[-2:] == ("new", "test_data_set_0"):
+            if Path(source).parts[-2:] == ("ready", "test_data_set_0"):
                 raise OSError("the disk is full")
             replace(source, target)
 

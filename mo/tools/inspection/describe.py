@@ -21,8 +21,9 @@ from mo.front.tf.node import Ref
 from mo.front.tf.reach import upstream
 from mo.front.tf.training import default_outputs
 from mo.ir.graph import Graph
+from mo.ir.sources import recording
 from mo.ir.types import DType, string, type_name
-from mo.model import Model
+from mo.model import Model, read_model
 from mo.options import Options
 from mo.options.parse import parse_options
 from mo.progress import Progress
@@ -54,24 +55,24 @@ def describe(
 ) -> Facts:
     """`given` has the flags that `options` were read from, for the command to repeat."""
     path = Path(options.input_model) if isinstance(options.input_model, str | os.PathLike) else None
-    if path and path.suffix.lower() == ".xml":
-        found = _of_ir(path, options)
-    else:
-        found = _of_source(Plan.of(options, given), options, progress)
+    with recording() as sources:
+        if path and path.suffix.lower() == ".xml":
+            found = _of_ir(path, options)
+        else:
+            found = _of_source(Plan.of(options, given), options, progress)
     if html is not None:
         from mo.tools.report import write_report
 
-        write_report(Path(html), found.model, path.resolve().name if path else "model", source=found.source)
+        title = path.resolve().name if path else "model"
+        write_report(Path(html), found.model, title, source=found.source, read=sources.paths)
     return found.facts
 
 
 def _of_ir(path: Path, options: Options) -> _Inspection:
-    from mo.back.reader import read_ir
-
     if flags := [name for name, _ in options.parameters if name != "input_model"]:
         raise OptionError(f"This model is IR already, so --{flags[0]} cannot apply.", "For new shapes, use mo reshape.")
-    graph = read_ir(path)
-    model = Model(graph, False, [])
+    model = read_model(path)
+    graph = model._graph
     facts = {
         "format": "OpenVINO IR",
         "signatures": [],

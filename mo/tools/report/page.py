@@ -14,9 +14,10 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from mo.back.files import write_files
+from mo.back.files import replacing
 from mo.errors import ConversionError, OutputError, printable
 from mo.front.tf.graph import SourceGraph
+from mo.ir.sources import refuse_overwriting
 from mo.model import Model
 from mo.tools.report.nodes import Node, converted_nodes, source_nodes
 
@@ -29,8 +30,12 @@ def write_report(
     title: str,
     layers: Iterable[Mapping[str, Any]] | None = None,
     source: SourceGraph | None = None,
+    read: Iterable[Path] = (),
 ) -> None:
-    """Write the page for `model` or, if that is None, for `source`. `layers` are a check's rows, in graph order."""
+    """Write the page for `model` or, if that is None, for `source`. `layers` are a check's rows, in graph order.
+
+    The page replaces neither the model's files nor those in `read`.
+    """
     if model is not None:
         nodes = converted_nodes(model._graph)
     elif source is not None:
@@ -39,11 +44,12 @@ def write_report(
         raise ValueError("a report needs a model or a source graph")
     rows = None if layers is None else _rows(layers, nodes)
     page = _page(title, {"converted": model is not None, "nodes": nodes, "rows": rows})
-    try:
-        with write_files([Path(path)]) as (file,):
-            file.write(page.encode())
-    except OutputError as error:
-        raise OutputError(error.cause, "Give --html the name of a file in a writable folder.") from error
+    target, way_out = Path(path), "Give --html the name of another file, in a writable folder."
+    if os.path.isdir(target) or target.name == "..":
+        raise OutputError(f"Cannot write {target}: it is a folder.", way_out)
+    refuse_overwriting([*read, *(model._sources.paths if model else ())], [target], way_out)
+    with replacing(target, way_out) as drafts:
+        (drafts / target.name).write_bytes(page.encode())
 
 
 def _rows(layers: Iterable[Mapping[str, Any]], nodes: Sequence[Node]) -> list[dict[str, Any]]:

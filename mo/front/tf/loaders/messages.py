@@ -6,11 +6,9 @@ import codecs
 import re
 from typing import Any
 
-import numpy as np
-
 from mo.front.tf.proto import wire
 from mo.front.tf.proto.schema import message_class
-from mo.ir.mapped import fetch
+from mo.ir.mapped import fetch_bytes
 
 _HEAD = 1 << 16
 _MARKS = {
@@ -31,17 +29,13 @@ def parse_message(name: str, data: memoryview, payloads: wire.Payloads) -> Any:
         return wire.parse(message_type, data, payloads)
     from mo.front.tf.proto.text import to_binary
 
-    return wire.decode(message_type, to_binary(_as_utf8(_fetched(data)), message_type.DESCRIPTOR))
+    return wire.decode(message_type, to_binary(_as_utf8(fetch_bytes(data)), message_type.DESCRIPTOR))
 
 
 def text_head(data: memoryview) -> bytes | None:
     """The start of a text file, in UTF-8, or None if the file is binary."""
-    head = _as_utf8(_fetched(data[:_HEAD]))
+    head = _as_utf8(fetch_bytes(data[:_HEAD]))
     return None if _CONTROL.search(head, 0, 1024) else head
-
-
-def _fetched(data: memoryview) -> bytes:
-    return fetch(np.frombuffer(data, np.uint8)).tobytes()
 
 
 def _as_utf8(text: bytes) -> bytes:
