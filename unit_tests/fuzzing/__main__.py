@@ -6,9 +6,9 @@ import sys
 
 import tensorflow as tf
 
-from .isolation import isolated
+from .isolation import in_parallel
+from .kinds import KINDS, fault_of, kind_of
 from .shrinking import explain
-from .trials import fault_of
 
 
 def main():
@@ -18,8 +18,15 @@ def main():
     parser.add_argument("--seed", type=int, nargs="+", help="run just these seeds")
     parser.add_argument("--show", action="store_true", help="print each seed's failing graph, shrunk, with its IR")
     parser.add_argument("--once", action="store_true", help="one of each seed's two trials: compiling is the main cost")
+    parser.add_argument("--kind", choices=sorted({kind.__name__ for kind in KINDS}), help="skip seeds of other kinds")
+    parser.add_argument("--jobs", type=int, default=1, help="how many processes run the seeds")
     arguments = parser.parse_args()
+    if arguments.jobs < 1:
+        parser.error("--jobs must be at least 1")
     seeds = arguments.seed or range(arguments.start, arguments.start + arguments.count)
+    seeds = [seed for seed in seeds if arguments.kind in (None, kind_of(seed).__name__)]
+    if not seeds:
+        parser.error("no seed is left to run")
     tf.config.threading.set_inter_op_parallelism_threads(1)
     tf.config.threading.set_intra_op_parallelism_threads(1)
     if arguments.show:
@@ -27,11 +34,11 @@ def main():
             print(explain(seed), end="\n\n", flush=True)
         return 0
     failures = 0
-    faults = isolated(lambda seed: fault_of(seed, arguments.once), seeds)
+    faults = in_parallel(lambda seed: fault_of(seed, arguments.once), seeds, arguments.jobs)
     for done, (fault, seed) in enumerate(zip(faults, seeds, strict=True), 1):
         if fault:
             failures += 1
-            print(f"seed {seed}: {fault}", flush=True)
+            print(f"seed {seed} ({kind_of(seed).__name__}): {fault}", flush=True)
         if done % 100 == 0:
             print(f"{done} of {len(seeds)} run, {failures} failed", flush=True)
     spent = os.times().children_user + os.times().children_system

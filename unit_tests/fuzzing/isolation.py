@@ -6,6 +6,12 @@ import signal
 CPU_SECONDS, SECONDS = 5, 120  # after which one item counts as hung
 
 
+def in_parallel(function, items, jobs):
+    """Like `isolated`, in several processes. Each works ahead while the results of the others are read."""
+    workers = [isolated(function, items[job::jobs]) for job in range(jobs)]
+    return (next(workers[index % jobs]) for index in range(len(items)))
+
+
 def isolated(function, items):
     """Yield `function(item)` for each item in turn, or a message if its process died."""
     context = multiprocessing.get_context("fork")

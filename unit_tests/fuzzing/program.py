@@ -35,7 +35,8 @@ class Tensor:
 
     def __init__(self, samples, exact):
         self.samples, self.exact = samples, exact
-        self.dtype, self.rank = samples[0].dtype.name, samples[0].ndim
+        self.tolerances = None  # for each element in each feed, where they are known
+        self.dtype, self.rank = tf.as_dtype(samples[0].dtype).name, samples[0].ndim
         self.sizes = list(zip(*(sample.shape for sample in samples), strict=True))  # for each axis, in each feed
         self.shape = [first if first == second else None for first, second in self.sizes]
 
@@ -52,6 +53,11 @@ class Step(NamedTuple):
     function: Callable
     operands: tuple[Tensor, ...]
     results: tuple[Tensor, ...]
+
+
+def as_numpy(tensor):
+    """Strings stay objects, because numpy's own string type strips trailing NULs."""
+    return np.asarray(tensor.numpy(), object if tensor.dtype == tf.string else None)
 
 
 def on_grid(array):
@@ -167,7 +173,7 @@ class Program:
         exact = not rounds and all(x.exact for x in operands)
         results = []
         for pair in zip(*runs, strict=True):
-            samples = [np.asarray(sample.numpy()) for sample in pair]
+            samples = list(map(as_numpy, pair))
             require(samples[0].ndim == samples[1].ndim)
             for sample in samples:
                 self._admit(sample)
@@ -178,6 +184,8 @@ class Program:
 
     def _admit(self, array):
         require(array.ndim in RANKS and array.size <= MOST_ELEMENTS and (array.size or self.root.allows_empty))
+        if array.dtype == object:
+            return
         largest = np.abs(array.astype(np.float64)).max(initial=0)
         require(largest <= (LARGEST_FLOAT if array.dtype.kind == "f" else LARGEST_INTEGER))
         if array.dtype.kind == "f":
@@ -199,8 +207,11 @@ class Program:
     def _length(self):
         return sum(bool(step.operands) for step in self.steps)
 
+    def computed(self):
+        return tuple(x for step in self.steps if step.operands for x in step.results)
+
     def body(self, *parameters):
-        body = Program(None, self.generators, self)
+        body = type(self)(None, self.generators, self)
         body.tensors += parameters
         return body
 
@@ -211,7 +222,7 @@ class Program:
             results = tf.nest.flatten(step.function(*(values[x] for x in step.operands)))
             for tensor, result in zip(step.results, results, strict=True):
                 if tf.executing_eagerly():  # a later trip of a loop meets other values than the first
-                    array = np.asarray(result.numpy())
+                    array = as_numpy(result)
                     self._admit(array)
                     require(array.ndim == tensor.rank and (on_grid(array) or not tensor.exact))
                 elif result.shape.rank is None:  # TensorFlow's Python functions need it; this adds no node

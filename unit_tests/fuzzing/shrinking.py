@@ -8,7 +8,8 @@ from google.protobuf import text_format
 from mo.ir.dump import dump
 
 from .isolation import isolated
-from .trials import Source, draw
+from .kinds import draw
+from .trials import Source
 
 
 def explain(seed):
@@ -21,7 +22,7 @@ def explain(seed):
     trial = next(filter(fault, trials), None)
     if trial is None:
         return f"Seed {seed} passes."
-    trial, cuts = _shrink(program, trial, trials[-1].outputs, fault)
+    trial, cuts = _shrink(program, trial, program.computed(), fault)
     source = Source(program, trial.outputs, cuts)
     lines = [f"Seed {seed}, {trial}: {fault(trial, cuts)}"]
     lines += [f"{source.names[x]} is fed {' and '.join(map(_brief, x.samples))}" for x in source.inputs]
@@ -34,7 +35,10 @@ def explain(seed):
 
 
 def _shrink(program, trial, computed, fails):
-    """Keep the first tensor that fails alone, or else as few as will do. Then feed all that can be fed."""
+    """Drop needless options. Keep the first tensor that fails alone, or else few. Then feed all that can be fed."""
+    for simpler in {"reshape": None}, {"fp16": False}:
+        if fails(trial._replace(**simpler)):
+            trial = trial._replace(**simpler)
     if alone := next(filter(fails, (trial._replace(outputs=(x,)) for x in computed)), None):
         trial = alone
     for x in trial.outputs:

@@ -1,8 +1,10 @@
 """The ways in which a program is converted, run and compared."""
 
 import contextlib
-import random
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 import numpy as np
 import openvino as ov
@@ -10,16 +12,16 @@ import tensorflow as tf
 
 from mo.convert import convert
 from mo.ir.verify import verify
+from mo.model import read_model
 from mo.options import Options
 from mo.options.options import InputSpec
 from unit_tests.utils.dialects import frames
 from unit_tests.utils.oracle import assert_shapes_inferred, run_compiled
 
-from .generators import GENERATORS, IDIOMS
-from .program import Program
-
-FIRST_IDIOM_SEED = 1_000_000
+BY_OPENVINO, BY_MO, AFTER_READING = "by OpenVINO", "by mo", "by mo after read_model"
 TOLERANCE = 1e-5  # of the program's largest float; exact tensors have none
+FP16_TOLERANCE = 2e-2  # of the value plus of a typical value, where weights were compressed
+LEAST_COMPRESSED = 1025  # elements
 _SETTINGS = {
     "INFERENCE_PRECISION_HINT": "f32",
     "INFERENCE_NUM_THREADS": 1,
@@ -32,10 +34,12 @@ _core = ov.Core()
 class Trial(NamedTuple):
     outputs: tuple
     optimize: bool
-    reshape: bool = False  # convert for the first feed's shapes, and reshape the IR for the second
+    reshape: str | None = None  # convert for the first feed's shapes, and reshape the IR in this way for the second
+    fp16: bool = False
 
     def __str__(self):
-        return f"passes {'on' if self.optimize else 'off'}{', reshaped' * self.reshape}"
+        reshaped = f", reshaped {self.reshape}" if self.reshape else ""
+        return f"passes {'on' if self.optimize else 'off'}{', FP16' * self.fp16}{reshaped}"
 
 
 class Source:
@@ -56,74 +60,68 @@ class Source:
         inputs = self.program.needed(trial.outputs, self.inputs)[1] if trial.reshape else ()
         specs = tuple(InputSpec(self.names[x], x.samples[0].shape) for x in inputs)
         outputs = tuple(self.names[x] for x in trial.outputs)
-        return convert(Options(self.graph_def, specs, outputs, optimize=trial.optimize))
+        return convert(Options(self.graph_def, specs, outputs, compress_to_fp16=trial.fp16, optimize=trial.optimize))
 
     def fault(self, trial):
         """What goes wrong in a trial, or None."""
         try:
-            self._run(trial)
+            with tempfile.TemporaryDirectory() as folder:
+                self._run(trial, Path(folder))
         except Exception as error:  # a refusal, a crash of the converter and a failure of the runtime all count
             text = " ".join(line for line in str(error).split("\n") if not line.startswith("Exception from"))
             return f"{type(error).__name__}: {' '.join(text.split())[:400]}"
         return None
 
-    def _run(self, trial):
+    def _run(self, trial, folder):
         model = self.convert(trial)
         verify(model._graph)
-        network = model.to_openvino()
+        path = model.save(folder / "converted.xml")
+        network = _core.read_model(path)
         compiled = _core.compile_model(network, "CPU", _SETTINGS)
         for index in 0, 1:
             feed = {self.names[x]: x.samples[index] for x in self.inputs}
-            reshaped = trial.reshape and index == 1
-            if reshaped:
-                compiled = _core.compile_model(self._reshaped(model, network, feed), "CPU", _SETTINGS)
+            if trial.reshape and index == 1:
+                read = {name for port in network.inputs for name in port.get_names()}
+                shapes = {name: list(x.shape) for name, x in feed.items() if name in read}
+                if trial.reshape == BY_OPENVINO:
+                    model = None  # what it inferred holds no longer
+                    network.reshape({name: ov.PartialShape(shape) for name, shape in shapes.items()})
+                else:
+                    model = read_model(path) if trial.reshape == AFTER_READING else model
+                    verify(model.reshape(shapes)._graph if shapes else model._graph)
+                    network = _core.read_model(path := model.save(folder / "reshaped.xml"))
+                compiled = _core.compile_model(network, "CPU", _SETTINGS)
             results = run_compiled(compiled, feed)
+            compressed = trial.fp16 and _has_compressed_weights(path)
             for x, got in zip(trial.outputs, results, strict=True):
-                tolerance = 0 if x.exact else TOLERANCE * self.program.peak
+                tolerance = self._tolerance(x, index, compressed)
                 _compare(got, x.samples[index], tolerance, f"{self.names[x]} in feed {index}")
-            if not reshaped:
+            if model:
                 assert_shapes_inferred(model, results)
 
-    def _reshaped(self, model, network, feed):
-        read = {name for port in network.inputs for name in port.get_names()}
-        shapes = {name: list(x.shape) for name, x in feed.items() if name in read}
-        if self.program.allows_empty:  # OpenVINO crashes on some statically empty tensors, which mo's reshape removes
-            return model.reshape(shapes).to_openvino()
-        network.reshape({name: ov.PartialShape(shape) for name, shape in shapes.items()})
-        return network
+    def _tolerance(self, x, index, compressed):
+        tolerance = x.tolerances[index] if x.tolerances else 0 if x.exact else TOLERANCE * self.program.peak
+        if compressed and "float" in x.dtype:
+            magnitudes = np.nan_to_num(np.abs(x.samples[index].astype(np.float64)), posinf=0)
+            typical = np.median(magnitudes[magnitudes > 0]) if magnitudes.any() else 0
+            return tolerance + FP16_TOLERANCE * (magnitudes + typical)
+        return tolerance
+
+
+def _has_compressed_weights(path):
+    """Only large weights earn the wider tolerance, so a small constant that is rounded shows as a wrong answer."""
+    constants = ElementTree.parse(path).iterfind(".//layer[@type='Const']/data[@element_type='f16']")
+    return any(int(data.get("size")) >= 2 * LEAST_COMPRESSED for data in constants)
 
 
 def _compare(got, want, tolerance, label):
+    """An element whose tolerance is infinite may be anything."""
     assert (got.dtype, got.shape) == (want.dtype, want.shape), (
         f"{label} is {got.dtype}{got.shape}, not {want.dtype}{want.shape}"
     )
-    wrong = ~(np.abs(got.astype(np.float64) - want.astype(np.float64)) <= tolerance)
-    assert not wrong.any(), f"{label} has {got[wrong][:4]} for {want[wrong][:4]}: {wrong.sum()} of {wrong.size} differ"
-
-
-def draw(seed):
-    """A seed's program and its trials: one of the last tensors alone, so that ops can fuse, and one of them all."""
-    program = Program(seed, GENERATORS)
-    if seed < FIRST_IDIOM_SEED:
-        program.grow(program.integer(5, 10))
+    if want.dtype == object:
+        wrong = np.asarray(got != want)
     else:
-        for table in [GENERATORS] * program.chance(0.2) + [IDIOMS] + [GENERATORS] * program.chance(0.3):
-            program.grow(1, table)
-    computed = tuple(x for step in program.steps if step.operands for x in step.results)
-    read = {x for step in program.steps for x in step.operands}
-    last = tuple(x for x in computed if x not in read)
-    luck = random.Random(f"trials {seed}").random
-    optimize_last = luck() < 0.8
-    return program, [
-        Trial(last, optimize_last, program.reshapeable and luck() < 0.2),
-        Trial(computed, not optimize_last),
-    ]
-
-
-def fault_of(seed, once=False):
-    program, trials = draw(seed)
-    source = Source(program, trials[-1].outputs)
-    for trial in [trials[seed % 3 == 0]] if once else trials:
-        if fault := source.fault(trial):
-            return f"{trial}: {fault}"
-    return None
+        with np.errstate(invalid="ignore"):
+            wrong = ~(np.abs(got.astype(np.float64) - want.astype(np.float64)) <= tolerance) & np.isfinite(tolerance)
+    assert not wrong.any(), f"{label} has {got[wrong][:4]} for {want[wrong][:4]}: {wrong.sum()} of {wrong.size} differ"

@@ -10,14 +10,24 @@ from . import (
     movement,
     movement_idioms,
     network_idioms,
+    resizing,
+    scales,
     shapes,
     special,
+    strings,
+    tails,
+    weights,
 )
-from .table import GENERATORS, IDIOMS
+from .table import GENERATORS, IDIOMS, RESIZING, SCALES, STRINGS, TAILS, WEIGHTS
 
 __all__ = [
     "GENERATORS",
     "IDIOMS",
+    "RESIZING",
+    "SCALES",
+    "STRINGS",
+    "TAILS",
+    "WEIGHTS",
     "arithmetic",
     "arithmetic_idioms",
     "control_flow",
@@ -27,6 +37,11 @@ __all__ = [
     "movement",
     "movement_idioms",
     "network_idioms",
+    "resizing",
+    "scales",
     "shapes",
     "special",
+    "strings",
+    "tails",
+    "weights",
 ]

@@ -1,5 +1,6 @@
 GENERATORS = {}  # each function's weight in the draw
 IDIOMS = {}  # the same, for runs of ops that OpenVINO rewrites as a whole, which single steps would hardly ever spell
+SCALES, TAILS, WEIGHTS, STRINGS, RESIZING = {}, {}, {}, {}, {}  # the same, for the other kinds of program
 
 
 def generator(weight=1.0, table=GENERATORS):
