@@ -11,6 +11,8 @@ from mo.front.tf.checkpoint.bundle import Bundle
 from mo.front.tf.checkpoint.reader import Checkpoint
 from mo.front.tf.checkpoint.table import MAGIC
 from mo.front.tf.checkpoint.v1 import V1Checkpoint
+from mo.front.tf.loaders.messages import text_head
+from mo.ir.mapped import map_file
 
 _STATE_FILE = "checkpoint"  # names the latest checkpoint of its folder
 _SUFFIX = r"(\.index|\.meta|(\.data)?-[0-9?]{5}-of-[0-9?]{5})$"
@@ -58,9 +60,11 @@ def not_found(prefix: Path) -> ModelError:
 
 
 def _in_folder(folder: Path) -> Checkpoint:
-    prefixes, latest = _prefixes(folder), _latest(folder)
-    if latest in prefixes:
-        prefixes = [latest]
+    if latest := latest_prefix(folder):
+        if found := at_prefix(latest):
+            return found
+        raise not_found(latest)
+    prefixes = _prefixes(folder)
     if len(prefixes) > 1:
         raise ModelError(
             f"The folder {str(folder)!r} has several checkpoints: {_listed(prefixes)}.",
@@ -73,16 +77,27 @@ def _in_folder(folder: Path) -> Checkpoint:
     )
 
 
-def _latest(folder: Path) -> str:
-    """Only the last part of the recorded path counts: the rest says where the folder once was."""
+def latest_prefix(folder: Path) -> Path | None:
+    """The checkpoint that the folder's state file names, whether or not it exists.
+
+    Only the last part of the recorded path counts: the rest says where the folder once was.
+    """
     from google.protobuf.text_encoding import CUnescape
 
-    match = re.search(rb'^\s*model_checkpoint_path:\s*"(.*)"', _end_of(folder / _STATE_FILE, 1 << 20), re.MULTILINE)
+    state = folder / _STATE_FILE
+    if not os.path.isfile(state) or _is_table(state):
+        return None
+    match = re.search(rb"""(?m)^\s*model_checkpoint_path\s*:\s*(["'])(.+)\1""", text_head(map_file(state)) or b"")
     try:
-        recorded = os.fsdecode(CUnescape(match[1].decode())) if match else ""
+        recorded = os.fsdecode(CUnescape(match[2].decode())) if match else ""
     except ValueError:
-        return ""
-    return re.sub(_SUFFIX, "", re.split(r"[/\\]", recorded)[-1])
+        recorded = ""
+    if not (name := re.sub(_SUFFIX, "", re.split(r"[/\\]", recorded)[-1])):
+        raise ModelError(
+            f"{str(state)!r} is damaged: it does not name the latest checkpoint.",
+            "Give --input_checkpoint the prefix of the checkpoint, or its .index file.",
+        )
+    return folder / name
 
 
 def _prefixes(folder: Path) -> list[str]:

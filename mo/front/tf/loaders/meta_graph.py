@@ -26,7 +26,10 @@ def load_meta_graph(meta_graph: Any, payloads: Payloads, path: Path | None, opti
     model = source_model(meta_graph, payloads, "MetaGraph", path and path.parent)
     if options.signature is not None:
         apply_signature(model, choose_signature(meta_graph, options))
-    restore(model, meta_graph, path and path.parent / path.stem, options)
+    prefix = path and path.parent / path.stem
+    if path and not options.input_checkpoint and os.path.isdir(options.input_model):
+        prefix = locate.latest_prefix(path.parent) or prefix  # training often writes the graph only once
+    restore(model, meta_graph, prefix, options)
     return model
 
 

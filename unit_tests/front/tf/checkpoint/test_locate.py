@@ -43,3 +43,13 @@ class LocateTest(unittest.TestCase):
         self.assertRaisesRegex(ModelError, "has no checkpoint", self.step)
         self.save("m-1", 1)
         self.assertRaisesRegex(ModelError, "(?s)no 'm.index'.*has 'm-1'", self.step, "m")
+
+    def test_an_older_checkpoint_does_not_replace_the_one_that_is_named(self):
+        self.save("m-1", 1)
+        for encoding in "utf-8", "utf-8-sig", "utf-16":
+            (self.folder / "checkpoint").write_text('model_checkpoint_path: "m-2"\r\n', encoding)
+            for name in "", "checkpoint", "m-2.meta":
+                self.assertRaisesRegex(ModelError, "(?s)m-2' is missing.*has 'm-1'", self.step, name)
+        (self.folder / "checkpoint").write_text("")
+        self.assertRaisesRegex(ModelError, "does not name the latest", self.step)
+        self.assertEqual(self.step("m-1"), 1)

@@ -5,6 +5,7 @@ import unittest
 import numpy as np
 import tensorflow as tf
 
+import mo
 from mo.convert import convert
 from mo.errors import ConversionError
 from mo.options import Options
@@ -94,3 +95,20 @@ class VariablesTest(unittest.TestCase):
         self.assertRaisesRegex(ConversionError, "(?s)--input_checkpoint.*'model'", self.convert, "other.meta")
         model = convert(Options(self.folder / "other.meta", outputs=("y",), input_checkpoint=str(self.prefix)))
         assert_same(run_model(model, {"x:0": X})[0], self.want)
+
+
+class LatestCheckpointTest(unittest.TestCase):
+    def test_a_folder_whose_graph_was_written_only_with_the_first_checkpoint(self):
+        folder = temporary_folder(self)
+        with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+            step = tf.compat.v1.Variable(1.0)
+            tf.multiply(tf.compat.v1.placeholder(tf.float32, [], "x"), step, "y")
+            saver = tf.compat.v1.train.Saver()
+            for number in 1, 2:
+                session.run(step.assign(number))
+                saver.save(session, f"{folder}/m", number, write_meta_graph=number == 1)
+        (folder / "m-2.index").rename(folder / "away")
+        self.assertRaisesRegex(mo.ConversionError, "m-2' is missing", mo.convert_model, folder, output="y")
+        (folder / "away").rename(folder / "m-2.index")
+        for source, want in (folder, 2), (folder / "m-1.meta", 1):
+            self.assertEqual(run_model(mo.convert_model(source, output="y"), {"x:0": np.float32(1)}), [want])
