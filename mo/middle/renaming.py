@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Mapping, Sequence
 
 from mo.errors import OptionError, suggestion
 from mo.middle.finishing import separate_ports
@@ -18,6 +19,7 @@ def rename_ports(b: Builder, options: Options) -> None:
     inputs = [op for op in b.graph.parameters if isinstance(op, Parameter)]
     outputs = [op for op in b.graph.results if isinstance(op, Result)]
     given = _by_port("input", options.input_names, inputs) | _by_port("output", options.output_names, outputs)
+    given |= _distinct_from_inputs(b, inputs, outputs, given)
     if not given:
         return
     ports: list[End] = [*inputs, *outputs]
@@ -29,6 +31,24 @@ def rename_ports(b: Builder, options: Options) -> None:
         elif not taken.isdisjoint(op.names):
             op.names = tuple(name for name in op.names if name not in taken)
     separate_ports(b)  # an input that is also an output may have had one name until now
+
+
+def _distinct_from_inputs(
+    b: Builder, inputs: Sequence[Parameter], outputs: Sequence[Result], given: Mapping[End, str]
+) -> dict[End, str]:
+    """A signature may use one key for an input and an output, but in OpenVINO a name means one tensor."""
+    tensors = {name: op.output for op in inputs if op not in given for name in op.names}
+    taken = {*tensors, *given.values(), *(name for op in outputs for name in op.names)}
+    renamed: dict[End, str] = {}
+    for op in outputs:
+        if op not in given and op.names and tensors.get(name := op.names[0], op.x) is not op.x:
+            renamed[op] = new = next(wish for n in itertools.count(1) if (wish := f"{name}_{n}") not in taken)
+            taken.add(new)
+            b.warnings.append(
+                f"The output {name!r} is named {new!r} in the IR, because an input has its name. "
+                "Choose another name with --output_names."
+            )
+    return renamed
 
 
 def _by_port(kind: str, entries: Sequence[NewName], ports: Sequence[End]) -> dict[End, str]:

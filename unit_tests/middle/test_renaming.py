@@ -157,3 +157,30 @@ class LayerNamesTest(unittest.TestCase):
         own = {name: kind for name, kind in own.items() if name != "mean/reduction_indices"}
         self.assertEqual(own, {"x": "Parameter", "bn": "Add", "swish": "Swish", "mean": "ReduceMean"})
         self.assertEqual(found["bn/tmp_Convolution"], "Convolution")
+
+
+class SharedKeyTest(unittest.TestCase):
+    def convert(self, outputs, **flags):
+        meta_graph = tf.compat.v1.MetaGraphDef(graph_def=graph_of(arithmetic))
+        signature = meta_graph.signature_def["s"]
+        signature.inputs["x"].name, signature.inputs["x_1"].name = "a:0", "b:0"
+        for key, tensor in outputs.items():
+            signature.outputs[key].name = tensor
+        return convert_model(meta_graph, signature="s", **flags)
+
+    def test_an_output_with_the_key_of_an_input_is_renamed_with_a_warning(self):
+        for tensor, want in ("q:0", B - A), ("b:0", B):
+            model = self.convert({"x": tensor})
+            self.assertEqual(port_names(model), [{"x"}, {"x_1"}, {"x_2"}])
+            self.assertEqual(model.outputs[0].name, "x_2")
+            self.assertRegex("".join(model.warnings), "output 'x' is named 'x_2'")
+            assert_same(run_model(model, {"x": A, "x_1": B})[0], want)
+
+    def test_no_warning_if_the_name_is_kept_or_chosen(self):
+        for tensor, flags, name in [
+            ("a:0", {}, "x"),
+            ("q:0", {"output_names": "y"}, "y"),
+            ("q:0", {"input_names": "x=z"}, "x"),
+        ]:
+            model = self.convert({"x": tensor}, **flags)
+            self.assertEqual((port_names(model)[-1], model.warnings), ({name}, []))
