@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +12,12 @@ from mo.front.extractor import extractor
 from mo.front.tf.failure import Failure
 from mo.front.tf.handles import Table
 from mo.front.tf.node import SourceNode
+from mo.front.tf.sharing import resource_key
 from mo.ir.op import Op
 from mo.ir.types import INT_MAX, INT_MIN, i64, is_integer, is_static, static, string, unify
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.ends import Parameter
 
 from .key_search import search_computed, search_constant
 from .vocabulary import read_columns
@@ -39,14 +42,13 @@ class Entries(NamedTuple):
 
 @extractor("HashTable", "HashTableV2", "MutableHashTable", "MutableHashTableV2", limits="Keys are integers or strings.")
 def hash_table(b: Builder, node: SourceNode) -> Table:
-    by_node = node.flag("use_node_name_sharing") and node.node_def is not None
-    name = node.text("shared_name") or (node.node_def.name if by_node else b.origin)
     table = Table(b.origin, node.dtype("key_dtype"), node.dtype("value_dtype"), node.op.startswith("Mutable"))
     if table.key_type != string and not is_integer(table.key_type):
         raise UnsupportedError("only tables with integers or strings as keys are supported.", _CUT)
-    table.saved = b.origin in node.scope.graph.library.saved_tables
+    key = resource_key(node, b.origin)
+    table.saved = key in node.scope.graph.library.saved_tables
     table.initial = table.unfilled = Failure(_unfilled(table).at(b.origin, node.op))
-    return node.scope.memory.tables.setdefault(f"{node.text('container')}/{name}", table)
+    return node.scope.memory.tables.setdefault(key, table)
 
 
 def _unfilled(table: Table) -> UnsupportedError:
@@ -98,13 +100,29 @@ def _key_vector(b: Builder, entries: Entries) -> Value:
     return entries.keys if isinstance(entries.keys, Value) else b.const(entries.keys)
 
 
-def _fill(b: Builder, node: SourceNode, table: Table, keys: Value, values: Value) -> list[Value]:
+def _fill(b: Builder, node: SourceNode, table: Table, keys: Value, values: Value, source: str) -> list[Value]:
     entries = _entries(b, keys, values)
     if not table.mutable and (isinstance(entries.keys, Value) or entries.values.tensor is None):
         raise UnsupportedError("the table is filled once, from values that are computed at run time.", _CUT)
+    if not table.mutable and entries.keys.shape != b.flatten(keys).shape:
+        _refuse_conflicts(_computed(keys), _computed(values), source)
     if table.mutable or node.scope.read(table) is table.unfilled:
         node.scope.state[table] = entries
     return []
+
+
+def _refuse_conflicts(keys: np.ndarray | None, values: np.ndarray | None, source: str) -> None:
+    """A static table may be given a key twice only with one value."""
+    if keys is None or values is None:
+        return
+    seen: dict[Any, Any] = {}
+    for position, (key, value) in enumerate(zip(keys.ravel().tolist(), values.ravel().tolist(), strict=True), 1):
+        if seen.setdefault(key, value) != value:
+            shown = key.decode(errors="replace") if isinstance(key, bytes) else key
+            raise ModelError(
+                f"entry {position} of {source} repeats the key {shown!r} with another value, which TensorFlow refuses.",
+                "Use the vocabulary that the model was trained with, which has each key once.",
+            )
 
 
 @extractor(
@@ -117,7 +135,7 @@ def _fill(b: Builder, node: SourceNode, table: Table, keys: Value, values: Value
     limits=_NARROW,
 )
 def initialize(b: Builder, node: SourceNode, table: Table, keys: Value, values: Value) -> list[Value]:
-    return _fill(b, node, table, keys, values)
+    return _fill(b, node, table, keys, values, "the table")
 
 
 @extractor(
@@ -128,8 +146,9 @@ def initialize(b: Builder, node: SourceNode, table: Table, keys: Value, values: 
     limits="The file must be in the model's folder.",
 )
 def initialize_from_file(b: Builder, node: SourceNode, table: Table, filename: Value) -> list[Value]:
-    keys, values = read_columns(node, filename.require("the file's name").item(), table.key_type, table.value_type)
-    return _fill(b, node, table, b.const(keys), b.const(values))
+    name = os.fsdecode(filename.require("the file's name").item())
+    keys, values = read_columns(node, name, table.key_type, table.value_type)
+    return _fill(b, node, table, b.const(keys), b.const(values), repr(name))
 
 
 def _present(node: SourceNode, table: Table) -> Entries | Failure:
@@ -164,6 +183,21 @@ def _observed(node: SourceNode, table: Table) -> Entries | Failure:
     return entries
 
 
+def _wide_input(keys: Value) -> str | None:
+    """Describes a 64-bit input that reaches `keys` through 64-bit integers only."""
+    pending, seen = [keys], set()
+    while pending:
+        value = pending.pop()
+        if value in seen or value.known is not None or not (is_integer(value.dtype) and value.dtype.itemsize == 8):
+            continue
+        seen.add(value)
+        if isinstance(op := value.producer, Parameter):
+            return f"the 64-bit input {op.names[0]!r}" if op.names else "a 64-bit loop variable"
+        if op.type_name != "ShapeOf":
+            pending += op.inputs
+    return None
+
+
 @extractor("LookupTableFind", "LookupTableFindV2", accepts=_OPERANDS, limits=_NARROW)
 def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Value) -> Value | Failure:
     entries = _observed(node, table)
@@ -173,6 +207,11 @@ def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Val
         raise ShapeError(f"the keys {wanted.type} and the default {default.type} are not of the table's types.")
     if is_static(wanted.shape) and 0 in wanted.shape:
         return b.const(np.empty(static(wanted.shape), table.value_type))
+    if source := _wide_input(wanted):
+        b.warn(
+            f"its keys come from {source}, which the CPU runtime narrows to 32 bits, so an id beyond that range wraps "
+            "around and may find another key. Replace such ids with one that is not in the table before inference."
+        )
     keys, values, flat = entries.keys, entries.values, b.flatten(wanted)
     fallback = b.flatten(default)  # one for all, or one each
     if 0 in values.shape:

@@ -10,6 +10,7 @@ from mo.front.tf.complex import Complex, paired
 from mo.front.tf.failure import Failure
 from mo.front.tf.handles import RefVariable, Variable
 from mo.front.tf.node import SourceNode
+from mo.front.tf.sharing import resource_key
 from mo.ir.types import element_type, shape_text, type_name
 from mo.ir.value import Value
 from mo.ops.builder import Builder
@@ -26,10 +27,11 @@ _SCATTERS = {
 @extractor("VarHandleOp", "VariableV2", "Variable")
 def variable(b: Builder, node: SourceNode) -> Variable:
     kind = Variable if node.op == "VarHandleOp" else RefVariable
-    shared = node.text("shared_name")
-    # Keras gives several variables one shared name, so it counts only for a handle that has no value of its own.
-    name = b.origin if node.stored_value or not shared else shared
-    return node.scope.memory.variable(name, lambda: kind(name, _stored(node.scope.memory.builder, b.origin, node)))
+    memory, owner = node.scope.memory, node.scope.graph.library.variables.owner(node, b.origin)
+    if owner is None:
+        name = repr(resource_key(node, b.origin))  # without a value it cannot be state, so the IR never has this name
+        return memory.variable(name, lambda: kind(name, _stored(memory.builder, b.origin, node)))
+    return memory.variable(owner.name, lambda: kind(owner.name, _stored(memory.builder, owner.name, owner)))
 
 
 def _stored(b: Builder, name: str, node: SourceNode) -> Value | Complex | Failure:

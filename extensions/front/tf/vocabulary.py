@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +9,15 @@ import numpy as np
 from mo.errors import ModelError, UnsupportedError
 from mo.front.tf.node import SourceNode
 from mo.front.tf.paths import confined
+from mo.ir.mapped import map_file
 from mo.ir.types import DType, is_float, string, type_name
 
 _WHOLE_LINE, _LINE_NUMBER = -2, -1
 
 
-def read_columns(node: SourceNode, filename: bytes, key_type: DType, value_type: DType) -> list[np.ndarray]:
+def read_columns(node: SourceNode, filename: str, key_type: DType, value_type: DType) -> list[np.ndarray]:
     """The keys and the values that an InitializeTableFromTextFile node reads."""
-    path = _located(os.fsdecode(filename), node.scope.graph.library.folder)
+    path = _located(filename, node.scope.graph.library.folder)
     lines = _lines(path, node.integer("vocab_size"))
     columns = []
     for index, dtype in (node.integer("key_index"), key_type), (node.integer("value_index"), value_type):
@@ -42,12 +42,14 @@ def _located(name: str, folder: Path | None) -> Path:
 
 
 def _lines(path: Path, count: int) -> list[bytes]:
-    try:
-        lines = path.read_bytes().replace(b"\r", b"").split(b"\n")
-    except OSError as error:
-        raise ModelError(f"the table's file {str(path)!r} cannot be read: {error.strerror}.") from None
+    lines = bytes(map_file(path)).replace(b"\r", b"").split(b"\n")
     if not lines[-1]:
         lines.pop()
+    if not lines:
+        raise ModelError(
+            f"the table's file {str(path)!r} is empty, which TensorFlow does not allow.",
+            "Copy it there again from the original model.",
+        )
     if len(lines) < count:
         raise ModelError(f"vocab_size is {count}, but {str(path)!r} has {len(lines)} lines.")
     lines = lines[:count] if count >= 0 else lines
@@ -63,4 +65,6 @@ def _column(node: SourceNode, lines: list[bytes], index: int, dtype: DType) -> n
     fields = lines if index == _WHOLE_LINE else [line.split(delimiter)[index] for line in lines]
     if dtype == string:
         return np.array(fields, string)
+    if any(b"_" in field for field in fields):
+        raise ValueError("only Python reads 1_000 as a number")
     return np.array([float(field) if is_float(dtype) else int(field) for field in fields], dtype)

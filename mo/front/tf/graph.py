@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mo.errors import ModelError, suggestion
+from mo.front.tf.calls import inlined_size, side_effects
 from mo.front.tf.node import FunctionRef, Ref, SourceNode
 from mo.front.tf.proto.op_defs import op_def
 from mo.front.tf.proto.wire import Payloads
+from mo.front.tf.sharing import ResourceKey, SharedVariables
 
 MAX_INLINED_NODES = 2_000_000
 MAX_CALL_DEPTH = 100
@@ -35,8 +37,10 @@ class Library:
         self.definitions = {definition.signature.name: definition for definition in definitions}
         self.payloads, self.producer = payloads, producer
         self.folder: Path | None = None  # the model's; files that its nodes name must lie in it
-        self.saved_tables: Container[str] = ()  # the nodes of the tables that a checkpoint would fill
+        self.saved_tables: Container[ResourceKey] = ()  # the tables that a checkpoint would fill
+        self.variables = SharedVariables()
         self._inlined = 0
+        self._sizes: dict[str, int] = {}
 
     def source_node(self, node_def: Any) -> SourceNode:
         node = SourceNode(node_def.name, node_def.op, pb=node_def)
@@ -48,9 +52,9 @@ class Library:
         definition = self.definitions.get(callee.name)
         if definition is None:
             raise ModelError(f"the function {callee.name!r} is not in the model's library.")
-        self._inlined += len(definition.node_def) + 1
-        if self._inlined > MAX_INLINED_NODES:
+        if self._inlined + inlined_size(callee.name, self.definitions, self._sizes) > MAX_INLINED_NODES:
             raise ModelError(f"inlining the model's functions exceeds the limit of {MAX_INLINED_NODES:,} nodes.")
+        self._inlined += len(definition.node_def) + 1
         arguments = [argument.name for argument in definition.signature.input_arg]
         nodes = [self.source_node(node_def) for node_def in definition.node_def]
         graph = SourceGraph([*(SourceNode(name, ARGUMENT_OP) for name in arguments), *nodes], self)
@@ -63,7 +67,7 @@ class Library:
         if missing := [name for name in outputs if name not in definition.ret]:
             raise ModelError(f"the function {callee.name!r} does not define its output {missing[0]!r}.")
         results = [self._ref(graph, definition.ret[name]) for name in outputs]
-        return Function(graph, list(map(Ref, arguments)), results, sorted(definition.control_ret.values()))
+        return Function(graph, list(map(Ref, arguments)), results, side_effects(definition, self.definitions))
 
     def _ref(self, graph: SourceGraph, text: str) -> Ref:
         """Inside a function a tensor is `argument`, or `node:output_name:index`."""
@@ -245,3 +249,4 @@ class SourceModel:
         self.inputs, self.outputs = dict(inputs or {}), dict(outputs or {})
         self.folder: Path | None = None  # where a SavedModel or a MetaGraph lies
         self.initializers: list[str] = []  # nodes that run once, on loading, such as those that fill tables
+        self.warnings: list[str] = []  # from the loader

@@ -9,6 +9,7 @@ from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.complex import Complex
 from mo.front.tf.failure import Failure, refusal
 from mo.front.tf.handles import Resource, Table, Variable
+from mo.front.tf.sharing import ResourceKey
 from mo.ir.dims import provably_different, unknown
 from mo.ir.graph import needed_by
 from mo.ir.op import Op
@@ -24,11 +25,15 @@ _STORED_AS = {i64: i32, u64: i32, u32: i32, f64: f32, boolean: u8}
 class Memory:
     """The variables of one translation. Which are written shows only at its end, so it is then made again."""
 
-    def __init__(self, builder: Builder, stateful: Mapping[str, Collection[int]] | None = None) -> None:
+    def __init__(
+        self, builder: Builder, stateful: Mapping[str, Collection[int]] | None = None, tracks_unwritten: bool = False
+    ) -> None:
         self.builder = builder
+        # Whether lists record which of their elements were never written, and whether an op has asked for that.
+        self.tracks_unwritten = self.needs_unwritten = tracks_unwritten
         self.stateful = stateful or {}  # by name, with the axes along which each changes its size
         self.variables: dict[str, Variable] = {}
-        self.tables: dict[str, Table] = {}
+        self.tables: dict[ResourceKey, Table] = {}
         self.running = False
 
     def variable(self, name: str, create: Callable[[], Variable]) -> Variable:

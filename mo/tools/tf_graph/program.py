@@ -21,6 +21,7 @@ from mo.front.tf.loaders.assignments import VARIABLE_OPS
 from mo.front.tf.node import FunctionRef, Ref, SourceNode
 from mo.front.tf.paths import confined
 from mo.front.tf.reach import origin
+from mo.front.tf.sharing import ResourceKey, resource_key
 from mo.ir.tensor import Tensor
 from mo.tools.tf_graph import rewrites
 from mo.tools.tf_graph.nodes import REFERENCE, Edge, NodeWriter, constant_attrs, output_types, with_input_types
@@ -43,11 +44,11 @@ class Program:
         self.constants: dict[str, np.ndarray] = {}  # to be fed to every run
         self.restores: list[tuple[str, dict[str, np.ndarray]]] = []  # the node that sets a variable, and its feed
         self._functions: dict[str, str] = {}
-        self._resources: dict[tuple[str, str], str] = {}
+        self._resources: dict[ResourceKey | str, str] = {}
         self.main = Body(self, graph, NodeWriter(self.graph_def.node, False, self._function_name))
 
-    def resource_name(self, kind: str, name: str) -> str:
-        return self._resources.setdefault((kind, name), f"{kind}{len(self._resources)}")
+    def resource_name(self, key: ResourceKey | str) -> str:
+        return self._resources.setdefault(key, f"resource{len(self._resources)}")
 
     def _function_name(self, callee: FunctionRef) -> str:
         key = repr(callee)
@@ -153,9 +154,8 @@ class Body:
         elif op.removeprefix("Stateless") in _FUNCTIONAL:
             attrs.pop("output_shapes", None)  # they hold only for the shapes that the inputs had when it was traced
         elif "HashTable" in op:
-            by_node = attrs.get("use_node_name_sharing") and node.node_def is not None
-            name = attrs.get("shared_name") or (node.node_def.name if by_node else node.name)
-            attrs |= {"shared_name": self._program.resource_name("table", name), "use_node_name_sharing": False}
+            name = self._program.resource_name(resource_key(node, node.name))
+            attrs |= {"shared_name": name, "use_node_name_sharing": False}
         elif op.startswith("InitializeTableFromTextFile"):
             file, folder = self._file_name(node.inputs[1]), self._program.library.folder
             if file is None or folder is None:
@@ -181,20 +181,22 @@ class Body:
         return [site.op("Identity", edge)]
 
     def _variable(self, site: Site, node: SourceNode) -> list[Edge]:
-        value = _stored(node)
-        shared = "" if node.stored_value else node.text("shared_name")
+        owner = self._program.library.variables.owner(node, node.name)
+        value = _stored(owner or node)
+        name = self._program.resource_name(owner.name if owner else resource_key(node, node.name))
         dtype = node.attr("dtype", None) or tf_dtype_number(np.dtype(np.float32) if value is None else value.dtype)
-        attrs = {"dtype": dtype, "shared_name": self._program.resource_name("variable", shared or node.name)}
+        attrs = {"dtype": dtype, "shared_name": name}
         is_handle = node.op == "VarHandleOp"
         attrs["shape"] = None if is_handle else () if value is None else value.shape
         op = "VarHandleOp" if is_handle else "VariableV2"
         if value is not None:
-            # Through a twin, so that setting it does not wait for the node's control edges.
-            twin, given = self._writer.add(node.name, op, [], attrs)[0], self.placeholder(node.name, dtype)
-            self._writer.add(
+            # Through a top-level twin, so that setting it waits for no control edge and no call.
+            main = self._program.main
+            twin, given = main._writer.add(node.name, op, [], attrs)[0], main.placeholder(node.name, dtype)
+            main._writer.add(
                 node.name, "AssignVariableOp" if is_handle else "Assign", [twin, given], {"validate_shape": False}
             )
-            self._program.restores.append((self._writer.node_defs[-1].name, {given.name: value}))
+            self._program.restores.append((main._writer.node_defs[-1].name, {given.name: value}))
         return site.add(op, [], attrs)
 
 

@@ -103,11 +103,11 @@ class MalformedGraphTest(unittest.TestCase):
             self.assert_refused("'F' calls itself", node("y", "F", "x"), functions=functions)
 
     def test_calls_that_multiply_without_bound(self):
-        functions = [function("F20", result="x")] + [
+        functions = [function("F30", result="x")] + [
             function(f"F{i}", node("a", f"F{i + 1}", "x"), node("b", f"F{i + 1}", "a:y:0"), result="b:y:0")
-            for i in range(20)
+            for i in range(30)
         ]
-        with mock.patch.object(source_graph, "MAX_INLINED_NODES", 1000):
+        with mock.patch.object(source_graph.Library, "_ref", side_effect=AssertionError("a body was instantiated")):
             self.assert_refused("exceeds the limit", node("y", "F0", "x"), functions=functions)
 
     def test_bad_calls(self):

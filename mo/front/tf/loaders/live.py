@@ -15,6 +15,7 @@ from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.tracing import leaf_names, traced
 from mo.front.tf.node import Ref, SourceNode
 from mo.front.tf.proto.wire import Payloads
+from mo.front.tf.sharing import SharedVariables
 from mo.options import Options
 
 
@@ -36,19 +37,26 @@ def _session(session: Any) -> SourceModel:
     for operation in session.graph.get_operations():
         if operation.type in ("Variable", "VariableV2", "VarHandleOp"):
             graph.nodes[operation.name].stored_value = functools.partial(_session_value, session, operation)
+    handles = [node for node in graph.nodes.values() if node.stored_value]
+    handles.sort(key=lambda node: not _readable(session.graph.get_operation_by_name(node.name)))
+    graph.library.variables = SharedVariables(handles)
     return SourceModel(graph, "Session")
 
 
+def _readable(variable: Any) -> list[Any]:
+    """The tensors that give the variable's value."""
+    if variable.type != "VarHandleOp":
+        return variable.outputs
+    # A read that waits for other nodes would run them, and they may be updates.
+    consumers = variable.outputs[0].consumers()
+    return [op.outputs[0] for op in consumers if op.type == "ReadVariableOp" and not op.control_inputs]
+
+
 def _session_value(session: Any, variable: Any) -> np.ndarray:
-    tensor = variable.outputs[0]
-    if variable.type == "VarHandleOp":
-        # A read that waits for other nodes would run them, and they may be updates.
-        reads = [op for op in tensor.consumers() if op.type == "ReadVariableOp" and not op.control_inputs]
-        if not reads:
-            raise UnsupportedError("the graph has no plain read of this variable.", "Save it as a SavedModel.")
-        tensor = reads[0].outputs[0]
+    if not (tensors := _readable(variable)):
+        raise UnsupportedError("the graph has no plain read of this variable.", "Save it as a SavedModel.")
     try:
-        return _as_array(session.run(tensor))
+        return _as_array(session.run(tensors[0]))
     except (tf.errors.OpError, RuntimeError) as error:
         raise ModelError(
             "the variable is not initialised, or its session is closed.", "Restore or initialise it in this session."

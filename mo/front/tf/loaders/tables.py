@@ -8,6 +8,7 @@ from mo.front.tf.graph import CALL_OPS, SourceGraph, SourceModel
 from mo.front.tf.loaders.assignments import RESTORE_OPS
 from mo.front.tf.node import SourceNode
 from mo.front.tf.reach import origin
+from mo.front.tf.sharing import resource_key
 
 _STATIC_TABLES = ("HashTable", "HashTableV2")
 _IMPORT = "LookupTableImport"
@@ -22,7 +23,7 @@ def prepare_tables(model: SourceModel) -> None:
         return
     bodies = [graph.nodes.values(), *(body.node_def for body in graph.library.definitions.values())]
     if any(_restores_table({node.op for node in body}) for body in bodies):
-        graph.library.saved_tables = {node.name for node in tables if node.op not in _STATIC_TABLES}
+        graph.library.saved_tables = {resource_key(x, x.name) for x in tables if x.op not in _STATIC_TABLES}
     if not model.initializers:
         static = {node.name for node in tables if node.op in _STATIC_TABLES}
         model.initializers = [node.name for node in graph.nodes.values() if _fills(graph, node, static)]

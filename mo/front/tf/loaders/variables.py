@@ -18,11 +18,13 @@ from mo.front.tf.checkpoint.slices import extent
 from mo.front.tf.graph import SourceGraph, SourceModel
 from mo.front.tf.loaders.assignments import VARIABLE_OPS, Assignment, Restored, assignments, restore_roots
 from mo.front.tf.node import SourceNode
+from mo.front.tf.sharing import ResourceKey, SharedVariables, resource_key
 from mo.ir.tensor import Region, Tensor
 from mo.ir.types import shape_text, type_name
 
 _WRONG_CHECKPOINT = "Use the checkpoint that was saved from this graph."
 _FREEZE = "Freeze the model in TensorFlow, and convert the frozen graph."
+_OBJECT_ATTRIBUTE = "/.ATTRIBUTES/"
 _FIRST_PRODUCER_WITH_SCALAR_SHAPES = 22  # before it, an empty shape also meant an unknown one
 
 
@@ -44,12 +46,11 @@ def attach_variables(
         values = _Values(model, functools.cache(open_it), restore_op, objects)
         for node in variables:
             node.stored_value = functools.cache(functools.partial(values.of, node))
+        model.graph.library.variables = SharedVariables(sorted(variables, key=values.precedence), values.is_object)
 
 
-def _identity(variable: SourceNode) -> tuple[str, str]:
-    """Nodes that share a name in one container are one variable."""
-    shared_name = variable.text("shared_name", "").encode("latin-1", "replace").decode(errors="replace")
-    return variable.text("container", ""), shared_name or variable.name
+def _identity(variable: SourceNode) -> ResourceKey:
+    return resource_key(variable, variable.name)
 
 
 class _Writes:
@@ -57,7 +58,7 @@ class _Writes:
 
     def __init__(self, found: Iterable[Assignment]) -> None:
         self._by_node: dict[str, list[Restored | SourceNode | None]] = {}
-        self._by_identity: dict[tuple[str, str], list[Restored | SourceNode | None]] = {}
+        self._by_identity: dict[ResourceKey, list[Restored | SourceNode | None]] = {}
         self.keys: set[str] = set()
         for variable, source in found:
             self._by_node.setdefault(variable.name, []).append(source)
@@ -65,8 +66,11 @@ class _Writes:
             if isinstance(source, Restored):
                 self.keys.add(source.key)
 
+    def through(self, handle: SourceNode) -> list[Restored | SourceNode | None]:
+        return self._by_node.get(handle.name, [])
+
     def to(self, variable: SourceNode) -> list[Restored | SourceNode | None]:
-        return self._by_node.get(variable.name) or self._by_identity.get(_identity(variable), [])
+        return self.through(variable) or self._by_identity.get(_identity(variable), [])
 
 
 class _Values:
@@ -79,6 +83,15 @@ class _Values:
         found = assignments(model.graph, [restore_op] if restore_op else restore_roots(model.graph))
         self._restored = _Writes(write for write in found if restore_op or isinstance(write.source, Restored))
         self._initialised = _Writes(assignments(model.graph, model.initializers))
+
+    def precedence(self, handle: SourceNode) -> tuple[bool, bool]:
+        """Of one variable's handles, one that is restored comes first, and then the one that it is named after."""
+        return not self._restored.through(handle), handle.name != _identity(handle).name
+
+    def is_object(self, handle: SourceNode) -> bool:
+        """Whether the handle stands for an object of a TensorFlow 2 checkpoint."""
+        keys = [source.key for source in self._restored.through(handle) if isinstance(source, Restored)]
+        return handle.name in self._objects or any(_OBJECT_ATTRIBUTE in key for key in keys)
 
     def of(self, variable: SourceNode) -> np.ndarray | Tensor:
         written = self._initialised.to(variable)
@@ -115,7 +128,7 @@ class _Values:
     def _by_name(self, variable: SourceNode, checkpoint: Checkpoint) -> Restored | None:
         if (key := checkpoint.key_of_object(self._objects.get(variable.name, -1))) and key in checkpoint:
             return Restored(key)
-        names = [variable.name, _identity(variable)[1]]
+        names = [variable.name, _identity(variable).name]
         for name in names:
             if name in checkpoint and name not in self._restored.keys:
                 return Restored(name)

@@ -161,6 +161,33 @@ class TablesTest(OracleTest):
             self.assertRaisesRegex(mo.ConversionError, message, self.convert, graph, y.name)
         self.assertRaisesRegex(mo.ConversionError, "no folder", mo.convert_model, graph.as_graph_def(), output=y.name)
 
+    def test_text_files_that_tensorflow_refuses(self):
+        for number, (text, value, message) in enumerate(
+            [("", -1, "is empty"), ("a\nb\na\n", -1, "entry 3 .* repeats the key 'a'"), ("a\t1_0\n", 1, "column 1")]
+        ):
+            (path := self.folder / f"{number}.txt").write_text(text)
+            with tf.Graph().as_default() as graph, v1.Session() as session:
+                y = self.from_file(v1.placeholder(tf.string, [1]), path, (tf.string, tf.int64), 0, value, 0)
+                self.assertRaises(tf.errors.OpError, session.run, graph.get_collection("fill"))
+            self.assertRaisesRegex(mo.ConversionError, message, self.convert, graph, y.name)
+
+    def test_a_key_may_be_repeated_with_its_value(self):
+        self.check_filled(lambda x: find(table(KEYS[[0, 1, 0]], VALUES[[0, 1, 0]]), x, 0.0), IDS)
+
+    def test_a_private_table_is_not_the_one_that_is_shared_by_its_name(self):
+        def look_up(x):
+            return [find(table(KEYS, VALUES, name="t"), x, 0.0), find(table(KEYS, -VALUES, shared_name="t"), x, 0.0)]
+
+        self.check_filled(look_up, IDS)
+
+    def test_an_int64_input_that_is_looked_up_gets_a_warning(self):
+        def warnings(x):
+            look_up = lambda x: find(table(KEYS, VALUES), tf.cast(tf.reshape(x, [-1]), tf.int64), 0.0)
+            return self.convert(*build_graph(look_up, [x], [x.shape])).warnings
+
+        self.assertRegex("".join(warnings(IDS)), "input 'x0:0'.*32 bits")
+        self.assertEqual(warnings(IDS.astype(np.int32)), [])
+
     @covers("MutableHashTable", "MutableHashTableV2", "LookupTableInsert", "LookupTableInsertV2")
     def test_mutable_tables_filled_within_a_run(self):
         def inserted(x, values, version):
