@@ -22,6 +22,13 @@ def _blank(b: Builder, node: SourceNode, count: Value, element_shape: Value) -> 
     return TensorList(node.dtype("element_dtype"), count=b.cast(count, i64), declared=element_shape)
 
 
+def _writable(b: Builder, node: SourceNode, items: TensorList, x: Value | None = None, leading: int = 0) -> TensorList:
+    """The list, before it is changed. The axes of `x` after the `leading` ones are those of the new elements."""
+    if not node.scope.memory.tracks_unwritten:
+        return items
+    return items.tracked(b, None if x is None or x.rank == leading else b.dims(x, range(leading, x.rank)))
+
+
 @extractor("TensorListReserve")
 def reserve(b: Builder, node: SourceNode, element_shape: Value, count: Value) -> TensorList:
     return _blank(b, node, count, element_shape)
@@ -42,7 +49,7 @@ def scatter(
     b: Builder, node: SourceNode, x: Value, indices: Value, shape: Value, count: Value | None = None
 ) -> TensorList:
     least = b.const(0) if count is None else b.maximum(count, 0)
-    return _blank(b, node, least, shape).with_items(b, indices, x, grows=True)
+    return _writable(b, node, _blank(b, node, least, shape), x, 1).with_items(b, indices, x, grows=True)
 
 
 @extractor("TensorListSplit")
@@ -52,17 +59,17 @@ def split(b: Builder, node: SourceNode, x: Value, element_shape: Value, lengths:
 
 @extractor("TensorListScatterIntoExistingList", accepts=_ON_LISTS)
 def scatter_into(b: Builder, node: SourceNode, items: TensorList, x: Value, indices: Value) -> TensorList:
-    return items.with_items(b, indices, x, grows=True)
+    return _writable(b, node, items, x, 1).with_items(b, indices, x, grows=True)
 
 
 @extractor("TensorListSetItem", accepts=_ON_LISTS, limits=_ONE_RANK)
 def set_item(b: Builder, node: SourceNode, items: TensorList, index: Value, item: Value) -> TensorList:
-    return items.with_item(b, index, item, node.flag("resize_if_index_out_of_bounds"))
+    return _writable(b, node, items, item).with_item(b, index, item, node.flag("resize_if_index_out_of_bounds"))
 
 
 @extractor("TensorListPushBack", accepts=_ON_LISTS, limits=_ONE_RANK)
 def push_back(b: Builder, node: SourceNode, items: TensorList, item: Value) -> TensorList:
-    return items.with_item(b, items.length(b), item, grows=True)
+    return _writable(b, node, items, item).with_item(b, items.length(b), item, grows=True)
 
 
 @extractor("TensorListPopBack", accepts=_ON_LISTS)
@@ -73,7 +80,7 @@ def pop_back(b: Builder, node: SourceNode, items: TensorList, element_shape: Val
 
 @extractor("TensorListResize", accepts=_ON_LISTS)
 def resize(b: Builder, node: SourceNode, items: TensorList, length: Value) -> TensorList:
-    return items.resized(b, length)
+    return _writable(b, node, items).resized(b, length)
 
 
 @extractor("TensorListGetItem", accepts=_ON_LISTS)
@@ -93,9 +100,12 @@ def stack(b: Builder, node: SourceNode, items: TensorList, element_shape: Value)
 
 @extractor("TensorListConcat", "TensorListConcatV2", accepts=_ON_LISTS)
 def concat(
-    b: Builder, node: SourceNode, items: TensorList, shape: Value | None = None, *_: Value
+    b: Builder, node: SourceNode, items: TensorList, shape: Value | None = None, leading_dims: Value | None = None
 ) -> tuple[Value, Value]:
-    return items.joined(b, shape)
+    if leading_dims is None or 0 in leading_dims.shape:
+        return items.joined(b, shape)
+    node.scope.memory.needs_unwritten = True
+    return items.joined(b, shape, b.flatten(leading_dims))
 
 
 @extractor("TensorListLength", accepts=_ON_LISTS)
@@ -113,6 +123,4 @@ def element_shape(b: Builder, node: SourceNode, items: TensorList) -> Value:
 
 @extractor("ZerosLike", accepts=(TensorList,))
 def zeros_like(b: Builder, node: SourceNode, items: TensorList) -> TensorList:
-    return (
-        items if items.rows is None else TensorList(items.dtype, b.full_like(items.rows, 0), items.sizes, items.uneven)
-    )
+    return items if items.rows is None else items.with_parts([b.full_like(items.rows, 0), *items.parts()[1:]])

@@ -31,9 +31,13 @@ def translate(
         memory.start(scope.state)
         scope.translated.clear()  # what the initialisers read may have changed by the time of an inference
         scope.translate(progress.over("Translating", nodes))
-        if (stateful := memory.written(scope.state)) == memory.stateful:
+        stateful = memory.written(scope.state)
+        if (stateful, memory.needs_unwritten) == (memory.stateful, memory.tracks_unwritten):
             return scope
-        memory = Memory(b, stateful)
+        if memory.needs_unwritten != memory.tracks_unwritten:
+            for node in model.graph.nodes.values():
+                node.memo = None  # loops remember the parts that their lists had
+        memory = Memory(b, stateful, memory.needs_unwritten)
         del b.warnings[warnings:]
 
 

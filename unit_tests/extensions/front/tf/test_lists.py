@@ -117,3 +117,56 @@ class ListTest(OracleTest):
     def test_a_list_that_was_never_written(self):
         function = lambda n: tf.TensorArray(tf.int32, n, element_shape=[2]).stack()
         self.check(function, 3, also=[(np.int32(0),)])
+
+
+class UnevenListTest(OracleTest):
+    @both_dialects
+    def test_a_scatter_keeps_the_shapes_of_all_elements(self):
+        def function(x, rows):
+            array = tf.TensorArray(tf.float32, 4, infer_shape=False, clear_after_read=False)
+            array = array.write(0, x[:1]).write(1, x).scatter([3, 2], rows)
+            return [array.read(i) for i in range(4)], array.concat(), array.gather([2, 3])
+
+        self.check(function, floats(3, 2), floats(2, 2, 2), also=[(floats(2, 3), floats(2, 5, 3))])
+
+    def test_replaced_elements_leave_no_padding(self):
+        def function(x, rows):
+            items = raw.TensorListFromTensor(tensor=x, element_shape=-1)
+            scattered = raw.TensorListScatterIntoExistingList(input_handle=items, tensor=rows, indices=[1, 0])
+            for index in range(2):
+                items = raw.TensorListSetItem(input_handle=items, index=index, item=rows[index])
+            stack = lambda items: raw.TensorListStack(input_handle=items, element_shape=-1, element_dtype=tf.float32)
+            return stack(scattered), stack(items)
+
+        self.check(function, floats(2, 4, 1), floats(2, 2, 3))
+
+    def test_concat_gives_unwritten_elements_their_leading_dims(self):
+        def function(x, leading_dims):
+            def put(items, index, item):
+                return raw.TensorListSetItem(input_handle=items, index=index, item=item)
+
+            def concat(items, lengths=leading_dims):
+                return raw.TensorListConcatV2(
+                    input_handle=items, element_shape=[-1, 2], leading_dims=lengths, element_dtype=tf.float32
+                )
+
+            blank = raw.TensorListReserve(element_shape=[-1, 2], num_elements=4, element_dtype=tf.float32)
+            whole = raw.TensorListFromTensor(tensor=x[None], element_shape=[-1, 2])
+            looped = tf.while_loop(lambda i, _: i < 4, lambda i, items: (i + 2, put(items, i, x)), [0, blank])[1]
+            return [
+                concat(blank),
+                concat(put(blank, 1, x)),
+                concat(put(blank, 1, x), leading_dims[:1]),
+                concat(put(put(blank, 1, x), 2, x[:1])),
+                concat(raw.TensorListResize(input_handle=whole, size=3)),
+                concat(raw.TensorListScatterV2(tensor=x[None], indices=[2], element_shape=[-1, 2], num_elements=4)),
+                concat(looped),
+            ]
+
+        self.check(function, floats(3, 2), np.int64([5, 1, 0, 2]), dynamic=[[None, 2], [None]])
+
+    def test_concat_gives_unwritten_elements_the_length_of_the_others(self):
+        def function(x, y):
+            return tf.TensorArray(tf.float32, 3, infer_shape=False).write(0, x).write(2, y).concat()
+
+        self.check(function, floats(2, 3), floats(2, 3, seed=1))
