@@ -8,6 +8,7 @@ from mo.errors import ConversionError, ModelError, OptionError, UnsupportedError
 from mo.front.tf.boundary import Input
 from mo.front.tf.failure import Failure
 from mo.front.tf.input_types import InputTypes
+from mo.front.tf.limits import check_shape
 from mo.front.tf.node import Ref
 from mo.ir.types import TensorType, boolean, shape_text, string, type_name, with_dim
 from mo.ir.value import Value
@@ -46,8 +47,12 @@ def _real(own: TensorType) -> TensorType:
     return own
 
 
-def _parameter(b: Builder, entry: Input, own: TensorType) -> Value:
+def _parameter(b: Builder, entry: Input, own: TensorType) -> Value | Failure:
     b.origin = entry.ref.node
+    try:
+        check_shape(own.shape)
+    except ConversionError as error:
+        return Failure(error.at(entry.ref.node))
     dtype = own.dtype if entry.spec.dtype is None else entry.spec.dtype
     value = b.parameter(entry.ref.node, dtype, own.shape, entry.names)
     if dtype == own.dtype:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mo.front.tf.scope import Scope
 
 REQUIRED: Any = object()
+MAX_PORTS = 100_000  # in one list of a node's inputs or outputs
 
 
 class Ref(NamedTuple):
@@ -195,10 +196,13 @@ class SourceNode:
             raise ModelError(f"the attribute {name!r} does not name a function.").at(self.name, self.op)
         return value
 
-    def count(self, argument: str) -> int:
+    def count(self, argument: str, default: int = REQUIRED) -> int:
         """How many tensors an argument of the op's definition stands for."""
         _, listed, attribute = argument.partition("*")
-        length = self.attr(attribute) if listed else 1
+        length = self.attr(attribute, default) if listed else 1
+        if isinstance(length, int) and length > MAX_PORTS:
+            cause = f"{attribute} is {length:,}, which exceeds the limit of {MAX_PORTS:,} tensors."
+            raise ModelError(cause, "The file is probably damaged. Export it again.").at(self.name, self.op)
         return length if isinstance(length, int) else len(length)
 
     def output_count(self) -> int | None:

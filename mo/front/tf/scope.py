@@ -14,6 +14,7 @@ from mo.front.tf.extractors.utils import converting
 from mo.front.tf.failure import Failure, UnknownOpError
 from mo.front.tf.graph import Function, SourceGraph
 from mo.front.tf.handles import RefVariable, Resource
+from mo.front.tf.limits import check_attributes, check_shape
 from mo.front.tf.memory import Memory
 from mo.front.tf.node import Ref, SourceNode
 from mo.front.tf.proto.op_defs import op_def
@@ -136,6 +137,7 @@ class Scope:
     def _attempted(self, extractor: type[FrontExtractorOp], node: SourceNode, items: list[Any]) -> list[Any] | Failure:
         try:
             _check_input_count(node)
+            check_attributes(node)
             return self._extracted(extractor, node, items)
         except ConversionError as error:
             return Failure(error)
@@ -150,6 +152,9 @@ class Scope:
         results = self._declared(node) if node.results is None else node.results
         if node.ports_guessed and len(results) > 1:
             raise UnsupportedError("a function reads its outputs by name, and the model does not define their order.")
+        for result in results:
+            if isinstance(result, Value):
+                check_shape(result.shape)
         return [paired(self.builder, result) for result in results]
 
     def _declared(self, node: SourceNode) -> list[Any]:
