@@ -49,6 +49,7 @@ def extract(model: SourceModel, options: Options, registry: Registry, b: Builder
 def translate_model(
     model: SourceModel, options: Options, registry: Registry, b: Builder, progress: Progress
 ) -> Translation:
+    b.warnings.extend(model.warnings)
     graph, outputs = model.graph, _outputs(model, options, b)
     refs = [output.ref for output in outputs]
     inputs = boundary.chosen_inputs(model, options, outputs)

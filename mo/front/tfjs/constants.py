@@ -11,6 +11,7 @@ from mo.errors import ModelError
 from mo.front.tf.extractors.utils import tf_dtype_extractor, tf_dtype_number
 from mo.front.tf.proto.wire import Payloads
 from mo.front.tfjs.document import malformed
+from mo.front.tfjs.stripped import holds_values
 from mo.front.tfjs.weights import converted
 from mo.ir.tensor import SMALL, Tensor
 from mo.ir.types import element_type, shape_text, string
@@ -35,9 +36,9 @@ class WeightProto:
 class Constants(Payloads):
     """The weights, each behind a token in its node, so that a copy of the node finds it too."""
 
-    def __init__(self, weights: Mapping[str, Tensor]) -> None:
+    def __init__(self, weights: Mapping[str, Tensor], in_graph: Payloads | None = None) -> None:
         super().__init__()
-        self._weights = weights
+        self._weights, self._in_graph = weights, in_graph
         self._by_token: dict[bytes, Tensor] = {}
 
     def attach(self, graph_def: Any) -> None:
@@ -53,7 +54,7 @@ class Constants(Payloads):
             return
         proto, weight = node.attr["value"].tensor, self._weights.get(node.name)
         if weight is None:
-            if not _holds_values(proto):  # TensorFlow would take it for zeros
+            if not holds_values(proto):  # TensorFlow would take it for zeros
                 raise malformed("this constant is not in 'weightsManifest'").at(node.name, node.op)
             return
         declared = [dim.size for dim in proto.tensor_shape.dim]
@@ -70,7 +71,7 @@ class Constants(Payloads):
     def restore(self, tensor: Any) -> Any:
         weight = self._by_token.get(tensor.tensor_content)
         if weight is None:
-            return tensor
+            return self._in_graph.restore(tensor) if self._in_graph else tensor
         dtype = element_type(tf_dtype_extractor(tensor.dtype))  # the shards hold int64 and float64 in 32 bits
         if _family(dtype.kind) != _family(weight.dtype.kind):
             raise ModelError(f"the graph wants {dtype.name} here, but 'weightsManifest' has {weight.dtype.name}.")
@@ -79,11 +80,6 @@ class Constants(Payloads):
 
 def _family(kind: str) -> str:
     return kind if kind in "cO" else "real"
-
-
-def _holds_values(proto: Any) -> bool:
-    listed = {field.name for field, _ in proto.ListFields()}
-    return bool(listed - {"dtype", "tensor_shape"}) or any(dim.size == 0 for dim in proto.tensor_shape.dim)
 
 
 def _follow_renamed_results(function: Any) -> None:

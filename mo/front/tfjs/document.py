@@ -38,9 +38,9 @@ def member(owner: dict[str, Any], name: str, kind: type) -> Any:
     return expect(owner.get(name, owner.get(snake_case)), kind, repr(name))
 
 
-def read_document(path: Path) -> dict[str, Any]:
+def read_document(path: Path, kind: type = dict) -> Any:
     try:
-        return expect(json.loads(bytes(map_file(path))), dict, "the file's content")
+        return expect(json.loads(bytes(map_file(path))), kind, f"the content of {path.name}")
     except RecursionError:
         raise malformed(_TOO_DEEP) from None
     except ValueError as error:

@@ -14,6 +14,7 @@ from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.recognise import Format, recognise, wrong_kind
 from mo.front.tf.loaders.tables import prepare_tables
 from mo.front.tf.proto.wire import Payloads
+from mo.front.tfjs import stripped
 from mo.ir.mapped import map_file
 from mo.options import Options
 
@@ -87,7 +88,13 @@ def _graph_def(data: memoryview, path: Path | None, options: Options) -> SourceM
     graph_def = parse_message("GraphDef", data, payloads)
     if not graph_def.node:
         raise ModelError("The file is empty, or not a GraphDef: it has no nodes.", "Download or export it again.")
+    absent = False
+    if path and (manifest := stripped.manifest_of(graph_def, path)):
+        payloads = stripped.attach_manifest(graph_def, payloads, manifest)
+    elif not options.input_checkpoint:
+        absent = stripped.lacks_weights(graph_def)
     model = SourceModel(SourceGraph.from_graph_def(graph_def, payloads), Format.GRAPH_DEF.value)
+    model.warnings = [stripped.ABSENT_WEIGHTS] if absent else []
     model.graph.library.folder = path and Path(os.path.abspath(path.parent))
     prepare_tables(model)
     if options.input_checkpoint:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from mo.errors import ModelError, suggestion
 from mo.front.tf.loaders.recognise import CHECKPOINT, wrong_kind
+from mo.front.tfjs.stripped import MANIFEST
 
 _STANDARD_NAMES = ("saved_model.pb", "saved_model.pbtxt", "model.json")
 _SUFFIXES = (".pb", ".pbtxt", ".meta", ".keras", ".h5", ".hdf5")
-_COMPANIONS = ("fingerprint.pb", "keras_metadata.pb", "tfhub_module.pb")
+_COMPANIONS = ("fingerprint.pb", "keras_metadata.pb", "tfhub_module.pb", MANIFEST)
 _MOST_LISTED = 5
 
 
