@@ -122,7 +122,7 @@ class Model:
         try:
             with replacing(xml, _OTHER_PLACE, unmap) as drafts:
                 report = self._write_drafts(drafts / xml.name, compress_to_fp16, progress)
-        except OutputError:
+        except BaseException:  # an interrupt too must leave a usable model
             if not hasattr(self, "_graph"):
                 self._read(old)
                 for shapes in reshapes:

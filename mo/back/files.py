@@ -24,7 +24,8 @@ _written: ContextVar[list[Path]] = ContextVar("written")
 @contextlib.contextmanager
 def tracking_writes() -> Iterator[list[Path]]:
     """The outputs that have taken their places inside the block, at any moment."""
-    token = _written.set(written := [])
+    written: list[Path] = []
+    token = _written.set(written)
     try:
         yield written
     finally:

@@ -198,6 +198,22 @@ class Concatenated(Tensor):
         return np.concatenate(pieces, self.axis) if pieces[1:] else pieces[0]
 
 
+def _gather(source: Tensor, indices: np.ndarray, axis: int) -> np.ndarray:
+    """`np.take` with indices that are in range. It reads only the stretches of `source` that they hit."""
+    before, length, after = source.shape[:axis], source.shape[axis], source.shape[axis + 1 :]
+    result = np.empty((*before, indices.size, *after), source.dtype)
+    if result.size:
+        flat, whole = indices.ravel().astype(np.int64) % length, source.whole()
+        order = np.argsort(flat)
+        stretches = flat[order] // max(1, BLOCK_BYTES * length // source.nbytes)
+        for places in np.split(order, np.flatnonzero(np.diff(stretches)) + 1):
+            start, stop = int(flat[places[0]]), int(flat[places[-1]]) + 1
+            stretch = source.read((*whole[:axis], slice(start, stop), *whole[axis + 1 :]))
+            result[(*whole[:axis], places)] = stretch.take(flat[places] - start, axis)
+        source.release()
+    return result.reshape((*before, *indices.shape, *after))
+
+
 class Computed(Tensor):
     """Any other function of whole operands, computed when first read."""
 
@@ -226,8 +242,15 @@ class Computed(Tensor):
         super().release()
 
 
+class Gathered(Computed):
+    def __init__(self, source: Tensor, indices: Tensor, axis: int) -> None:
+        shape = (*source.shape[:axis], *indices.shape, *source.shape[axis + 1 :])
+        super().__init__(lambda picked: _gather(source, picked, axis), source.dtype, shape, [indices])
+        self.steps += source.steps
+
+
 class Selected(Computed):
-    """A function that only picks elements, so that the rest of its operands can stay on disk."""
+    """A function that returns a view of its operand, the rest of which can stay on disk."""
 
     def _operand(self, source: Tensor) -> np.ndarray:
         return source.array()

@@ -11,7 +11,7 @@ from mo.errors import ShapeError
 from mo.ir import dims
 from mo.ir.dims import Dim, Sym
 from mo.ir.op import ALL_PORTS, Op, Permuter, order_without
-from mo.ir.tensor import Concatenated, Selected, Tensor
+from mo.ir.tensor import Concatenated, Gathered, Selected, Tensor
 from mo.ir.types import INT_MAX, Permutation, TensorType, normal_axis, shape_text, static, unify, with_dim
 from mo.ir.value import Value, common_dtype
 from mo.ops.shape import axes_of, sizes_of
@@ -210,7 +210,7 @@ class Gather(Op, opset=7):
         indices, size = tensors[1].array(), tensors[0].shape[self.along()]
         if not ((-size <= indices) & (indices < size)).all():
             return None
-        return [Selected(self.evaluate, self.output.dtype, static(self.output.shape), tensors)]
+        return super().deferred(*tensors) if self.batch_dims else [Gathered(tensors[0], tensors[1], self.along())]
 
     def permuted(self, p: Permuter) -> Op | None:
         if self.batch_dims or self.indices.rank > 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mo.errors import ModelError
 from mo.ir import mapped, tensor
-from mo.ir.tensor import Computed, Concatenated, Stored
+from mo.ir.tensor import Computed, Concatenated, Gathered, Stored
 from mo.ir.types import f32
 from mo.ops.builder import Builder
 from unit_tests.utils.graphs import as_model
@@ -61,13 +61,22 @@ class MappedTest(unittest.TestCase):
                     by_blocks(joined.transposed((2, 0, 1))), np.concatenate(parts, axis).transpose(2, 0, 1).tobytes()
                 )
 
+    def test_gathered_elements(self):
+        array, view = self.viewed(30, 40, 50)
+        self.enterContext(mock.patch.object(tensor, "BLOCK_BYTES", 20_000))
+        for indices in np.array(7), np.array([[29, -30, 3], [3, -1, 14]]), np.zeros((2, 0), int):
+            for axis in range(3):
+                gathered = Gathered(Stored(view), Stored(indices), axis)
+                np.testing.assert_array_equal(gathered.array(), array.take(indices, axis), strict=True)
+
     @unittest.skipIf(sys.platform == "win32", "a mapped file cannot be truncated")
     def test_reading_a_truncated_file_is_an_error(self):
         array, view = self.viewed(100, 2000)
         whole, small = Stored(view), Stored(view[-1, :5])
         os.truncate(self.folder / "source", 10)
         np.testing.assert_array_equal(small.array(), array[-1, :5])
-        for source in whole, whole.transposed((1, 0)), Computed(np.negative, f32, view.shape, [whole]):
+        folded = Computed(np.negative, f32, view.shape, [whole]), Gathered(whole, Stored(np.arange(70)), 0)
+        for source in whole, whole.transposed((1, 0)), *folded:
             with self.assertRaisesRegex(ModelError, "source has changed"):
                 source.read((slice(50, 60), slice(0, 100)))
 
