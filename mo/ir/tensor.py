@@ -209,7 +209,7 @@ def _gather(source: Tensor, indices: np.ndarray, axis: int) -> np.ndarray:
         for places in np.split(order, np.flatnonzero(np.diff(stretches)) + 1):
             start, stop = int(flat[places[0]]), int(flat[places[-1]]) + 1
             stretch = source.read((*whole[:axis], slice(start, stop), *whole[axis + 1 :]))
-            result[(*whole[:axis], places)] = stretch.take(flat[places] - start, axis)
+            result.swapaxes(0, axis)[places] = stretch.swapaxes(0, axis)[flat[places] - start]
         source.release()
     return result.reshape((*before, *indices.shape, *after))
 
