@@ -48,7 +48,7 @@ class Reference:
         with converting(lambda warning: None):  # the conversion gave these warnings
             source = load(options)
             self._source = graph = source.graph
-            self._program = program = Program(graph, registry)
+            program = Program(graph, registry)
             self._body = body = program.main
             self._outputs, inputs = _ends(source, options)
             self._inputs = self._fed_tensors(model, inputs)
@@ -58,6 +58,7 @@ class Reference:
             body.write(graph.ordered(self._outputs, boundary.Fed(graph, body.edges), controlling=graph.nodes))
             self._inner = dict(body.edges)
             self._initializers = self._write_initializers(source.initializers)
+            restores = program.write_restores()
         self._fixed |= program.constants
         self._probes: dict[Ref, Any] = {}
         self.output_tensors = [str(ref) for ref in self._outputs]
@@ -68,7 +69,7 @@ class Reference:
         with self._explained("load the source model"), tf.Graph().as_default() as self._graph:
             tf.import_graph_def(program.graph_def, name="")
             self._session = tf.compat.v1.Session(config=config)
-            self._initialize()
+            self._initialize(restores)
 
     def run(
         self, feed: Mapping[str, np.ndarray], tensors: Sequence[str] = ()
@@ -139,10 +140,8 @@ class Reference:
         self._body.write(graph.ordered([], cuts, parts, graph.nodes))
         return self._body.controls(parts)
 
-    def _initialize(self) -> None:
-        restores = self._program.restores
+    def _initialize(self, restores: Sequence[tuple[str, Mapping[str, np.ndarray]]]) -> None:
         self._session.run([name for name, _ in restores], {k: v for _, feed in restores for k, v in feed.items()})
-        restores.clear()
         if self._initializers:  # in one run, or what two of them share would happen twice
             self._session.run(self._initializers, self._fixed)
 

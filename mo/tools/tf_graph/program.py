@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow as tf
@@ -34,6 +35,15 @@ _STRUCTURE = {"NoOp", "ControlTrigger", "LoopCond", *_ENTERS, *_EXITS, *_SWITCHE
 _FUNCTIONAL = ("If", "Case", "While")
 
 
+class _Stored(NamedTuple):
+    """A variable's handle, and the value that it starts with."""
+
+    label: str
+    op: str
+    attrs: dict[str, Any]
+    value: np.ndarray
+
+
 class Program:
     """The GraphDef, and what must be fed and run before it works."""
 
@@ -42,10 +52,23 @@ class Program:
         self.library: Library = graph.library
         self.convertible = convertible
         self.constants: dict[str, np.ndarray] = {}  # to be fed to every run
-        self.restores: list[tuple[str, dict[str, np.ndarray]]] = []  # the node that sets a variable, and its feed
+        self.stored: dict[str, _Stored] = {}  # by shared name
         self._functions: dict[str, str] = {}
         self._resources: dict[ResourceKey | str, str] = {}
-        self.main = Body(self, graph, NodeWriter(self.graph_def.node, False, self._function_name))
+        self._writer = NodeWriter(self.graph_def.node, False, self._function_name)
+        self.main = Body(self, graph, self._writer)
+
+    def write_restores(self) -> list[tuple[str, dict[str, np.ndarray]]]:
+        """For each variable, the node that sets it, and that node's feed."""
+        restores = []
+        for label, op, attrs, value in self.stored.values():
+            # Through a new handle, because the model's may wait for control edges, or be inside a function.
+            handle, given = self._writer.add(label, op, [], attrs)[0], self.main.placeholder(label, attrs["dtype"])
+            assign = "AssignVariableOp" if op == "VarHandleOp" else "Assign"
+            self._writer.add(label, assign, [handle, given], {"validate_shape": False})
+            restores.append((self._writer.node_defs[-1].name, {given.name: value}))
+        self.stored.clear()
+        return restores
 
     def resource_name(self, key: ResourceKey | str) -> str:
         return self._resources.setdefault(key, f"resource{len(self._resources)}")
@@ -190,13 +213,7 @@ class Body:
         attrs["shape"] = None if is_handle else () if value is None else value.shape
         op = "VarHandleOp" if is_handle else "VariableV2"
         if value is not None:
-            # Through a top-level twin, so that setting it waits for no control edge and no call.
-            main = self._program.main
-            twin, given = main._writer.add(node.name, op, [], attrs)[0], main.placeholder(node.name, dtype)
-            main._writer.add(
-                node.name, "AssignVariableOp" if is_handle else "Assign", [twin, given], {"validate_shape": False}
-            )
-            self._program.restores.append((main._writer.node_defs[-1].name, {given.name: value}))
+            self._program.stored[name] = _Stored(node.name, op, attrs, value)
         return site.add(op, [], attrs)
 
 

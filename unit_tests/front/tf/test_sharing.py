@@ -39,6 +39,19 @@ def through_a_function(x):
     return step(x)
 
 
+def through_a_branch(x):
+    v1.Variable(START, name="v", use_resource=True)
+
+    @Defun(tf.float32)
+    def add(x):
+        with tf.control_dependencies([raw.AssignAddVariableOp(resource=handle(), value=x)]):
+            return x * 1
+
+    done = raw.If(cond=tf.reduce_sum(x) < 100, input=[x], Tout=[tf.float32], then_branch=add, else_branch=add)
+    with tf.control_dependencies(done):
+        return read(handle())
+
+
 class SharingTest(OracleTest):
     def test_two_handles_of_a_resource_variable(self):
         check_stateful(self, through_an_alias, X)
@@ -76,7 +89,7 @@ class SharingTest(OracleTest):
         assert_same(run_model(mo.convert_model(folder), {"x": X})[0], want.numpy())
 
     def test_a_session_and_the_reference(self):
-        for function in through_an_alias, through_a_function:
+        for function in through_an_alias, through_a_function, through_a_branch:
             graph, outputs = build_graph(function, [X], [X.shape])
             with graph.as_default(), v1.Session() as session:
                 session.run(v1.global_variables_initializer())
