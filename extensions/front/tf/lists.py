@@ -60,9 +60,8 @@ class TensorList(Composite):
             rows = self._seeded(b, [self._seed_size(b, shape, axis, nearby) for axis in range(len(shape))]).rows
             assert rows is not None
             uneven = other._differing(rows, shape)
-            return type(self)(
-                self.dtype, rows, b.full([self.length(b), len(shape)], 0, i64) if uneven else None, uneven
-            )
+            sizes = b.full([self.length(b), len(shape)], 0, i64) if uneven else None
+            return type(self)(self.dtype, rows, sizes, uneven, oversized=True)
         uneven = {*other.uneven, *self._differing(self.rows, shape)}
         if uneven <= set(self.uneven):
             return self

@@ -170,3 +170,12 @@ class UnevenListTest(OracleTest):
             return tf.TensorArray(tf.float32, 3, infer_shape=False).write(0, x).write(2, y).concat()
 
         self.check(function, floats(2, 3), floats(2, 3, seed=1))
+
+    def test_a_loop_replaces_the_largest_element_of_a_list_that_starts_empty(self):
+        def function(x):
+            step = lambda i, items: (i + 1, items.write(0, x[i:]))
+            return tf.while_loop(lambda i, _: i < 3, step, [0, tf.TensorArray(tf.float32, 1, infer_shape=False)])[
+                1
+            ].stack()
+
+        self.check(function, floats(5, 2), dynamic=[[None, 2]])
