@@ -135,9 +135,9 @@ def _scales_after(value: Value, shape: tuple[int, ...]) -> Iterator[np.ndarray]:
 
 def _is_large_mean(sizes: np.ndarray) -> bool:
     """Large in most channels, so the layers before carry it too. Anchors differ: they vary along several axes."""
-    return sizes.size == max(sizes.shape, default=1) and 2 * np.count_nonzero(sizes > LARGE_OFFSET) >= sizes.size
+    return sizes.size == max(sizes.shape, default=1) and float(np.mean(sizes > LARGE_OFFSET)) >= 0.5
 
 
 def _has_large_gate_bias(op: Op) -> bool:
     bias = op.bias.tensor if isinstance(op, LSTMSequence | GRUSequence) else None
-    return bias is not None and float(np.abs(bias.array()).max()) > LARGE_OFFSET
+    return bias is not None and float(np.abs(bias.read(bias.whole())).max()) > LARGE_OFFSET

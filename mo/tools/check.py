@@ -103,7 +103,7 @@ def check_model(
         return bench.measure(layers.probed.network if layers else checked.to_openvino(), oracle(), layers, dump)
 
     by_layer = not settings.outputs_only
-    runs = measure(model, by_layer, Dump(Path(settings.dump)) if settings.dump else None)
+    runs = measure(model, by_layer, Dump(Path(settings.dump), model._sources.paths) if settings.dump else None)
     verdict = judge(runs, tolerance)
     if verdict.culprit and not by_layer and not spans.is_smooth and not saved:
         by_layer = True  # only the layers can tell a near tie from a fault
@@ -126,8 +126,16 @@ def check_model(
         title = Path(source).absolute().name if isinstance(source, str | os.PathLike) else type(source).__name__
         # The shipped IR's outputs can differ although every layer agrees.
         outputs = [row for row in report["outputs"] if not (report["layers"] and row["agrees"])]
-        write_report(Path(settings.html), model, f"mo check {title}", layers=report["layers"] + outputs)
+        write_report(
+            Path(settings.html), model, f"mo check {title}", layers=report["layers"] + outputs, read=_given(settings)
+        )
     return report
+
+
+def _given(settings: Settings) -> list[Path]:
+    """The files of inputs and answers. An input's file may follow `NAME=`."""
+    texts = [os.fspath(item) for item in (*settings.input_data, settings.reference) if item]
+    return [Path(text.split("=", count)[-1]) for text in texts for count in range(text.count("=") + 1)]
 
 
 def _feeds(model: Model, options: Options | None, settings: Settings, saved: Sequence[Saved]) -> Sequence[Arrays]:

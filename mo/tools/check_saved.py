@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mo.errors import OptionError, OutputError
+from mo.ir.sources import refuse_overwriting
 from mo.ir.types import bfloat16, string
 from mo.model import Port
 from mo.options.options import answers_to
@@ -47,7 +48,8 @@ class Replay:
 class Dump:
     """A folder for each set of inputs, and an index from the names of tensors to their files."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, sources: Sequence[Path] = ()) -> None:
+        refuse_overwriting(sources, [folder / _INDEX, *folder.glob("set_*/*/*.npy")], "Give --dump another folder.")
         self._folder = folder
         self._index: dict[str, dict[str, dict[str, str]]] = {}
 

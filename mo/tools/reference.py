@@ -28,7 +28,8 @@ from mo.model import Model
 from mo.options import Options
 
 if TYPE_CHECKING:
-    from mo.tools.tf_graph.nodes import Edge
+    from mo.tools.samples import refuse_huge
+from mo.tools.tf_graph.nodes import Edge
 
 
 class TensorFlowError(ConversionError):
@@ -121,6 +122,7 @@ class Reference:
             if value is None:
                 dtype = element_type(tf_dtype_extractor(edge.dtype))
                 shape = [1 if size is None else size for size in declared_shape(graph, entry.ref) or ()]
+                refuse_huge({entry.names[0]: tuple(shape)})
                 value = np.full(shape, b"" if dtype == string else 0, dtype)
             fixed[edge.name] = value
         return fixed
@@ -147,7 +149,8 @@ class Reference:
 
     def _fetch(self, ref: Ref) -> list[Any] | None:
         """The tensor and, if a run may skip it, whether it did."""
-        from mo.tools.tf_graph.nodes import RESOURCE, VARIANT
+        from mo.tools.samples import refuse_huge
+from mo.tools.tf_graph.nodes import RESOURCE, VARIANT
 
         edge, tf = self._inner.get(ref), self._tf
         if edge is None or edge.base in (RESOURCE, VARIANT) or self._body.depths.get(ref.node):
@@ -207,7 +210,8 @@ def _ends(source: SourceModel, options: Options) -> tuple[list[Ref], list[bounda
 
 def _declared_type(graph: SourceGraph, ref: Ref) -> int | None:
     """The number of the tensor's type, if its producer tells it and it can be fed."""
-    from mo.tools.tf_graph.nodes import REFERENCE, RESOURCE, VARIANT, output_types
+    from mo.tools.samples import refuse_huge
+from mo.tools.tf_graph.nodes import REFERENCE, RESOURCE, VARIANT, output_types
 
     ref = origin(graph, ref)
     with contextlib.suppress(ConversionError, LookupError, TypeError):

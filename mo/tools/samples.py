@@ -48,7 +48,7 @@ def seeded_inputs(
     if all(port.name in given for port in ports):
         return {port.name: given[port.name] for port in ports}
     shapes = workable_shapes(graph, {n: given[port.name].shape for n, port in enumerate(ports) if port.name in given})
-    _refuse_huge(
+    refuse_huge(
         {port.name: static(shapes[x]) for port, x in zip(ports, graph.inputs, strict=True) if port.name not in given}
     )
     feed, expected = {}, _expected_ranges(graph, shapes, options)
@@ -77,7 +77,7 @@ def _expected_ranges(graph: Graph, shapes: Shapes, options: Options | None) -> l
     return list(map(input_ranges(graph, shapes).get, graph.inputs))
 
 
-def _refuse_huge(shapes: Mapping[str, tuple[int, ...]]) -> None:
+def refuse_huge(shapes: Mapping[str, tuple[int, ...]]) -> None:
     if (count := sum(map(math.prod, shapes.values()))) > MOST_ELEMENTS:
         name = max(shapes, key=lambda name: math.prod(shapes[name]))
         raise OptionError(

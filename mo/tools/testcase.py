@@ -57,7 +57,10 @@ def write_test_case(
         if not isinstance(number, int) or number < least:
             raise OptionError(f"{flag} must be a whole number from {least} up, not {number!r}.")
     model = convert(options, progress)
-    feeds = read_inputs(files, model, seed) if files else [seeded_inputs(model, seed + n) for n in range(count or 1)]
+    if files:
+        feeds = read_inputs(files, model, seed, options)
+    else:
+        feeds = [seeded_inputs(model, seed + n, options=options) for n in range(count or 1)]
     reference, data_sets = Reference(options, model), []
     with _replacing(folder, model._sources) as draft:
         model._write_drafts(draft / "model.xml", None, progress)

@@ -88,7 +88,10 @@ class OverwritingTest(SourcesTest):
 
     def test_the_page_of_a_check(self):
         graph = self.file("net.pb", scaling(3))
-        self.assert_refused(mo.check, graph, html=graph)
+        np.save(data := self.folder / "x.npy", np.ones((1, 3), np.float32))
+        for page in graph, data:
+            self.assert_refused(mo.check, graph, input_data=f"x={data}", html=page)
+        self.assert_refused(mo.check, self.file("index.json", scaling(3)), dump=self.folder)
 
     def test_a_test_case(self):
         for name in "model.bin", "test_data_set_7/net.pb":

@@ -5,14 +5,15 @@ import unittest
 
 import numpy as np
 import openvino as ov
-import openvino.opset15 as opset
 import tensorflow as tf
 
 from mo.convert import convert
 from mo.errors import ConversionError
 from mo.ir.dims import bounds
 from mo.ir.verify import verify
+from mo.ops import const
 from mo.options import Options
+from mo.tools.string_tensors import string_array, string_tensor
 
 STATIC, DYNAMIC, CONSTANT = "static", "dynamic", "constant"
 ALL_MODES = (STATIC, DYNAMIC, CONSTANT)
@@ -71,7 +72,7 @@ def run_compiled(compiled, feed):
         given = next(feed[name] for name in port.get_names() if name in feed)
         array = np.asarray(given, object if isinstance(given, bytes) else None)
         if array.dtype.kind in "OSU":
-            request.set_tensor(port, _string_tensor(array))
+            request.set_tensor(port, string_tensor(const.as_array(array)))
         else:
             tensor = ov.Tensor(port.get_element_type(), ov.Shape(array.shape))
             tensor.data[...] = array.view(tensor.data.dtype)
@@ -80,47 +81,9 @@ def run_compiled(compiled, feed):
     return [_array(request.get_output_tensor(i)) for i in range(len(compiled.outputs))]
 
 
-@functools.cache
-def _string_models():
-    """OpenVINO's Python API drops trailing NULs both ways, so strings cross it as bytes and offsets."""
-    text = opset.parameter([-1], ov.Type.string)
-    parts = [opset.parameter([-1], kind) for kind in (ov.Type.i32, ov.Type.i32, ov.Type.u8)]
-    models = (
-        ov.Model([opset.string_tensor_pack(*parts)], parts),
-        ov.Model(opset.string_tensor_unpack(text).outputs(), [text]),
-    )
-    return [_core.compile_model(model, "CPU", {"INFERENCE_NUM_THREADS": 1}) for model in models]
-
-
-def _string_tensor(array):
-    items = [item.encode() if isinstance(item, str) else bytes(item) for item in array.flat]
-    if not any(item.endswith(b"\0") for item in items):
-        return ov.Tensor(np.array(items, np.bytes_).reshape(array.shape))
-    offsets = np.cumsum([0, *map(len, items)], dtype=np.int32)
-    request = _string_models()[0].create_infer_request()
-    request.infer([offsets[:-1], offsets[1:], np.frombuffer(b"".join(items), np.uint8)])
-    tensor = ov.Tensor(ov.Type.string, ov.Shape([len(items)]))
-    request.get_output_tensor().copy_to(tensor)
-    tensor.shape = ov.Shape(array.shape)
-    return tensor
-
-
-def _strings(tensor):
-    if not tensor.size:
-        return np.empty(tuple(tensor.shape), object)
-    flat = ov.Tensor(ov.Type.string, tensor.shape)
-    tensor.copy_to(flat)
-    flat.shape = ov.Shape([tensor.size])
-    request = _string_models()[1].create_infer_request()
-    request.set_input_tensor(flat)
-    request.infer()
-    begins, ends, symbols = (request.get_output_tensor(i).data for i in range(3))
-    return np.array([symbols[a:b].tobytes() for a, b in zip(begins, ends, strict=True)], object).reshape(tensor.shape)
-
-
 def _array(tensor):
     if tensor.element_type == ov.Type.string:
-        return _strings(tensor)
+        return string_array(tensor)
     return (
         tensor.data.copy().view(tf.bfloat16.as_numpy_dtype)
         if tensor.element_type == ov.Type.bf16

@@ -9,7 +9,7 @@ import numpy as np
 from mo.errors import ModelError, UnsupportedError
 from mo.front.tf.node import SourceNode
 from mo.front.tf.paths import confined
-from mo.ir.mapped import map_file
+from mo.ir.mapped import fetch_bytes, map_file
 from mo.ir.types import DType, is_float, string, type_name
 
 _WHOLE_LINE, _LINE_NUMBER = -2, -1
@@ -42,7 +42,7 @@ def _located(name: str, folder: Path | None) -> Path:
 
 
 def _lines(path: Path, count: int) -> list[bytes]:
-    lines = bytes(map_file(path)).replace(b"\r", b"").split(b"\n")
+    lines = fetch_bytes(map_file(path)).replace(b"\r", b"").split(b"\n")
     if not lines[-1]:
         lines.pop()
     if not lines:

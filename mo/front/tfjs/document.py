@@ -13,7 +13,7 @@ from google.protobuf import json_format
 from mo.errors import ModelError
 from mo.front.tf.proto.schema import message_class
 from mo.front.tf.proto.wire import MAX_DEPTH
-from mo.ir.mapped import map_file
+from mo.ir.mapped import fetch_bytes, map_file
 
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number", float: "a number"}
 _TOO_DEEP = "its JSON is nested too deep"
@@ -40,7 +40,7 @@ def member(owner: dict[str, Any], name: str, kind: type) -> Any:
 
 def read_document(path: Path, kind: type = dict) -> Any:
     try:
-        return expect(json.loads(bytes(map_file(path))), kind, f"the content of {path.name}")
+        return expect(json.loads(fetch_bytes(map_file(path))), kind, f"the content of {path.name}")
     except RecursionError:
         raise malformed(_TOO_DEEP) from None
     except ValueError as error:

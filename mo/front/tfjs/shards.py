@@ -68,9 +68,6 @@ class Spanning(Tensor):
     def reshaped(self, shape: Sequence[int]) -> Tensor:
         return Spanning(self.data, self.dtype, shape)
 
-    def release(self) -> None:
-        """`read` has already given back the pages that it touched."""
-
     def read(self, region: Region) -> np.ndarray:
         result = np.empty([part.stop - part.start for part in region], self.dtype)
         if result.size:
@@ -80,7 +77,9 @@ class Spanning(Tensor):
     def _fill(self, result: np.ndarray, offset: int, shape: tuple[int, ...], region: Region) -> None:
         """Copy `region` of the array of `shape` at `offset`, touching only the rows that it needs."""
         if not shape:
-            result[...] = np.concatenate(self.data.views(offset, self.dtype.itemsize)).view(self.dtype)[0]
+            result[...] = np.concatenate([*map(mapped.fetch, self.data.views(offset, self.dtype.itemsize))]).view(
+                self.dtype
+            )[0]
             return
         row_bytes, done = math.prod(shape[1:]) * self.dtype.itemsize, 0
         while done < len(result):
@@ -89,8 +88,9 @@ class Spanning(Tensor):
             rows = min(len(result) - done, len(run) // row_bytes)
             if rows:
                 run = run[: rows * row_bytes]
-                result[done : done + rows] = run.view(self.dtype).reshape(rows, *shape[1:])[(slice(None), *region[1:])]
-                mapped.release(run)
+                result[done : done + rows] = mapped.fetch(
+                    run.view(self.dtype).reshape(rows, *shape[1:])[(slice(None), *region[1:])]
+                )
             else:  # this row crosses into the next shard, or is huge
                 self._fill(result[done, ...], start, shape[1:], region[1:])
             done += rows or 1

@@ -7,8 +7,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from mo.errors import ModelError
 from mo.ir import mapped
 
@@ -54,13 +52,12 @@ def map_part(path: Path) -> memoryview:
 
 
 def checksum(*parts: bytes | memoryview) -> int:
-    """The CRC32C of `parts`, scrambled as TensorFlow stores it. Mapped pages are given back on the way."""
+    """The CRC32C of `parts`, scrambled as TensorFlow stores it."""
     import google_crc32c
 
     crc = 0
     for part in parts:
         for start in range(0, len(part), _STRETCH):
             stretch = part[start : start + _STRETCH]
-            crc = google_crc32c.extend(crc, bytes(stretch))
-            mapped.release(np.frombuffer(stretch, np.uint8))
+            crc = google_crc32c.extend(crc, mapped.fetch_bytes(stretch))
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
