@@ -8,7 +8,7 @@ from mo.ir.op import Op
 from mo.ir.types import i64, string
 from mo.ir.value import Value
 from mo.middle.folding import is_zeros
-from mo.middle.generic import generic
+from mo.middle.generic import generic, generic_entries
 from mo.middle.loop_parts import Carried, LoopParts
 from mo.middle.merging import merge_duplicates
 from mo.middle.rules import rule
@@ -69,6 +69,19 @@ def bypass_unchanged(b: Builder, op: Loop) -> list[Value | None] | None:
     loop = LoopParts(b, op)
     loop.replacements = {x.final: x.initial for x in loop.carried if x.following is x.current and x.final.uses}
     return loop.rebuilt() if loop.replacements else None
+
+
+@rule(Loop)
+def carry_only_row(b: Builder, op: Loop) -> list[Value | None] | None:
+    """`set_only_row` for a carried list, in which Keras keeps the last output of a recurrent layer."""
+    loop = LoopParts(b, op)
+    for each in loop.carried:
+        write = each.following.producer
+        if isinstance(write, SetRow) and write.rows is each.current and _sets_only_row(write, each.initial):
+            loop.body.origin = write.origin
+            op.body.replace(write.output, loop.body.unsqueeze(write.item, [0]))
+            return loop.rebuilt()
+    return None
 
 
 @rule(Loop)
@@ -154,9 +167,9 @@ def count_trips(b: Builder, op: Loop) -> list[Value | None] | None:
 def _has_length(x: Value, length: Value) -> bool:
     """Whether `x` has this many rows however the IR is reshaped."""
     size = x.shape[0]
-    return size == length.entries()[0] and (
-        not isinstance(size, int) or (x.tensor is not None and length.tensor is not None)
-    )
+    if isinstance(size, int):
+        return x.tensor is not None and length.ints == (size,)
+    return size == length.entries()[0] and generic(x).shape[0] == generic_entries(length)[0]
 
 
 def _uncast(index: Value) -> Value:
@@ -255,11 +268,12 @@ def drop_guard_without_loop(b: Builder, op: Scanned) -> Value | None:
 
 @rule(SetRow)
 def set_only_row(b: Builder, op: SetRow) -> Value | None:
-    """Keras keeps the last output of a recurrent layer in a list of one."""
-    if op.rows.shape != (1, *op.item.shape) or op.index.scalar != 0:
-        return None
-    may_lengthen = op.rows.producer.inputs and generic(op.rows).shape[0] != 1  # when the IR is reshaped
-    return None if may_lengthen else b.unsqueeze(op.item, [0])
+    """SetRow(list of one, 0, item) -> Unsqueeze(item)"""
+    return b.unsqueeze(op.item, [0]) if _sets_only_row(op, op.rows) else None
+
+
+def _sets_only_row(op: SetRow, initial: Value) -> bool:
+    return op.rows.shape == (1, *op.item.shape) and op.index.scalar == 0 and generic(initial).shape[0] == 1
 
 
 @rule(Gather)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from mo.ir.types import boolean
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.movement import Concat, Gather, Pad
+from mo.ops.shape import Unsqueeze
 
 
 def parted(b: Builder, x: Value) -> Value:
@@ -22,3 +24,13 @@ def copied(b: Builder, x: Value) -> Value:
     if not x.rank:  # OpenVINO sees through a list of scalars
         return b.gather(b.pad(b.unsqueeze(x, [0]), [0], [1]), 0)
     return b.gather(b.stack([x, x], 0), 0)
+
+
+def is_copy(value: Value) -> bool:
+    """Whether `copied` gave this value."""
+    match value.producer:
+        case Gather(Value(Concat((Value(Unsqueeze(x)), Value(Unsqueeze(same))), 0)), Value(scalar=0)):
+            return x is same
+        case Gather(Value(Pad(Value(Unsqueeze(x)), Value(ints=(0,)), Value(ints=(1,)))), Value(scalar=0)):
+            return not x.rank
+    return False

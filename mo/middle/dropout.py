@@ -7,7 +7,7 @@ import numpy as np
 from mo.ir.op import Op
 from mo.ir.types import is_float
 from mo.ir.value import Value
-from mo.middle.folding import fits_within, is_all
+from mo.middle.folding import always_fits, is_all
 from mo.middle.rules import rule
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
@@ -30,7 +30,7 @@ def _extremes(op: Op, depth: int = _LONGEST_FORMULA) -> tuple[np.ndarray, Value]
     if not depth or not isinstance(op, _Monotonic) or (isinstance(op, ew.Convert) and not is_float(op.output.dtype)):
         return None
     varying = [x for x in op.inputs if x.scalar is None]
-    if len(varying) != 1 or not all(x is varying[0] or fits_within(x, varying[0]) for x in op.inputs):
+    if len(varying) != 1 or not all(x is varying[0] or always_fits(x, varying[0]) for x in op.inputs):
         return None
     if (found := _extremes(varying[0].producer, depth - 1)) is None:
         return None
@@ -66,7 +66,7 @@ def _stretched(b: Builder, x: Value, shape: Value) -> Value:
 def _shaped_like(x: Value) -> Value:
     """What `x` is a multiple of."""
     match x.producer:
-        case ew.Multiply(data, factor) | ew.Divide(data, factor) if factor.tensor and fits_within(factor, data):
+        case ew.Multiply(data, factor) | ew.Divide(data, factor) if factor.tensor and always_fits(factor, data):
             return data
     return x
 
@@ -77,7 +77,7 @@ def drop_mask_of_ones(b: Builder, op: ew.Multiply) -> Value | None:
         if shape := _filled_shape(mask):
             return _stretched(b, x, shape)
         # A mask of a fixed shape has become a constant.
-        if is_all(mask, 1) and fits_within(mask, x):
+        if is_all(mask, 1) and always_fits(mask, x):
             return x
     return None
 
@@ -89,6 +89,6 @@ def drop_select_of_all(b: Builder, op: ew.Select) -> Value | None:
     match op.otherwise:
         case Value(Broadcast(fill, other)) if not fill.rank:
             return _stretched(b, _stretched(b, op.then, shape), other)
-        case other if fits_within(other, op.then) and (other.tensor or not other.rank):
+        case other if always_fits(other, op.then) and (other.tensor or not other.rank):
             return _stretched(b, op.then, shape)
     return None

@@ -11,6 +11,7 @@ from mo.ops.const import Const
 from mo.ops.control import If
 from mo.ops.elementwise import Convert
 from mo.ops.ends import Result
+from mo.ops.movement import Slice
 from mo.ops.shape import ShapeOf
 
 
@@ -45,11 +46,20 @@ def hold_branch_outputs(b: Builder) -> None:
     for op in [op for op in b.graph if isinstance(op, If)]:
         b.origin = op.origin
         for output in op.outputs:
-            uses = [(reader, port) for reader, port in output.uses if not _needs_no_memory(reader)]
+            uses = [
+                (reader, port) for reader, port in output.uses if not _needs_no_memory(reader) and not _holds(reader)
+            ]
             if uses and output.rank and output.dtype != string:
                 whole = b.slices(output, range(output.rank), [0] * output.rank, b.shape_of(output))
                 for reader, port in uses:
                     b.graph.set_input(reader, port, whole)
+
+
+def _holds(reader: Op) -> bool:
+    match reader:
+        case Slice(x, _, Value(ShapeOf(same))):
+            return x is same
+    return False
 
 
 def _needs_no_memory(reader: Op) -> bool:

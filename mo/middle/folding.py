@@ -7,6 +7,7 @@ import numpy as np
 from mo.ir.op import Op
 from mo.ir.types import INT_MAX, INT_MIN
 from mo.ir.value import Value
+from mo.middle.generic import generic, rely_on_input_shapes
 from mo.middle.rules import rule
 from mo.ops import inference
 from mo.ops.builder import Builder
@@ -29,8 +30,7 @@ def fold_constants(b: Builder, op: Op) -> list[Value] | None:
 
 def fold_shapes(b: Builder) -> None:
     """For --static_shape: whatever the present input shapes make known becomes a constant."""
-    for value in b.graph.inputs:
-        value.generic = value  # rules may rely on these sizes now
+    rely_on_input_shapes(b.graph)
     for op in b.graph.ordered():
         b.origin = op.origin
         for value in op.outputs:
@@ -50,16 +50,23 @@ def is_zeros(value: Value) -> bool:
 
 
 def fits_within(constant: Value, x: Value) -> bool:
-    """Whether broadcasting with a constant leaves the shape of `x` as it is."""
+    """Whether broadcasting with a constant leaves the present shape of `x` as it is."""
     sizes = zip(reversed(constant.shape), reversed(x.shape), strict=False)
     return constant.tensor is not None and constant.rank <= x.rank and all(own in (1, size) for own, size in sizes)
+
+
+def always_fits(constant: Value, x: Value) -> bool:
+    """Whether broadcasting with a constant leaves the shape of `x` as it is, however the IR is reshaped."""
+    if constant.tensor is None or constant.rank > x.rank:
+        return False
+    return all(size == 1 or size == generic(x).shape[axis] for axis, size in enumerate(constant.shape, -constant.rank))
 
 
 @rule(Add, Subtract, Multiply, Divide)
 def drop_neutral_operand(b: Builder, op: Add | Subtract | Multiply | Divide) -> Value | None:
     neutral = 0 if isinstance(op, Add | Subtract) else 1
     for x, operand in [(op.x, op.y), (op.y, op.x)] if isinstance(op, Add | Multiply) else [(op.x, op.y)]:
-        if is_all(operand, neutral) and fits_within(operand, x):
+        if is_all(operand, neutral) and always_fits(operand, x):
             return x
     return None
 
@@ -83,9 +90,9 @@ def choose_branch(b: Builder, op: Select) -> Value | None:
     for truth, chosen, other in (True, op.then, op.otherwise), (False, op.otherwise, op.then):
         if (
             is_all(op.condition, truth)
-            and fits_within(op.condition, chosen)
+            and always_fits(op.condition, chosen)
             and other.tensor
-            and fits_within(other, chosen)
+            and always_fits(other, chosen)
         ):
             return chosen
     return None

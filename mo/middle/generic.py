@@ -6,6 +6,7 @@ import math
 
 from mo.errors import ConversionError
 from mo.ir.dims import Dim, unknown
+from mo.ir.graph import Graph
 from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.ops import inference
@@ -30,6 +31,20 @@ def generic_entries(value: Value) -> tuple[Dim, ...]:
     """The elements of a short list of integers, as far as they hold however the IR is reshaped."""
     twin = generic(value)
     return twin.entries() if twin.shape == value.shape else tuple(unknown(-math.inf) for _ in value.entries())
+
+
+def is_always_empty(*values: Value) -> bool:
+    """Whether one of the values has no elements, however the IR is reshaped."""
+    return any(0 in x.shape and 0 in generic(x).shape for x in values)
+
+
+def rely_on_input_shapes(graph: Graph) -> None:
+    """For --static_shape, under which the inputs keep their static dimensions."""
+    for op in graph:
+        for value in op.outputs:
+            value.generic = None
+    for value in graph.inputs:
+        value.generic = value
 
 
 def _inferred(op: Op) -> tuple[Value, ...]:

@@ -18,7 +18,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, Loop, ReadValue
 from mo.ops.detection import NonMaxSuppression
-from mo.ops.elementwise import Add, Divide, Multiply, Negative, Pointwise, Subtract
+from mo.ops.elementwise import Add, Convert, Divide, Multiply, Negative, Pointwise, Subtract
 from mo.ops.indexing import GatherND, NonZero, OneHot
 from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.random import RandomUniform
@@ -45,6 +45,13 @@ def hidden_zero(b: Builder, data: Value) -> Value:
     return b.sub(flag, flag)
 
 
+def is_hidden_zero(value: Value) -> bool:
+    match value.producer:
+        case Subtract(Value(Convert(data)) as flag, same):
+            return flag is same and data.dtype == boolean
+    return False
+
+
 def loosened(b: Builder, x: Value, axis: int, zero: Value) -> Value:
     """`x`, with a size that OpenVINO does not know."""
     return b.gather(x, b.range(0, b.add(zero, b.dim(x, axis))), axis)
@@ -53,13 +60,13 @@ def loosened(b: Builder, x: Value, axis: int, zero: Value) -> Value:
 def is_loosened(value: Value, axis: int) -> bool:
     """Whether the size is hidden from OpenVINO already. Our own inference may see through that, after a reshape."""
     match value.producer:
-        case Gather(x, Value(Range(_, Value(Add(Value(Subtract(flag, same)))))), along) if flag is same:
+        case Gather(x, Value(Range(_, Value(Add(zero)))), along) if is_hidden_zero(zero):
             return along.ints == (axis,) or is_loosened(x, axis)
     return False
 
 
-def hide_constants(graph: Graph) -> None:
-    _Hiding(graph, graph.inputs, is_model=True).run()
+def hide_constants(b: Builder) -> None:
+    _Hiding(b.graph, b.graph.inputs, is_model=True).run()
 
 
 class _Hiding:

@@ -155,9 +155,9 @@ class _Sweep:
         return self._transposed(self.b.to_rank(value, rank), inverse(self.order))
 
     def axes(self, value: Value) -> Value:
-        if value.known_ints is None:
+        if value.ints is None:
             return self.b.gather(self.ints(self.order), self.b.mod(value, len(self.order)))
-        stored = [self.order[normal_axis(axis, len(self.order))] for axis in value.known_ints]
+        stored = [self.order[normal_axis(axis, len(self.order))] for axis in value.ints]
         return self.ints(stored) if value.rank else self.b.const(stored[0])
 
     def per_axis(self, value: Value) -> Value:

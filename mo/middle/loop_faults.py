@@ -10,15 +10,15 @@ from mo.ir.dims import high, low
 from mo.ir.op import Op
 from mo.ir.types import is_static, string
 from mo.ir.value import Value
-from mo.middle.copies import copied
-from mo.middle.hiding import hidden_zero, is_loosened, loosened
+from mo.middle.copies import copied, is_copy
+from mo.middle.hiding import hidden_zero, is_hidden_zero, is_loosened, loosened
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
 from mo.ops.convolution import AnyConvolution
-from mo.ops.elementwise import Convert, Pointwise
+from mo.ops.elementwise import Convert, LogicalOr, NotEqual, Pointwise, Select, Subtract
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.matmul import MatMul
-from mo.ops.movement import Gather, Pad, Slice, Split, Tile, VariadicSplit
+from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.reduction import Reduction
 from mo.ops.rows import ScatterUpdate
 from mo.ops.shape import Broadcast, MappedBroadcast, ShapeOf, Transpose, View
@@ -54,7 +54,7 @@ def copy_handed_over_values(b: Builder) -> None:
         body, carried = Builder(op.body), dict.fromkeys(op.body.inputs[: op.carried])
         for own, result in zip(carried, op.body.results[1:], strict=False):
             source = value = result.inputs[0]
-            while isinstance(source.producer, _MAY_WORK_IN_PLACE):
+            while isinstance(source.producer, _MAY_WORK_IN_PLACE) and not is_copy(source):
                 source = source.producer.inputs[0]
             if source is not own and source in carried:
                 body.origin = op.origin
@@ -95,10 +95,18 @@ def loosen_carried_sizes(b: Builder) -> None:
             is_unrelated = may_stay_idle and own not in self_dependent
             for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
                 is_narrower = low(later) > low(first) or high(later) < high(first)
-                if (is_narrower or (is_unrelated and isinstance(later, int))) and not is_loosened(value, axis):
+                if (is_narrower or (is_unrelated and isinstance(later, int))) and not _was_loosened(value, axis):
                     zero = zero or _hidden_zero(body, again, own)
                     value = loosened(body, value, axis, zero)
                     op.body.set_input(result, 0, value)
+
+
+def _was_loosened(value: Value, axis: int) -> bool:
+    """Also behind what `read_every_initial` adds."""
+    match value.producer:
+        case Select(Value(NotEqual(zero)), _, inner) | LogicalOr(Value(NotEqual(zero)), inner) if is_hidden_zero(zero):
+            value = inner
+    return is_loosened(value, axis)
 
 
 def protect_invariants(b: Builder) -> None:
@@ -108,6 +116,8 @@ def protect_invariants(b: Builder) -> None:
             continue
         body, shared = Builder(op.body), set(op.body.inputs[op.carried + op.sliced :])
         for inner in op.body.ordered():
+            if _is_own_work(inner):
+                continue
             if isinstance(inner, _MAY_WORK_IN_PLACE) and inner.inputs[0] in shared:
                 shared.update(inner.outputs if _may_be_a_view(inner) else ())
             elif not isinstance(inner, ShapeOf | MatMul | AnyConvolution | Gather):
@@ -115,6 +125,13 @@ def protect_invariants(b: Builder) -> None:
                     if x in shared and any(_may_overwrite(y, x) for y in inner.outputs):
                         body.origin = inner.origin
                         op.body.set_input(inner, port, copied(body, x))
+
+
+def _is_own_work(op: Op) -> bool:
+    """Whether `op` fills a copy or gives a hidden zero, neither of which writes to an invariant."""
+    if isinstance(op, Concat | Pad):
+        return all(isinstance(reader, Gather) and is_copy(reader.output) for reader in op.output.readers)
+    return isinstance(op, Subtract) and is_hidden_zero(op.output)
 
 
 def _may_overwrite(result: Value, x: Value) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
 
 from mo.ir.graph import Graph
@@ -23,6 +23,7 @@ from mo.middle import (
     runtime_faults,
     size_faults,
 )
+from mo.middle.generic import rely_on_input_shapes
 from mo.middle.hiding import hide_constants
 from mo.middle.layout import sweep_layout
 from mo.middle.merging import merge_duplicates
@@ -57,16 +58,18 @@ OPTIMISING: tuple[Pass, ...] = (
     sweep_layout,
     _rules(folding, affine, convolutions),
 )
-LOWERING: tuple[Pass, ...] = (
-    _rules(lowering, runtime_faults, rewrite_faults, size_faults, attention_faults),
+# These run when converting and after every reshape, so each must recognise its own work and add nothing to it.
+WORKAROUNDS: tuple[Pass, ...] = (
+    _rules(runtime_faults, rewrite_faults, size_faults, attention_faults),
     loop_faults.refuse_strings,
     loop_faults.copy_handed_over_values,
     loop_faults.protect_invariants,
     loop_faults.loosen_carried_sizes,
     loop_faults.read_every_initial,
     finishing.hold_branch_outputs,
-    finishing.warn_of_wide_integers,
+    hide_constants,
 )
+_WHOLE_MODEL = (refine_tails, finishing.separate_ports, hide_constants)  # the others also run on each body
 
 
 def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Sequence[Rule] = ()) -> None:
@@ -79,37 +82,24 @@ def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Seq
         _remove_dead,
         _rules(dropout),
         lambda inner: lower_snaps(inner, options.fast_int8),
-        lambda inner: refine_tails(inner) if inner.graph is b.graph else None,
-        *LOWERING,
+        refine_tails,
+        _rules(lowering),
+        finishing.separate_ports,
+        *WORKAROUNDS,
+        finishing.warn_of_wide_integers,
     ]
-    for step in progress.over("Optimising", steps):
-        for graph in reversed(b.graph.nested()):
-            step(Builder(graph, b.warnings))
-    hide_constants(b.graph)
-    finishing.separate_ports(b)
+    _run(b, progress.over("Optimising", steps))
 
 
 def refit(graph: Graph) -> None:
-    """After a reshape, the work-arounds that only some shapes need. None of them applies twice."""
-    rules = (
-        rewrite_faults.part_divisor_from_reduction,
-        attention_faults.isolate_attention,
-        size_faults.join_empty_parts,
-        rewrite_faults.part_pad_from_window,
-        rewrite_faults.part_vector_from_product,
-        size_faults.keep_broadcast_empty,
-        runtime_faults.turn_single_channel,
-        runtime_faults.part_sum_from_narrow_convolution,
-        size_faults.transpose_nothing,
-        size_faults.reshape_nothing,
-        size_faults.narrow_open_end,
-        rewrite_faults.part_single_channel_from_readers,
-        runtime_faults.multiply_nothing,
-        runtime_faults.gather_nothing,
-        runtime_faults.tile_single_channel,
-        runtime_faults.gather_rows_beside_state,
-    )
-    for inner in reversed(graph.nested()):
-        apply_rules(Builder(inner), rules)
-        loop_faults.loosen_carried_sizes(Builder(inner))
-    hide_constants(graph)
+    """After a reshape, apply the work-arounds that the new shapes need."""
+    if "static_shape" in graph.made_with:
+        rely_on_input_shapes(graph)
+    _run(Builder(graph), WORKAROUNDS)
+
+
+def _run(b: Builder, steps: Iterable[Pass]) -> None:
+    for step in steps:
+        for graph in reversed(b.graph.nested()):
+            if graph is b.graph or step not in _WHOLE_MODEL:
+                step(Builder(graph, b.warnings))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from mo.ir.op import Op
 from mo.ir.types import f32, static
 from mo.ir.value import Value
-from mo.middle.chains import start_of_chain
 from mo.middle.rules import apply_rules, rule
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Pointwise
@@ -40,7 +40,7 @@ def lower_snaps(b: Builder, fast_int8: bool) -> None:
     before_layer -= before_average
     snaps = [op for op in ops if isinstance(op, Snap)]
     # Of two FakeQuantize layers in a row, OpenVINO may drop the one that matters.
-    before_layer -= {start_of_chain(op.x, Pointwise, Transpose, View) for op in snaps}
+    before_layer -= _feeding_snaps(ops)
     risky = [op for op in snaps if op.output in before_layer and _may_saturate(op) and not fast_int8]
     if not any(op.x.tensor is not None and op.output in before_layer and op not in risky for op in snaps):
         before_layer.clear()  # no layer will run in integers
@@ -51,6 +51,18 @@ def lower_snaps(b: Builder, fast_int8: bool) -> None:
         fast = _fake_quantized(b, op) if op.output in before_layer and op not in risky else None
         b.graph.replace(op.output, fast or op.result)
     b.graph.remove_dead()
+
+
+def _feeding_snaps(ops: list[Op]) -> set[Value]:
+    """The values that reach a Snap through any number of views and elementwise ops with constants."""
+    found: set[Value] = set()
+    for op in reversed(ops):
+        if isinstance(op, Snap):
+            found.add(op.x)
+        elif isinstance(op, Pointwise | Transpose | View) and op.output in found:
+            data = [x for x in op.inputs if x.tensor is None]
+            found.update(data if len(data) == 1 else ())
+    return found
 
 
 def _may_saturate(op: Snap) -> bool:

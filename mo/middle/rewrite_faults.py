@@ -16,6 +16,7 @@ from mo.ops.blocks import SpaceToDepth
 from mo.ops.builder import Builder
 from mo.ops.convolution import AnyConvolution, Convolution, ConvolutionBackpropData, GroupConvolution
 from mo.ops.elementwise import (
+    Abs,
     Add,
     Binary,
     Divide,
@@ -81,6 +82,17 @@ def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
         is_vector = slope.tensor is not None and slope.rank == 1 and slope.scalar is None
         if is_vector and x.rank > 2 and isinstance(x.producer, Relu | Negative | Subtract):
             return b.mul(x, b.to_rank(slope, x.rank))
+    return None
+
+
+@rule(Multiply)
+def part_slope_that_broadcasts(b: Builder, op: Multiply) -> Value | None:
+    """Multiply(x, slope) -> Multiply(Maximum(x, x), slope), because a fused PRelu would keep the shape of `x`."""
+    for x, slope in (op.x, op.y), (op.y, op.x):
+        match x.producer:
+            case Relu(Value(Negative())) | Negative(Value(Relu())) | Subtract(_, Value(Abs())):
+                if slope.tensor is not None and x.shape != op.output.shape:
+                    return b.mul(parted(b, x), slope)
     return None
 
 
@@ -195,7 +207,7 @@ def part_reduction_from_new_axes(b: Builder, op: Reduction) -> Value | None:
     if not op.keep_dims or not isinstance(view, View) or op.x.rank <= view.inputs[0].rank:
         return None
     before, after = ([size for size in x.shape if size != 1] for x in (view.inputs[0], op.x))
-    first = min(axes_of(op.axes, op.x.rank), default=op.x.rank)
+    first = 0 if op.axes.known is None else min(axes_of(op.axes, op.x.rank), default=op.x.rank)
     return b(op.replace(x=parted(b, op.x))) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
 
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-import numpy as np
-
+from mo.ir.dims import high, low
 from mo.ir.op import Op
-from mo.ir.types import i64, is_float, is_integer, is_static, static, string
+from mo.ir.types import i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.affine import along_channels, with_constant
 from mo.middle.chains import start_of_chain
 from mo.middle.copies import parted
 from mo.middle.generic import generic, generic_entries
+from mo.middle.guards import empty
 from mo.middle.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
 from mo.ops.blocks import SpaceToBatch
@@ -161,19 +161,22 @@ def _only_convolved(image: Value) -> bool:
 @rule(Gather)
 def gather_nothing(b: Builder, op: Gather) -> Value | None:
     """The CPU runtime crashes while it compiles a Gather whose result is empty and of static shape."""
-    result = op.output
-    if 0 not in result.shape or not is_static(result.shape):
+    result, x, indices, axis = op.output, op.x, op.indices, op.along()
+    if 0 not in map(high, result.shape) or any(low(size) < high(size) for size in result.shape):
         return None
     if result.dtype == string:
-        return b.const(np.empty(static(result.shape), result.dtype))
-    return with_spare_elements(b, op, ports=(0, 1))
+        picked = b.dims(indices, range(op.batch_dims, indices.rank))
+        return empty(b, [b.dims(x, range(axis)), picked, b.dims(x, range(axis + 1, x.rank))], string)
+    if isinstance(op, WrappingGather):  # after a reshape, -1 would pick the spare element
+        indices = b.select(b.less(indices, 0), b.add(indices, b.cast(b.dim(x, axis), indices.dtype)), indices)
+    return with_spare_elements(b, op.replace(indices=indices), ports=(0, 1))
 
 
 def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
     """The op on inputs that are one longer on every axis, cut back. Unlike an empty constant, this can reshape."""
     inputs = [b.pad(x, [0] * x.rank, [1] * x.rank) if n in ports and x.rank else x for n, x in enumerate(op.inputs)]
-    rank = op.output.rank
-    return b.slices(b(op.with_inputs(inputs)), range(rank), [0] * rank, [-1] * rank)
+    longer = b(op.with_inputs(inputs))
+    return b.slices(longer, range(longer.rank), [0] * longer.rank, [-1] * longer.rank)
 
 
 @rule(Convolution, GroupConvolution)
@@ -200,19 +203,26 @@ def part_sum_from_narrow_convolution(b: Builder, op: Add | Subtract) -> Value | 
         return None
     for port, x in enumerate(op.inputs):
         match start_of_chain(x, Pointwise, Transpose, View):
+            case None:  # too far to look, so it may be one
+                pass
             case Value(Convolution(_, Value(shape=(_, int(channels), *_)))) if channels < _FEW_CHANNELS:
-                return b(op.with_inputs([parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+                pass
+            case _:
+                continue
+        return b(op.with_inputs([parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
     return None
 
 
 @rule(ReduceMean)
 def sum_over_batch(b: Builder, op: ReduceMean) -> Value | None:
     """From its second run on, the CPU runtime is wrong about the mean of each of a few channels over a whole batch."""
+    if op.axes.known is None:
+        return None
     axes = axes_of(op.axes, op.x.rank)
     may_be_images = op.x.rank >= 4 or isinstance(op.x.producer, ReduceMean)  # which OpenVINO merges with this one
     if 0 not in axes or len(axes) == op.x.rank or not may_be_images or not is_float(op.x.dtype):
         return None
-    count = b.reduce(ReduceProd, b.dims(op.x, axes), [0])
+    count = b.reduce(ReduceProd, b.gather(b.shape_of(op.x), b.mod(b.vector(op.axes), op.x.rank)), [0])
     return b.div(b(ReduceSum(op.x, op.axes, op.keep_dims)), b.cast(count, op.x.dtype))
 
 

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import functools
 
+import numpy as np
+
 from mo.ir.dims import high, low
-from mo.ir.types import INT_MAX, INT_MIN, i32, i64, is_static, string
+from mo.ir.types import INT_MAX, INT_MIN, i32, i64, is_float, is_static, string
 from mo.ir.value import Value
+from mo.middle.guards import empty
 from mo.middle.rules import rule
 from mo.middle.runtime_faults import with_spare_elements
 from mo.ops.builder import Builder
+from mo.ops.detection import NonMaxSuppression
 from mo.ops.elementwise import Abs, Equal, Maximum, Negative, Pointwise
 from mo.ops.movement import Concat, Slice, Split, VariadicSplit
+from mo.ops.reduction import ReduceMax, ReduceMean, ReduceMin
 from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
 
 
@@ -19,11 +24,60 @@ from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsquee
 def join_empty_parts(b: Builder, op: Concat) -> Value | None:
     """OpenVINO drops an empty part of a Concat even if it is empty along another axis, and so loses its length."""
     axis = op.axis % op.output.rank
-    empty = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
-    if empty is None:
+    part = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
+    if part is None:
         return None
     length = functools.reduce(b.add, (b.dim(x, axis) for x in op.parts))
-    return b.reshape(empty, [length if n == axis else b.dim(empty, n) for n in range(empty.rank)])
+    return b.reshape(part, [length if n == axis else b.dim(part, n) for n in range(part.rank)])
+
+
+@rule(Pointwise)
+def widen_empty_constant(b: Builder, op: Pointwise) -> Value | None:
+    """Divide(x, empty) -> Slice(Divide(x, Pad(empty))), because OpenVINO reads an element of any constant operand."""
+    port = next((n for n, x in enumerate(op.inputs) if 0 in x.shape and x.known is not None), None)
+    if port is None or op.output.known is not None or op.inputs[port].dtype == string:
+        return None
+    operand = op.inputs[port]
+    axes = [axis for axis, size in enumerate(operand.shape, -operand.rank) if size == 0]
+    result = b(op.with_inputs([_at_least_one(b, x) if x is operand else x for x in op.inputs]))
+    return b.slices(result, axes, [0] * len(axes), b.select(b.equal(b.dims(operand, axes), 0), 0, INT_MAX))
+
+
+def _at_least_one(b: Builder, x: Value) -> Value:
+    """`x`, with ones for each dimension that is 0, and unchanged if a reshape leaves none."""
+    if x.tensor is not None and not x.tensor.size:
+        return b.const(np.ones([size or 1 for size in x.tensor.shape]), x.dtype)
+    return b.pad(x, [0] * x.rank, b.cast(b.equal(b.shape_of(x), 0), i64), 1)
+
+
+@rule(ReduceMean, ReduceMax, ReduceMin)
+def reduce_nothing(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> Value | None:
+    """Over no elements, the CPU runtime gives 0 for NaN, and the last finite float for infinity."""
+    x = op.x
+    if 0 not in x.shape or 0 in op.output.shape or op.axes.ints is None or not is_float(x.dtype):
+        return None
+    axes = axes_of(op.axes, x.rank)
+    lacking = [b.cast(b.equal(b.dim(x, axis), 0), i64) if axis in axes else 0 for axis in range(x.rank)]
+    neutral = {ReduceMean: np.nan, ReduceMax: -np.inf, ReduceMin: np.inf}[type(op)]
+    return b.select(b.equal(b.size_of(x), 0), neutral, b(op.replace(x=b.pad(x, [0] * x.rank, lacking))))
+
+
+@rule(NonMaxSuppression)
+def suppress_nothing(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
+    """The CPU runtime crashes on boxes that are statically empty, so it gets one, which is not counted."""
+    boxes, scores, *limits = op.inputs
+    if 0 not in scores.shape:
+        return None
+    *kept, count = b.multi(op.with_inputs([_at_least_one(b, boxes), _at_least_one(b, scores), *limits]))
+    return [*kept, b.select(b.equal(b.size_of(scores), 0), 0, count)]
+
+
+@rule(Broadcast, MappedBroadcast)
+def broadcast_nothing(b: Builder, op: Broadcast | MappedBroadcast) -> Value | None:
+    """Broadcast(empty) -> Reshape(empty), because the CPU runtime crashes while it compiles a static one."""
+    if 0 not in op.x.shape or op.mode == "bidirectional" or not is_static(op.output.shape):
+        return None
+    return empty(b, op.target, op.x.dtype)
 
 
 @rule(Broadcast)

@@ -13,7 +13,10 @@ from mo.ir.value import Value
 from mo.ops import inference
 from mo.ops.const import Const
 from mo.ops.control import Assign, If, Loop, ReadValue, either
+from mo.ops.elementwise import Select
 from mo.ops.emitter import Emitter
+from mo.ops.reduction import ReduceProd
+from mo.ops.shape import Reshape
 
 _WAY_OUT = "Choose input shapes that fit this layer, or convert the source model again with --input."
 
@@ -64,6 +67,8 @@ class _Replay:
             else:
                 copy = op.replace()
             copy.inputs = inputs
+            if _is_broken_guard(copy):
+                raise ShapeError("the conversion built in a dimension that the new shapes change.")
             _add(graph, copy, op)
             if [(x.dtype, x.rank) for x in copy.outputs] != [(x.dtype, x.rank) for x in op.outputs]:
                 now, before = (", ".join(str(x.type) for x in each.outputs) for each in (copy, op))
@@ -104,6 +109,14 @@ class _Replay:
                 changing.update((n, axis) for axis, pair in enumerate(kept) if not dims.provably_equal(*pair))
             if len(changing) == found:
                 return body
+
+
+def _is_broken_guard(op: Op) -> bool:
+    """Whether `op` is a guard of `mo.middle.guards` whose operands may no longer have their values."""
+    match op:
+        case Reshape(Value(ints=(0,)), Value(ReduceProd(Value(Select(_, Value(scalar=1))))) as count):
+            return count.known_ints != (1,)
+    return False
 
 
 def _known_to_change(op: Loop) -> set[tuple[int, int]]:

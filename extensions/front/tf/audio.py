@@ -9,6 +9,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import f32, static
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops import elementwise as ew
 from mo.ops.activation import Clamp
 from mo.ops.builder import Builder
@@ -42,7 +43,7 @@ def mfcc(b: Builder, node: SourceNode, energy: Value, sample_rate: Value) -> Val
         raise ModelError(f"{count} coefficients cannot be made from {bands} channels.")
     lowest, highest = node.real("lower_frequency_limit"), node.real("upper_frequency_limit")
     filters = _mel_filters(bins, sample_rate.require_int("the sample rate"), lowest, highest, bands)
-    banded = b.matmul(b(ew.Sqrt(energy)), b.const(filters, f32))
+    banded = b.matmul(b(ew.Sqrt(guarded(b, energy, sample_rate))), b.const(filters, f32))
     logarithms = b(ew.Log(b(Clamp(banded, _LEAST_ENERGY, float(np.finfo(f32).max)))))
     cosines = np.sqrt(2 / bands) * np.cos(np.pi / bands * np.outer(np.arange(bands) + 0.5, np.arange(count)))
     return b.matmul(logarithms, b.const(cosines, f32))

@@ -10,6 +10,7 @@ from mo.front.tf.node import SourceNode
 from mo.ir.dims import provably_different
 from mo.ir.types import f32, static
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops import blocks as ops
 from mo.ops.builder import Builder
 from mo.ops.reduction import ReduceMax
@@ -67,6 +68,8 @@ def dilation(b: Builder, node: SourceNode, x: Value, filters: Value) -> Value:
     height, width, channels = static(filters.expect_rank(3, "the filter"), "the shape of the filter")
     if provably_different(x.expect_rank(4)[3], channels):
         raise ShapeError(f"the channels of {x.type} do not fit the filter {filters.type}.")
+
+    filters = guarded(b, filters, b.shape_of(filters))
 
     def taps(image: Value) -> Value:
         return b.reshape(_patches(b, node, image, (height, width)), [0, 0, 0, height * width, -1], special_zero=True)

@@ -7,6 +7,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import boolean, broadcast, is_float, string
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Select
@@ -28,7 +29,7 @@ def ordering(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
 @extractor("Equal", "NotEqual", limits="With `incompatible_shape_error=False`, dynamic shapes must still broadcast.")
 def equality(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     if not node.flag("incompatible_shape_error") and not _broadcastable(x, y):
-        return b.const(node.op == "NotEqual", boolean)
+        return guarded(b, b.const(node.op == "NotEqual", boolean), b.shape_of(x), b.shape_of(y))
     if node.op == "Equal":
         return equal(b, x, y)
     return b.logical_not(equal(b, x, y)) if x.dtype == string else b.not_equal(x, y)

@@ -10,6 +10,7 @@ from mo.front.tf.node import SourceNode
 from mo.ir.dims import Dim, Sym, provably_different
 from mo.ir.types import is_static, shape_text, static
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops import convolution as ops
 from mo.ops.builder import Builder
 from mo.ops.window import spans, window_counts
@@ -121,6 +122,8 @@ def _weights(b: Builder, node: SourceNode, layout: DataFormat, filters: Value, c
     `channels` are those that the forward convolution reads: nothing else tells the number of groups.
     """
     *kernel, inputs, outputs = static(filters.expect_rank(layout.rank, "the filter"), "the shape of the filter")
+    if "Depthwise" in node.op or (isinstance(channels, int) and channels != inputs):  # its shape is built in
+        filters = guarded(b, filters, b.shape_of(filters))
     if "Depthwise" in node.op:
         groups, outputs, inputs = inputs, inputs * outputs, 1
         filters = b.reshape(filters, [*kernel, inputs, outputs])

@@ -9,12 +9,14 @@ from mo.ir.types import i64
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
-from .index_vectors import length_of
+from .index_vectors import length_of, with_length
 from .integers import floor_divmod
 
 
 def size_list(b: Builder, shape: Value) -> list[Value]:
-    return [b.gather(b.cast(shape, i64), axis) for axis in range(length_of(shape, "the shape"))]
+    rank = length_of(shape, "the shape")
+    sizes = b.cast(with_length(b, shape, rank), i64)
+    return [b.gather(sizes, axis) for axis in range(rank)]
 
 
 def volume(b: Builder, sizes: Sequence[Value]) -> Value:

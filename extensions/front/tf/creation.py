@@ -10,7 +10,6 @@ from mo.ops.builder import Builder
 from mo.ops.elementwise import Abs, Ceiling
 from mo.ops.indexing import OneHot
 
-from .empty_results import constant_if_empty
 from .exact_division import nearest_quotient
 from .moved_strings import moves_strings
 
@@ -41,7 +40,7 @@ def ones_like(b: Builder, node: SourceNode, x: Value) -> Value:
 @extractor("BroadcastTo")
 @moves_strings
 def broadcast_to(b: Builder, node: SourceNode, x: Value, shape: Value) -> Value:
-    return constant_if_empty(b, x, b.broadcast(x, shape))
+    return b.broadcast(x, shape)
 
 
 @extractor("Range")

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-import numpy as np
-
 from mo.errors import ModelError
 from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
-from mo.ir.types import f32, i32, is_static, static
+from mo.ir.types import f32, i32
 from mo.ir.value import Value
+from mo.middle.guards import empty
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Ceiling, Floor
 
@@ -38,8 +37,7 @@ def crop_and_resize(b: Builder, node: SourceNode, image: Value, boxes: Value, ow
     if (method := node.text("method")) not in ("bilinear", "nearest"):
         raise ModelError(f"the method {method!r} is neither 'bilinear' nor 'nearest'.")
     if boxes.shape[0] == 0:
-        empty = b.full([0, b.gather(size, [0, 1]), b.dim(image, 3)], 0, f32)
-        return b.const(np.empty(static(empty.shape), f32)) if is_static(empty.shape) else empty
+        return empty(b, [b.dim(boxes, 0), b.gather(size, [0, 1]), b.dim(image, 3)], f32)
     rows, columns = (_samples(b, image, boxes, size, axis, method == "nearest") for axis in (0, 1))
 
     pixels = b.reshape(image, [-1, b.dim(image, 3)])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.reduction import CumSum
 from mo.ops.shape import axes_of
@@ -27,7 +28,7 @@ def cumprod(b: Builder, node: SourceNode, x: Value, axis: Value) -> Value:
         return wrapping(b, lambda wide: _running_product(b, wide, number, exclusive, reverse), data)
 
     if axis.known is not None:
-        return along(x, axes_of(b.scalar(axis), x.rank)[0])
+        return along(guarded(b, x, axis), axes_of(b.scalar(axis), x.rank)[0])
     return b.reshape(along(RuntimeAxis(b, axis, x.rank).folded(x), 1), b.shape_of(x))
 
 

@@ -7,6 +7,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import i64
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder, Operand
 
 _KNOWN_BAND = "The diagonals `k` must be known when converting."
@@ -40,6 +41,7 @@ def _picked(b: Builder, x: Value, axes: int, places: Value, valid: Value, otherw
 
 @extractor("MatrixDiagPart", "MatrixDiagPartV2", "MatrixDiagPartV3", "BatchMatrixDiagPart", limits=_KNOWN_BAND)
 def diag_part(b: Builder, node: SourceNode, x: Value, k: Value | None = None, padding: Operand = 0) -> Value:
+    x = guarded(b, x, k)
     band, rows, columns = _Band(node, k), b.dim(x, -2), b.dim(x, -1)
     numbers = b.const(band.low) if band.single else b.const([[n] for n in range(band.high, band.low - 1, -1)])
     length, start = band.extent(b, numbers, rows, columns)
@@ -59,12 +61,12 @@ def _unpacked(b: Builder, band: _Band, packed: Value, rows: Value, columns: Valu
 
 @extractor("MatrixSetDiag", "MatrixSetDiagV2", "MatrixSetDiagV3", "BatchMatrixSetDiag", limits=_KNOWN_BAND)
 def set_diag(b: Builder, node: SourceNode, x: Value, packed: Value, k: Value | None = None) -> Value:
-    return _unpacked(b, _Band(node, k), packed, b.dim(x, -2), b.dim(x, -1), x)
+    return _unpacked(b, _Band(node, k), guarded(b, packed, k), b.dim(x, -2), b.dim(x, -1), x)
 
 
 @extractor("MatrixDiag", "MatrixDiagV2", "MatrixDiagV3", "BatchMatrixDiag", limits=_KNOWN_BAND)
 def matrix_diag(b: Builder, node: SourceNode, packed: Value, k: Value | None = None, *options: Value) -> Value:
-    band = _Band(node, k)
+    band, packed = _Band(node, k), guarded(b, packed, k)
     least = b.sub(b.dim(packed, -1), min(band.high, 0)), b.add(b.dim(packed, -1), max(band.low, 0))
     given = [b.cast(size, i64) for size in options[:2]] or [b.const(-1)] * 2
     square = b.logical_and(b.less(given[0], 0), b.less(given[1], 0))

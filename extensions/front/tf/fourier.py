@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.complex import Complex
 from mo.front.tf.node import SourceNode
 from mo.ir import dims
 from mo.ir.op import Op
-from mo.ir.types import f32
+from mo.ir.types import f32, is_static, static
 from mo.ir.value import Value
+from mo.middle.generic import generic, generic_entries
+from mo.middle.guards import guarded, while_empty
 from mo.ops.builder import Builder
 from mo.ops.fourier import DFT, IDFT, IRDFT, RDFT
-
-from .empty_results import constant_if_empty
 
 _AXIS_COUNTS = {"": 1, "2D": 2, "3D": 3}
 _NOT_EMPTY = "A transform of length 0 is not supported."
@@ -34,7 +36,10 @@ def _axes(node: SourceNode, x: Value) -> range:
 
 def _transformed(b: Builder, kind: type[Op], x: Value, axes: Sequence[int], *lengths: Value) -> Value:
     """IR's transforms do not take float64, and the CPU runtime crashes on an input that it knows to be empty."""
-    return constant_if_empty(b, x, b.cast(b(kind(b.cast(x, f32), b.ints(axes), *lengths)), x.dtype))
+    result = b.cast(b(kind(b.cast(x, f32), b.ints(axes), *lengths)), x.dtype)
+    if 0 not in x.shape or 0 not in result.shape or not is_static(result.shape):
+        return result
+    return guarded(b, b.const(np.empty(static(result.shape), x.dtype)), b.shape_of(x), *lengths)
 
 
 def _parted(b: Builder, interleaved: Value) -> Complex:
@@ -53,7 +58,7 @@ def _is_power_of_two(size: dims.Dim) -> bool:
 def fft(b: Builder, node: SourceNode, z: Complex) -> Complex:
     axes, inverse = _axes(node, z.real), "IFFT" in node.op
     if 0 in z.real.shape:
-        return z
+        return z.map(lambda part: while_empty(b, part, z.real))
     if all(_is_power_of_two(z.real.shape[axis]) for axis in axes):
         return _parted(b, _transformed(b, IDFT if inverse else DFT, b.stack(z.parts(), -1), axes))
     # At other lengths the CPU runtime's DFT is slow, and off by 1e-3 at 2,000 points. Its RDFT is neither.
@@ -84,7 +89,7 @@ def _check_lengths(lengths: Value, axes: Sequence[int]) -> None:
 
 def _cropped(b: Builder, x: Value, axes: Sequence[int], sizes: Value) -> Value:
     """TensorFlow's kernels drop what they do not need. Its Python functions have padded an input that is too short."""
-    if all(dims.provably_equal(x.shape[axis], size) for axis, size in zip(axes, sizes.entries(), strict=True)):
+    if tuple(generic(x).shape[axis] for axis in axes) == generic_entries(sizes):
         return x
     return b.slices(x, axes, [0] * len(axes), sizes)
 

@@ -9,6 +9,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import boolean, i32, i64, is_float, is_static, static, string
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.indexing import GatherND, NonZero, ScatterNDUpdate, index_depth
 from mo.ops.reduction import ReduceLogicalAnd
@@ -27,7 +28,7 @@ def gather(b: Builder, node: SourceNode, x: Value, indices: Value, axis: Value |
     indices = _wide(b, indices)
     if axis is None or axis.known is not None:
         number = 0 if axis is None else axis.require_int("the axis")
-        return b.gather(x, indices, number, batch_dims)
+        return b.gather(x, guarded(b, indices, axis), number, batch_dims)
     along = RuntimeAxis(b, axis, x.rank)
     picked = b.gather(along.folded(x, batch_dims), indices, batch_dims + 1, batch_dims)
     return b.reshape(picked, along.replaced(x, [b.dim(indices, i) for i in range(batch_dims, indices.rank)]))

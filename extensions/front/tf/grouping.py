@@ -6,7 +6,8 @@ from mo.errors import ShapeError, UnsupportedError
 from mo.ir import dims
 from mo.ir.types import i64, string, unify
 from mo.ir.value import Value
-from mo.middle.generic import generic
+from mo.middle.generic import generic, is_always_empty
+from mo.middle.guards import while_empty
 from mo.ops.builder import Builder
 from mo.ops.indexing import NonZero, ScatterNDUpdate
 from mo.ops.reduction import CumSum, ReduceLogicalOr, ReduceMax
@@ -52,13 +53,13 @@ def positions(b: Builder, x: Value) -> Value:
 
 
 def true_positions(b: Builder, flags: Value) -> Value:
-    return b.ints([]) if flags.shape == (0,) else b.squeeze(b(NonZero(flags)), [0])
+    return while_empty(b, b.ints([]), flags) if flags.shape == (0,) else b.squeeze(b(NonZero(flags)), [0])
 
 
 def largest(b: Builder, vector: Value) -> Value:
     """The largest element, or 0 if none is larger."""
     if vector.shape == (0,):
-        return b.const(0)
+        return while_empty(b, b.const(0), vector)
     return integer_extreme(b, ReduceMax, b.concat([b.ints([0]), vector], 0), [0], keep_dims=False)
 
 
@@ -75,7 +76,7 @@ def running_totals(b: Builder, lengths: Value) -> Value:
 def combined(b: Builder, rows: Value, ids: Value, count: Value, reduction: str = "sum", start: float = 0) -> Value:
     """`count` rows, each the reduction of `start` and the rows that have its id. Rows with other ids are dropped."""
     row_shape = b.dims(rows, range(1, rows.rank))
-    if ids.shape == (0,):
+    if is_always_empty(ids):
         return b.full([count, row_shape], start, rows.dtype)
     spare_ids = b.select(b.less(ids, 0), count, b.minimum(ids, count))
     initial = b.full([b.add(count, 1), row_shape], start, rows.dtype)

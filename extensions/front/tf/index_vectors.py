@@ -5,6 +5,7 @@ from __future__ import annotations
 from mo.errors import ShapeError
 from mo.ir.types import is_integer, is_static, static
 from mo.ir.value import Value
+from mo.middle.generic import generic
 from mo.ops.builder import Builder
 from mo.ops.movement import Concat
 from mo.ops.shape import Unsqueeze
@@ -18,7 +19,9 @@ def length_of(vector: Value, what: str) -> int:
 
 def with_length(b: Builder, vector: Value, length: int) -> Value:
     """`vector`, whose length the op settles even if its shape does not show it."""
-    return vector if vector.shape == (length,) else b.reshape(vector, [length])
+    if generic(vector).shape == (length,):
+        return vector
+    return b.squeeze(b.reshape(vector, [1, length]), [0])  # OpenVINO does not check a Reshape to a vector
 
 
 def element(b: Builder, vector: Value, index: int) -> Value | int:
@@ -28,7 +31,7 @@ def element(b: Builder, vector: Value, index: int) -> Value | int:
     match vector.producer:
         case Unsqueeze(scalar):
             return scalar
-        case Concat(parts) if all(is_static(part.shape) for part in parts):
+        case Concat(parts) if all(is_static(generic(part).shape) for part in parts):
             for part in parts:
                 (length,) = static(part.shape)
                 if index < length:

@@ -14,6 +14,7 @@ import numpy as np
 from mo.ir import dims
 from mo.ir.types import DType, boolean, i32, i64, is_integer, is_static
 from mo.ir.value import Value, common_dtype
+from mo.middle.generic import generic
 from mo.ops.bitwise import BitwiseAnd, BitwiseOr
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Convert, Divide, LogicalXor
@@ -70,7 +71,7 @@ def is_size(x: Value) -> bool:
                 return False
             pending += [operand for operand in op.inputs if operand not in seen]
             seen.update(op.inputs)
-    return True
+    return all(is_static(generic(value).shape) for value in seen)  # or a reshape could make them many
 
 
 def _is_large(number: dims.Dim) -> bool:

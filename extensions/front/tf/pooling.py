@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops import pooling as ops
 from mo.ops.builder import Builder
 
@@ -25,6 +26,7 @@ def pool(b: Builder, node: SourceNode, x: Value) -> Value:
 
 @extractor("MaxPoolV2", limits=f"The window and the strides must be known when converting. {_LIMITS}")
 def max_pool_v2(b: Builder, node: SourceNode, x: Value, ksize: Value, strides: Value) -> Value:
+    x = guarded(b, x, ksize, strides)
     return _pool(b, node, x, ksize.require_ints("the window"), strides.require_ints("the strides"))
 
 

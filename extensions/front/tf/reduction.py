@@ -11,6 +11,7 @@ from mo.front.tf.node import SourceNode
 from mo.ir import dims
 from mo.ir.types import f32, i32, i64, is_integer, static
 from mo.ir.value import Value
+from mo.middle.guards import guarded, while_empty
 from mo.ops import elementwise as ew
 from mo.ops import reduction as ops
 from mo.ops.builder import Builder
@@ -28,10 +29,10 @@ _STEPS_TO_INFINITY = 4
 def reduced(b: Builder, reducer: Reducer, x: Value, axes: Value, keep_dims: bool) -> Value:
     """Applies `reducer`, even over axes that only the run will know."""
     if axes.shape == (0,):
-        axes = b.ints([])
+        x, axes = while_empty(b, x, axes), b.ints([])
     if axes.known is None and x.rank:
         return _over_runtime_axes(b, reducer, x, b.cast(b.flatten(axes), i64), keep_dims)
-    normal = sorted(set(axes_of(axes, x.rank))) if x.rank else []
+    x, normal = guarded(b, x, axes), sorted(set(axes_of(axes, x.rank))) if x.rank else []
     return reducer(b, x, normal, keep_dims) if normal else x
 
 

@@ -9,6 +9,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import INT_MAX, INT_MIN, i64, normal_axis
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.indexing import Roll
 from mo.ops.reduction import ReduceLogicalOr
@@ -23,14 +24,14 @@ def reverse(b: Builder, node: SourceNode, x: Value, flags: Value) -> Value:
     flags = with_length(b, flags, x.rank)
     if flags.known is None:
         return _reversed_where(b, x, flags)
-    return _reversed(b, x, [axis for axis, flag in enumerate(flags.known) if flag])
+    return _reversed(b, guarded(b, x, flags), [axis for axis, flag in enumerate(flags.known) if flag])
 
 
 @extractor("ReverseV2")
 @moves_strings
 def reverse_v2(b: Builder, node: SourceNode, x: Value, axes: Value) -> Value:
     if axes.known_ints is not None or not x.rank:
-        return _reversed(b, x, axes.known_ints or ())
+        return _reversed(b, guarded(b, x, axes), axes.known_ints or ())
     hits = b.equal(b.unsqueeze(b.mod(b.vector(axes), x.rank), [1]), b.ints(range(x.rank)))
     return _reversed_where(b, x, b.reduce(ReduceLogicalOr, hits, [0]))
 

@@ -10,7 +10,7 @@ from mo.front.tf.node import SourceNode
 from mo.ir import dims
 from mo.ir.types import i64, is_static
 from mo.ir.value import Value
-from mo.middle.generic import generic
+from mo.middle.generic import generic, is_always_empty
 from mo.ops.builder import Builder
 from mo.ops.indexing import GatherND, ScatterNDUpdate
 from mo.ops.reduction import ReduceLogicalAnd
@@ -25,7 +25,7 @@ _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_ax
 
 def scattered(b: Builder, x: Value, indices: Value, updates: Value, reduction: str = "none") -> Value:
     """`x` with a row of `updates` applied at each row of the matrix `indices`, in order."""
-    if 0 in indices.shape or 0 in x.shape:
+    if is_always_empty(indices, x):
         return x
     if reduction == "none":
         return b(ScatterNDUpdate(x, indices, _last_of_repeats(b, x, indices, updates)))
@@ -70,7 +70,7 @@ def tensor_scatter(b: Builder, node: SourceNode, x: Value, indices: Value, updat
 def strided_slice_update(
     b: Builder, node: SourceNode, x: Value, begin: Value, end: Value, strides: Value, value: Value
 ) -> Value:
-    if 0 in x.shape or 0 in value.shape:
+    if is_always_empty(x, value):
         return x
     places = b.reshape(b.range(0, b.size_of(x)), b.shape_of(x))
     chosen = node.scope.apply("StridedSlice", places, begin, end, strides, **{m: node.integer(m) for m in _MASKS})

@@ -11,6 +11,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import DType, f32, i32, i64, is_float, u32
 from mo.ir.value import Value
+from mo.middle.generic import is_always_empty
 from mo.ops.builder import Builder
 from mo.ops.elementwise import IsNaN, Sqrt
 
@@ -116,7 +117,7 @@ def bincount(b: Builder, node: SourceNode, x: Value, size: Value, weights: Value
     bins, count = b.cast(x, i64), as_count(b, size)
     binary = node.flag("binary_output", False)
     terms = b.full([b.size_of(x)], 1, weights.dtype)
-    if not binary and 0 not in weights.shape:  # whether there are weights may show only at run time
+    if not binary and not is_always_empty(weights):  # whether there are weights may show only at run time
         terms = b.slice(b.concat([b.flatten(weights), terms], 0), 0, 0, b.size_of(x))
     reduction = "max" if binary else "sum"
     if node.op == "Bincount" or x.rank == 1:

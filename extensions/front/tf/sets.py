@@ -7,6 +7,8 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import INT_MAX, boolean, i32, i64, normal_axis, unify
 from mo.ir.value import Value
+from mo.middle.generic import is_always_empty
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.indexing import GatherND, NonZero
 from mo.ops.reduction import ReduceLogicalOr
@@ -53,7 +55,7 @@ def unique(b: Builder, node: SourceNode, x: Value, axis: Value | None = None) ->
     if axis is None or axis.shape == (0,) or x.rank < 2:
         x.expect_rank(1)
     else:
-        along = normal_axis(axis.require_int("the axis"), x.rank)
+        x, along = guarded(b, x, axis), normal_axis(axis.require_int("the axis"), x.rank)
     labels = _labels(b, b.move_axis(x, along, 0))
     count = extent(b, labels)
     firsts = combined(b, positions(b, labels), labels, count, "min", INT_MAX)
@@ -93,7 +95,7 @@ def _set_members(b: Builder, operation: str, left: Value, right: Value) -> tuple
     if operation == "b-a":
         left, right = right, left
     candidates = b.concat([left, right], 1) if operation == "union" else left
-    if 0 in candidates.shape:
+    if is_always_empty(candidates):
         return b.ints([]), b.const([], left.dtype)
     ordered, _ = b.multi(TopK(candidates, b.dim(candidates, 1), 1, "min"))
     previous = b.gather(ordered, b.maximum(b.range(-1, b.sub(b.dim(ordered, 1), 1)), 0), 1)

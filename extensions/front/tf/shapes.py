@@ -13,6 +13,8 @@ from mo.front.tf.node import SourceNode
 from mo.ir.dims import high, low, provably_different
 from mo.ir.types import Shape, i32, i64, inverse, shape_text
 from mo.ir.value import Value
+from mo.middle.generic import generic
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.reduction import ReduceSum
@@ -56,7 +58,7 @@ def _must_copy_zeros(x: Value, sizes: Shape) -> bool:
 @extractor("ExpandDims")
 def expand_dims(b: Builder, node: SourceNode, x: Value, axis: Value) -> Value:
     if axis.known is not None:
-        return b.unsqueeze(x, [axis.require_int("the axis")])
+        return b.unsqueeze(guarded(b, x, axis), [axis.require_int("the axis")])
     new = RuntimeAxis(b, axis, x.rank + 1)
     old_axes = b.sub(new.positions, b.cast(b.greater(new.positions, new.number), i64))
     picks = b.select(b.equal(new.positions, new.number), x.rank, old_axes)
@@ -70,6 +72,8 @@ def squeeze(b: Builder, node: SourceNode, x: Value) -> Value:
     ones = [axis for axis, dim in enumerate(x.shape) if dim == 1]
     doubtful = [axis for axis, dim in enumerate(x.shape) if axis not in ones and not provably_different(dim, 1)]
     if not doubtful:
+        if x.rank and not _is_only_reshaped(node):  # the rank depends on which dimensions are 1
+            x = guarded(b, x, b.equal(b.shape_of(x), 1))
         return b.squeeze(x, ones)
     recorded = next(iter(node.shapes("_output_shapes")), None)
     if recorded is not None and 0 <= (more := x.rank - len(ones) - len(recorded)) <= len(doubtful):
@@ -118,7 +122,7 @@ def _is_only_reshaped(node: SourceNode) -> bool:
 @extractor("Transpose")
 def transpose(b: Builder, node: SourceNode, x: Value, order: Value) -> Value:
     if order.known_ints is not None:
-        return b.transpose(x, [axis + x.rank if axis < 0 else axis for axis in order.known_ints])
+        return b.transpose(guarded(b, x, order), [axis + x.rank if axis < 0 else axis for axis in order.known_ints])
     return b(Transpose(x, b.mod(order, x.rank))) if x.rank > 1 else x
 
 
@@ -138,7 +142,7 @@ def broadcast_args(b: Builder, node: SourceNode, first: Value, second: Value) ->
 
 def _with_leading_ones(b: Builder, sizes: Value, other: Value) -> Value:
     """`sizes`, made at least as long as `other`."""
-    if low(sizes.expect_rank(1, "a shape")[0]) >= high(other.expect_rank(1, "a shape")[0]):
+    if low(generic(sizes).expect_rank(1, "a shape")[0]) >= high(generic(other).expect_rank(1, "a shape")[0]):
         return sizes
     missing = b.maximum(b.sub(b.shape_of(other), b.shape_of(sizes)), 0)
     return b.concat([b.full(missing, 1, sizes.dtype), sizes], 0)

@@ -6,6 +6,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import INT_MAX, i64, is_static, normal_axis, static
 from mo.ir.value import Value
+from mo.middle.generic import is_always_empty
 from mo.ops.builder import Builder
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.reduction import ReduceLogicalAnd
@@ -57,7 +58,7 @@ def sparse_to_dense(b: Builder, node: SourceNode, indices: Value, shape: Value, 
     indices, shape = _with_rank(b, indices if indices.rank == 2 else b.reshape(indices, [-1, 1]), shape)
     dense = b.broadcast(b.scalar(default), shape)
     updates = values if values.rank else b.broadcast(values, [b.dim(indices, 0)])
-    if node.flag("validate_indices") and 0 not in indices.shape:  # then no index is repeated
+    if node.flag("validate_indices") and not is_always_empty(indices):  # then no index is repeated
         return b(ScatterNDUpdate(dense, indices, updates))
     return scattered(b, dense, indices, updates)
 
@@ -68,7 +69,7 @@ def sparse_reshape(b: Builder, node: SourceNode, indices: Value, shape: Value, w
     sizes, is_open = size_list(b, shape), b.less(wanted, 0)
     given = volume(b, size_list(b, b.select(is_open, 1, wanted)))
     new_shape = b.select(is_open, floor_divmod(b, volume(b, sizes), b.maximum(given, 1))[0], wanted)
-    if 0 in indices.shape or 0 in wanted.shape:
+    if is_always_empty(indices, wanted):
         return [b.full([b.dim(indices, 0), b.dim(wanted, 0)], 0, i64), new_shape]
     flat = raveled(b, _columns(b, indices), sizes)
     return [b.stack(unraveled(b, flat, size_list(b, new_shape)), 1), new_shape]

@@ -15,6 +15,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import f32, i32, i64, type_name, u64
 from mo.ir.value import Value
+from mo.middle.generic import generic
 from mo.ops.bitwise import BitwiseAnd, BitwiseRightShift, BitwiseXor
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Log, Sqrt
@@ -34,7 +35,7 @@ def _signed(word: int) -> int:
 
 def _words(numbers: Value, count: int, what: str) -> list[int]:
     """The halves of the first `count` 64-bit numbers, the lower one first."""
-    given = numbers.require_ints(what)
+    given = generic(numbers).require_ints(what)
     if len(given) < count:
         raise ShapeError(f"{what} must have {count} numbers, but is {numbers.type}.")
     return [_signed(number >> shift) for number in given[:count] for shift in (0, 32)]

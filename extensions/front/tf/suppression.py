@@ -10,6 +10,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import f32, i32, i64
 from mo.ir.value import Value
+from mo.middle.generic import is_always_empty
 from mo.ops import nesting
 from mo.ops.builder import Builder
 from mo.ops.detection import NonMaxSuppression
@@ -48,7 +49,7 @@ def _suppress(
     sigma: Value | None = None,
 ) -> tuple[Value, Value]:
     """A row of (batch, class, box) for each box that is kept, and its score."""
-    if 0 in scores.shape or most.scalar == 0:
+    if is_always_empty(scores) or most.scalar == 0:
         return b.const(np.empty((0, 3), i32)), b.const(np.empty(0, f32))
     overlap = _next_float(b, b.cast(iou_threshold, f32))  # TensorFlow keeps a box that only reaches the threshold
     least = b.const(_FLOAT.min) if score_threshold is None else b.cast(score_threshold, f32)
@@ -140,7 +141,7 @@ def _suppress_each_class(b: Builder, boxes: Value, scores: Value, *limits: Value
         boxes = b.reshape(boxes, [groups, b.dim(scores, 1), 4])
         by_class = b.reshape(by_class, [groups, 1, b.dim(scores, 1)])
     rows, kept = _suppress(b, boxes, by_class, *limits)
-    if rows.shape[0] == 0:
+    if is_always_empty(rows):
         return [kept, kept, b.const(np.empty((0, 4), f32)), kept]
     corners, first = b(GatherND(boxes, b.gather(rows, [0, 2], 1))), b.gather(rows, 0, 1)
     if shared:

@@ -9,6 +9,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import i32, i64, inverse
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.reduction import ReduceProd
 
@@ -26,7 +27,7 @@ def sharding(b: Builder, node: SourceNode, x: Value) -> Value:
 
 @extractor("XlaPad", limits="The interior padding must be known when converting.")
 def pad(b: Builder, node: SourceNode, x: Value, fill: Value, low: Value, high: Value, interior: Value) -> Value:
-    return padded(b, node, x, fill, low, high, interior.require_ints("the interior padding"))
+    return padded(b, node, guarded(b, x, interior), fill, low, high, interior.require_ints("the interior padding"))
 
 
 def padded(b: Builder, node: SourceNode, x: Value, fill: Value, low: Value, high: Value, gaps: Sequence[int]) -> Value:

@@ -7,6 +7,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import DType, inverse, static
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.convolution import Convolution, GroupConvolution
 
@@ -57,6 +58,7 @@ def convolution(b: Builder, node: SourceNode, x: Value, filters: Value, *geometr
         [numbers.axis(first), numbers.axis(second), *numbers.axes(spatial)]
         for first, second, spatial in (_INPUT, _KERNEL, _OUTPUT)
     )
+    x = guarded(b, x, strides, spacing, dilations, group_count, b.shape_of(filters))
     weights = b.transpose(as_float(b, b.cast(filters, dtype)), kernel_order)
     outputs, *rest = static(weights.shape, "the shape of the filter")
     groups = group_count.require_int("the number of groups")

@@ -12,6 +12,7 @@ from mo.front.tf.graph import SourceGraph
 from mo.front.tf.node import Ref, SourceNode
 from mo.ir.types import is_float
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.reduction import ReduceProd
 
@@ -100,6 +101,7 @@ def reduce_window(b: Builder, node: SourceNode, x: Value, initial: Value, *geome
     if (reducers := _reducers(node, "computation")) is None:
         raise UnsupportedError(f"its computation is not {_COMPUTATIONS}.", WITHOUT_XLA)
     (reducer,) = reducers
+    x = guarded(b, x, *geometry[:4])
     window, strides, spacing, dilations = (factors(vector, x.rank) for vector in geometry[:4])
     if geometry[4].rank != 2:
         raise ShapeError(f"the padding must be a pair for each axis, but is {geometry[4].type}.")
