@@ -27,13 +27,17 @@ def join_empty_parts(b: Builder, op: Concat) -> Value | None:
     part = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
     if part is None:
         return None
+    if part.dtype != string:  # which the runtime cannot pad
+        others = [n for n in range(part.rank) if n != axis]
+        wider = [b.pad(x, [0] * x.rank, [int(n != axis) for n in range(x.rank)]) for x in op.parts]
+        return b.slices(b.concat(wider, axis), others, [0] * len(others), [-1] * len(others))
     length = functools.reduce(b.add, (b.dim(x, axis) for x in op.parts))
     return b.reshape(part, [length if n == axis else b.dim(part, n) for n in range(part.rank)])
 
 
 @rule(Pointwise)
 def widen_empty_constant(b: Builder, op: Pointwise) -> Value | None:
-    """Divide(x, empty) -> Slice(Divide(x, Pad(empty))), because OpenVINO reads an element of any constant operand."""
+    """Divide(x, empty) -> Slice(Divide(x, Pad(empty))), because OpenVINO reads a first element, and may crash."""
     port = next((n for n, x in enumerate(op.inputs) if 0 in x.shape and x.known is not None), None)
     if port is None or op.output.known is not None or op.inputs[port].dtype == string:
         return None

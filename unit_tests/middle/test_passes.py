@@ -29,16 +29,13 @@ def repeated(step, *initial, trips=3):
 
 class WorkaroundsTest(ReshapeTest):
     def test_an_invariant_that_comes_to_have_the_shape_of_a_result(self):
-        def loop(x, rows):
-            return repeated(lambda y, i: (tf.tanh(tf.gather(rows, [0]) + y) * 2, i), x, x)[0]
+        def loop(x, row):
+            def step(n, y):
+                return n + 1, tf.reshape(row, [-1, tf.shape(y)[1]]) * y
 
-        def varying_view(x, row):
-            return repeated(lambda y: (tf.tanh(tf.reshape(row, [1, tf.shape(y)[1]]) + y),), x)
+            return tf.while_loop(lambda n, _: n < 3, step, [0, x])[1]
 
-        for function in loop, varying_view:
-            with self.subTest(function.__name__):
-                row = floats(1, 4, seed=1)
-                self.check_reshape(function, [floats(3, 4), row], [floats(1, 4), row], by_openvino=False)
+        self.check_reshape(loop, [floats(3, 4), floats(4)], [floats(1, 4), floats(4)], by_openvino=False)
 
     def test_carried_values_that_change_places(self):
         def swap(x, y):
@@ -111,6 +108,7 @@ class EmptyTest(ReshapeTest):
                     sparse_indices=column, output_shape=[3], sparse_values=rows[:, 0], default_value=0.0
                 ),
                 rows[:, -1],
+                tf.concat([rows, rows * 2], 1),
             )
 
         none = [floats(3, 2), floats(0, 2), ints(0)]

@@ -1,11 +1,20 @@
+import tempfile
+
 import numpy as np
 import tensorflow as tf
 
-from unit_tests.utils.oracle import STATIC, floats, ints
+from unit_tests.utils.oracle import STATIC, floats, ints, run_model
 from unit_tests.utils.reshaping import ReshapeTest
 
 
 class EmptyConstantTest(ReshapeTest):
+    def test_a_saved_model_that_has_no_other_constant(self):
+        x, nothing = floats(1, 2), floats(1, 0, 2)
+        for function in tf.divide, tf.multiply, tf.add, tf.subtract:
+            with self.subTest(function.__name__), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                model, _ = self.converted(lambda x, f=function: f(x, nothing), [x])
+                self.assertEqual(run_model(model.save(f"{folder}/model"), {"x0:0": x})[0].shape, (1, 0, 2))
+
     def test_every_elementwise_op(self):
         def combine(x, n):
             nothing, no_integers = floats(1, 0, 2), ints(0, 1)
