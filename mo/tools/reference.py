@@ -26,10 +26,10 @@ from mo.ir.types import DType, element_type, string
 from mo.middle.preprocess import InputSteps
 from mo.model import Model
 from mo.options import Options
+from mo.tools.samples import refuse_huge
 
 if TYPE_CHECKING:
-    from mo.tools.samples import refuse_huge
-from mo.tools.tf_graph.nodes import Edge
+    from mo.tools.tf_graph.nodes import Edge
 
 
 class TensorFlowError(ConversionError):
@@ -149,8 +149,7 @@ class Reference:
 
     def _fetch(self, ref: Ref) -> list[Any] | None:
         """The tensor and, if a run may skip it, whether it did."""
-        from mo.tools.samples import refuse_huge
-from mo.tools.tf_graph.nodes import RESOURCE, VARIANT
+        from mo.tools.tf_graph.nodes import RESOURCE, VARIANT
 
         edge, tf = self._inner.get(ref), self._tf
         if edge is None or edge.base in (RESOURCE, VARIANT) or self._body.depths.get(ref.node):
@@ -210,8 +209,7 @@ def _ends(source: SourceModel, options: Options) -> tuple[list[Ref], list[bounda
 
 def _declared_type(graph: SourceGraph, ref: Ref) -> int | None:
     """The number of the tensor's type, if its producer tells it and it can be fed."""
-    from mo.tools.samples import refuse_huge
-from mo.tools.tf_graph.nodes import REFERENCE, RESOURCE, VARIANT, output_types
+    from mo.tools.tf_graph.nodes import REFERENCE, RESOURCE, VARIANT, output_types
 
     ref = origin(graph, ref)
     with contextlib.suppress(ConversionError, LookupError, TypeError):
