@@ -45,7 +45,7 @@ class WeightUse(NamedTuple):
 
 def large_weights(graphs: Sequence[Graph]) -> dict[Op, WeightUse]:
     """The large FP32 constants that only convolutions, MatMuls, embeddings and recurrent layers consume."""
-    constants = (op for graph in graphs for op in graph if not op.inputs and is_candidate(op.output))
+    constants = (op for graph in graphs for op in graph if not op.inputs and _is_large(op.output))
     return {op: use for op in constants if (use := _weight_use(op.output))}
 
 
@@ -56,11 +56,7 @@ def compressible(graphs: Sequence[Graph]) -> dict[Op, WeightUse]:
     return {op: use for op, use in weights.items() if op not in sensitive}
 
 
-def exact_constants(graphs: Sequence[Graph]) -> set[Op]:
-    return {op for graph in graphs for op in graph if not op.inputs} - compressible(graphs).keys()
-
-
-def is_candidate(value: Value) -> bool:
+def _is_large(value: Value) -> bool:
     return value.dtype == f32 and value.tensor is not None and value.tensor.size > _MOST_KEPT_ELEMENTS
 
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.types import is_float
+from mo.ir.types import is_float, is_integer
 from mo.ir.value import Value
 from mo.ops import activation as act
 from mo.ops import elementwise as ew
 from mo.ops.dataflow import Dataflow
+from mo.ops.detection import NonMaxSuppression
 from mo.ops.matmul import MatMul
 from mo.ops.normalization import MVN
 from mo.ops.recurrent import GRUSequence, LSTMSequence
@@ -33,32 +34,38 @@ _ACTIVATIONS = (*_BOUNDED, act.Relu, act.Clamp, act.Elu, act.SoftPlus, act.Swish
 def sensitive_constants(graphs: Sequence[Graph]) -> set[Op]:
     ops, flow = [op for graph in graphs for op in graph], Dataflow(graphs)
 
-    def behind(
-        values: Iterable[Value], stops: Callable[[Op], bool] | None = None, every_layer: bool = False
-    ) -> set[Op]:
-        """The constants behind `values`, as far back as the nearest weights unless `every_layer`."""
+    def behind(values: Iterable[Value], stops: Callable[[Op], bool] | None = None, nearest: bool = False) -> set[Value]:
+        """The floats that `values` are computed from. With `nearest`, only as far back as the nearest weights."""
         pending, seen = list(values), set[Value]()
         while pending:
             op = (value := pending.pop()).producer
             if value not in seen and is_float(value.dtype) and not (stops and stops(op)):
                 seen.add(value)
-                pending += (not every_layer and _weights_of(op)) or flow.sources(value)
-        return {value.producer for value in seen if value.tensor is not None}
+                pending += (nearest and _weights_of(op)) or flow.sources(value)
+        return seen
 
+    def operands(*kinds: type[Op]) -> list[Value]:
+        return [op.inputs[0] for op in ops if isinstance(op, kinds)]
+
+    # Near zero these show the absolute error of a sum, such as that of a filter bank's quiet bands.
+    near_zero = behind(operands(ew.Log), _is_activation, nearest=True)
+    near_zero |= behind((x for op in ops if (x := _divisor(op))), _cannot_cross_zero, nearest=True)
     offsets = [found for op in ops for found in _offsets(op)]
-    return set().union(
-        # A phase may be thousands of turns, so no layer before it can afford a relative error.
-        behind((op.x for op in ops if isinstance(op, Sin | Cos | Tan)), every_layer=True),
+    tests = [op for op in ops if isinstance(op, ew.Comparison | NonMaxSuppression)]
+    sensitive = set[Value]().union(
+        behind(operands(Sin, Cos, Tan)),  # a phase may be thousands of turns
+        behind(x for op in ops for x in _rounded_operands(op)),
+        behind(x for x in near_zero if _weights_of(x.producer)),
+        behind((x for x, sizes in offsets if _is_large_mean(sizes)), _carries_no_offset),
+        behind((x for x, sizes in offsets if sizes.max() > LARGE_OFFSET), _carries_no_offset, nearest=True),
         # An exponent is below 89, so the error of the earlier layers stays in proportion.
-        behind(op.x for op in ops if isinstance(op, ew.Exp | Sinh | Cosh)),
-        behind(x for op in ops for x in _discontinuous_operands(op)),
-        # The quiet bands of a filter bank are sums that nearly cancel, and a logarithm shows them.
-        behind((op.x for op in ops if isinstance(op, ew.Log)), _is_activation, every_layer=True),
-        behind((x for op in ops if (x := _sensitive_near_zero(op))), _cannot_cross_zero),
-        behind((x for x, sizes in offsets if sizes.max() > LARGE_OFFSET), _carries_no_offset),
-        behind((x for x, sizes in offsets if _is_large_mean(sizes)), _carries_no_offset, every_layer=True),
-        {x.producer for op in ops if _has_large_gate_bias(op) for x in _weights_of(op)},
+        behind(operands(ew.Exp, Sinh, Cosh), nearest=True),
+        # Any error can flip a near tie, but a tie of the weights themselves is not left to chance.
+        behind((x for op in tests if op.inputs[1].scalar != 0 for x in op.inputs), nearest=True),
+        behind((op.inputs[0] for op in tests if op.inputs[1].scalar == 0), _cannot_cross_zero, nearest=True),
+        (x for op in ops if _has_large_gate_bias(op) for x in _weights_of(op)),
     )
+    return {value.producer for value in sensitive if value.tensor is not None}
 
 
 def bias_of(op: Op) -> np.ndarray | None:
@@ -75,18 +82,16 @@ def _weights_of(op: Op) -> list[Value]:
     return [x for port, x in enumerate(op.inputs) if x.tensor is not None and op.weight_axes(port) is not None]
 
 
-def _discontinuous_operands(op: Op) -> list[Value]:
+def _rounded_operands(op: Op) -> list[Value]:
+    """Those that become an integer, a level or a size."""
     if isinstance(op, ew.Convert):
-        return [] if is_float(op.destination_type) else [op.x]
-    if isinstance(op, ew.Comparison) and op.y.scalar == 0:
+        return [op.x] if is_integer(op.destination_type) else []
+    if not op.exact_ports or isinstance(op, ew.Comparison | NonMaxSuppression):
         return []
-    return [x for port, x in enumerate(op.inputs) if port in op.exact_ports] if op.exact_ports else []
+    return [x for port, x in enumerate(op.inputs) if port in op.exact_ports]
 
 
-def _sensitive_near_zero(op: Op) -> Value | None:
-    """A divisor, or what is compared with zero."""
-    if isinstance(op, ew.Comparison):
-        return op.x if op.y.scalar == 0 else None
+def _divisor(op: Op) -> Value | None:
     if isinstance(op, ew.Power):
         return op.x if (op.y.scalar or 0) < 0 else None
     return op.y if isinstance(op, ew.Divide) else None

@@ -63,8 +63,8 @@ def find_probes(graph: Graph) -> list[Probe]:
 
 class Spans:
     def __init__(self, graph: Graph, compressed: bool) -> None:
-        exact = fp16.exact_constants(graph.nested()) if compressed else None
-        self._own = {op: _span_of(op, exact) for op in graph.ordered()}
+        halved = fp16.compressible(graph.nested()) if compressed else {}
+        self._own = {op: _span_of(op, halved) for op in graph.ordered()}
         self.tolerance = max((span.tolerance for span in self._own.values()), default=EXACT)
         self.rounds_weights = compressed and self.tolerance > EXACT
         self.is_smooth = not any(span.jumps or span.random for span in self._own.values())
@@ -99,15 +99,14 @@ def _jumps(op: Op) -> bool:
     return any(port in op.exact_ports for port in floats) or any(y.uses and not is_float(y.dtype) for y in op.outputs)
 
 
-def _span_of(outer: Op, exact: Container[Op] | None) -> Span:
-    """`exact` holds the constants that are spared, if weights are compressed."""
+def _span_of(outer: Op, halved: Container[Op]) -> Span:
+    """`halved` holds the weights that are compressed to FP16."""
     tolerance, jumps, random = EXACT, False, False
     for op in _with_bodies(outer):
         jumps |= _jumps(op)
         random |= isinstance(op, RandomUniform)
         for value in op.outputs:
             tolerance = max(tolerance, BY_PRECISION.get(type_name(value.dtype), EXACT))
-            offered = exact is not None and fp16.is_candidate(value) and op not in exact
-            if isinstance(value.tensor, fp16.Widened) or (offered and any(n != 1 for n in value.shape)):
+            if isinstance(value.tensor, fp16.Widened) or op in halved:
                 tolerance = max(tolerance, HALF_WEIGHTS)
     return Span(frozenset(), tolerance, jumps, random)

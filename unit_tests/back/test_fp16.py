@@ -83,6 +83,10 @@ class Fp16Test(unittest.TestCase):
         for function in tf.sin, tf.cos:
             self.assertEqual(self.compressed(lambda x, f=function: f(tf.nn.relu(x @ W) @ (W2 * 500)) @ W3), 1)
 
+    def test_a_rounding_or_a_sum_near_zero_keeps_every_layer_before_it(self):
+        for function in tf.round, tf.math.reciprocal, lambda y: tf.math.log(tf.abs(y)):
+            self.assertEqual(self.compressed(lambda x, f=function: f(tf.tanh(x @ W) @ (W2 * 8))), 0)
+
     def test_an_exponential_a_division_or_a_rounding_keeps_the_layer_before_it(self):
         self.assertEqual(self.compressed(lambda x: tf.exp(tf.nn.relu(x @ W) @ W2)), 1)
         self.assertEqual(self.compressed(lambda x: 1 / (x @ W)), 0)
