@@ -128,6 +128,8 @@ class _Hiding:
         b, x = self.b, op.inputs[port]
         if zero := self._zero():
             zero = b.cast(zero, x.dtype)
+            if x.scalar is not None:  # as `add_axes_before_broadcasting` has it
+                zero = b.to_rank(zero, x.rank)
             self.data.add(hidden := b.logical_or(x, zero) if x.dtype == boolean else b.sub(x, zero))
             b.graph.set_input(op, port, hidden)
 
