@@ -8,8 +8,10 @@ from mo.errors import ConversionError
 from mo.ir.dims import Dim, unknown
 from mo.ir.graph import Graph
 from mo.ir.op import Op
+from mo.ir.types import broadcast
 from mo.ir.value import Value
 from mo.ops import inference
+from mo.ops.elementwise import Select
 
 
 def generic(value: Value) -> Value:
@@ -53,6 +55,10 @@ def _inferred(op: Op) -> tuple[Value, ...]:
         twin.__dict__ = op.__dict__ | {"inputs": [x.generic or x for x in op.inputs]}
         try:
             inference.infer(twin)
+            if isinstance(twin, Select):  # after a reshape, the condition may be larger than the branches
+                shape = broadcast(twin.output.shape, twin.condition.shape)
+                if shape != twin.output.shape:
+                    return (Value(op, 0, op.output.dtype, shape),)
         except ConversionError:  # it needs an operand that only the present sizes make known
             pass
         else:

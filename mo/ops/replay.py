@@ -1,4 +1,4 @@
-"""Copies a graph op by op, and infers every shape again. Nothing is folded, so the copy has the same layers."""
+"""Copies a graph op by op, and infers every shape again. Nothing is folded, so the copy keeps every layer."""
 
 from __future__ import annotations
 
@@ -8,15 +8,16 @@ from mo.errors import ConversionError, ShapeError
 from mo.ir import dims
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.types import Shape, shape_text, unify_dims, with_dim
+from mo.ir.types import Shape, broadcast, shape_text, unify_dims, with_dim
 from mo.ir.value import Value
 from mo.ops import inference
+from mo.ops.builder import Builder
 from mo.ops.const import Const
 from mo.ops.control import Assign, If, Loop, ReadValue, either
 from mo.ops.elementwise import Select
 from mo.ops.emitter import Emitter
 from mo.ops.reduction import ReduceProd
-from mo.ops.shape import Reshape
+from mo.ops.shape import Broadcast, Reshape
 
 _WAY_OUT = "Choose input shapes that fit this layer, or convert the source model again with --input."
 
@@ -66,7 +67,7 @@ class _Replay:
                 copy = op.replace(then_body=then, else_body=otherwise)
             else:
                 copy = op.replace()
-            copy.inputs = inputs
+            copy.inputs = _select_operands(graph, op, *inputs) if isinstance(op, Select) else inputs
             if _is_broken_guard(copy):
                 raise ShapeError("the conversion built in a dimension that the new shapes change.")
             _add(graph, copy, op)
@@ -109,6 +110,16 @@ class _Replay:
                 changing.update((n, axis) for axis, pair in enumerate(kept) if not dims.provably_equal(*pair))
             if len(changing) == found:
                 return body
+
+
+def _select_operands(graph: Graph, op: Select, condition: Value, then: Value, otherwise: Value) -> list[Value]:
+    """A condition that has become larger than both branches needs the Broadcast that `Builder.select` adds."""
+    sizes = zip(reversed(condition.shape), reversed(broadcast(then.shape, otherwise.shape)), strict=False)
+    if any(size == 1 and own != 1 for own, size in sizes):
+        b = Builder(graph)
+        b.origin = op.origin
+        otherwise = b(Broadcast(otherwise, b.shape_of(condition), "bidirectional"))
+    return [condition, then, otherwise]
 
 
 def _is_broken_guard(op: Op) -> bool:

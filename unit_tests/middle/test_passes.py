@@ -78,6 +78,13 @@ class BroadcastTest(ReshapeTest):
 
         self.check_reshape(prelu, [floats(1, 4)], [floats(3, 4)], by_openvino=False)
 
+    def test_a_condition_that_comes_to_stretch_the_branches(self):
+        def choose(x, y):
+            chosen = tf.where(y > 0, x, 0.0)
+            return tf.concat([chosen, y], 1), tf.shape(chosen)
+
+        self.check_reshape(choose, [floats(3, 4)] * 2, [floats(1, 4), floats(3, 4)])
+
     def test_a_neutral_operand_along_fixed_channels_still_goes(self):
         model = self.converted(lambda x: x @ floats(4, 5) * np.ones(5, np.float32) + np.zeros(5), [floats(3, 4)])[0]
         self.assertEqual(op_counts(model), {"MatMul": 1})
