@@ -20,17 +20,15 @@ def is_parted(x: Value) -> bool:
 
 
 def copied(b: Builder, x: Value) -> Value:
-    """`x` again, in memory of its own."""
-    if not x.rank:  # OpenVINO sees through a list of scalars
-        return b.gather(b.pad(b.unsqueeze(x, [0]), [0], [1]), 0)
-    return b.gather(b.stack([x, x], 0), 0)
+    """`x` again, in memory of its own. Not through a Concat, which OpenVINO removes if `x` has one element."""
+    return b.gather(b.pad(b.unsqueeze(x, [0]), [0] * (x.rank + 1), [1, *[0] * x.rank]), 0)
 
 
 def is_copy(value: Value) -> bool:
     """Whether `copied` gave this value."""
     match value.producer:
         case Gather(Value(Concat((Value(Unsqueeze(x)), Value(Unsqueeze(same))), 0)), Value(scalar=0)):
-            return x is same
-        case Gather(Value(Pad(Value(Unsqueeze(x)), Value(ints=(0,)), Value(ints=(1,)))), Value(scalar=0)):
-            return not x.rank
+            return x is same  # as in the IR of earlier versions
+        case Gather(Value(Pad(Value(Unsqueeze()), Value(ints=tuple(begin)), Value(ints=(1, *end)))), Value(scalar=0)):
+            return not any([*begin, *end])
     return False

@@ -35,7 +35,8 @@ class WorkaroundsTest(ReshapeTest):
 
             return tf.while_loop(lambda n, _: n < 3, step, [0, x])[1]
 
-        self.check_reshape(loop, [floats(3, 4), floats(4)], [floats(1, 4), floats(4)], by_openvino=False)
+        for shape in (1, 4), (1, 1):
+            self.check_reshape(loop, [floats(3, 4), floats(4)], [floats(*shape), floats(shape[1])], by_openvino=False)
 
     def test_carried_values_that_change_places(self):
         def swap(x, y):
