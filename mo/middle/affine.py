@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from mo.ir.op import Op
@@ -11,6 +13,26 @@ from mo.middle.rules import rule
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Add, Binary, Ceiling, Convert, Divide, Floor, Multiply, Negative, Round, Subtract
 from mo.ops.matmul import MatMul
+
+_WIDEST_EXPONENT = 110  # of f32's 126, which leaves room for the smaller elements of a constant
+_HARMLESS_EXPONENT = 24  # a factor within this is not worth reading large weights for
+
+
+def exponents(constant: Value, inverted: bool = False) -> tuple[int, int]:
+    """The least and the greatest binary exponent of a constant's elements, or of their reciprocals."""
+    found = np.frexp(np.float64(constant.require("a factor")))[1]
+    low, high = (int(found.min()), int(found.max())) if found.size else (0, 0)
+    return (-high, -low) if inverted else (low, high)
+
+
+def product_fits(factor: tuple[int, int], weights: Value | None) -> bool:
+    """Whether a factor with these exponents, multiplied into the weights if any, stays a normal f32."""
+    low, high = factor
+    if weights and weights.tensor and (weights.known is not None or max(-low, high) > _HARMLESS_EXPONENT):
+        blocks = map(weights.tensor.read, weights.tensor.blocks())
+        largest = math.frexp(max(float(np.abs(block).max(initial=0)) for block in blocks))[1]
+        low, high = min(low, low + largest), max(high, high + largest)
+    return max(-low, high) <= _WIDEST_EXPONENT
 
 
 def with_constant(op: Op) -> tuple[Value, Value] | None:
@@ -67,7 +89,7 @@ def scale_into_weights(b: Builder, op: Multiply | Divide) -> Value | None:
     layer = output.producer
     weights, channel_axes = layer.inputs[1], layer.weight_axes(1) or ()
     sizes = [size if i in channel_axes and factors.size > 1 else 1 for i, size in enumerate(static(weights.shape))]
-    if np.prod(sizes) != factors.size:
+    if np.prod(sizes) != factors.size or not product_fits(exponents(scale, isinstance(op, Divide)), weights):
         return None
     scaled = b(op.replace(x=weights, y=b.const(factors.reshape(sizes))))
     result = b(layer.with_inputs([layer.inputs[0], scaled, *layer.inputs[2:]]))

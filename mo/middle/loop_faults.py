@@ -139,7 +139,7 @@ def _may_overwrite(result: Value, x: Value) -> bool:
         return x is result.producer.x
     if not x.producer.inputs:  # the body's own inputs are safe, except that the runtime views a scalar as a vector
         return not x.rank and result.type == x.type and isinstance(result.producer, Pointwise)
-    return result.type == x.type or not is_static(result.shape)
+    return (result.dtype, result.rank) == (x.dtype, x.rank) or not is_static(result.shape)  # a reshape may equal them
 
 
 def _may_be_a_view(op: Op) -> bool:

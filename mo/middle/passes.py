@@ -21,7 +21,9 @@ from mo.middle import (
     recurrent,
     rewrite_faults,
     runtime_faults,
+    scale_faults,
     size_faults,
+    string_faults,
 )
 from mo.middle.generic import rely_on_input_shapes
 from mo.middle.hiding import hide_constants
@@ -60,7 +62,7 @@ OPTIMISING: tuple[Pass, ...] = (
 )
 # These run when converting and after every reshape, so each must recognise its own work and add nothing to it.
 WORKAROUNDS: tuple[Pass, ...] = (
-    _rules(runtime_faults, rewrite_faults, size_faults, attention_faults),
+    _rules(runtime_faults, rewrite_faults, size_faults, attention_faults, scale_faults, string_faults),
     loop_faults.refuse_strings,
     loop_faults.copy_handed_over_values,
     loop_faults.protect_invariants,

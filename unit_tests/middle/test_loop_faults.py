@@ -58,3 +58,16 @@ class LoopFaultsTest(FaultTest):
             return tf.while_loop(lambda i, _: i < count, step, [0, base * 0])[1]
 
         self.check(function, 3, floats(4))
+
+    def test_a_view_of_an_invariant_is_not_overwritten_after_a_reshape(self):
+        def function(x):
+            rows = tf.reduce_sum(x, 1, keepdims=True)[None]
+            return tf.while_loop(lambda i, _: i < 3, lambda i, y: (i + 1, rows[0] + y), [0, x])[1]
+
+        self.check_reshaped(function, floats(5, 3), floats(5, 1))
+
+    def test_a_view_of_an_invariant_of_one_element_is_not_overwritten(self):
+        def function(count, x, w):
+            return tf.while_loop(lambda i, _: i < count, lambda i, y: (i + 1, tf.reshape(w, [1, 1]) + y), [0, x])[1]
+
+        self.check(function, 3, floats(1, 1), floats(1, 1, 1), dynamic=[[], [1, 1], [1, 1, 1]])

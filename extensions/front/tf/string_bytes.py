@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mo.ir.types import i32, u8
+from mo.ir.types import i32, string, u8
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.reduction import ReduceLogicalAnd, ReduceMax
@@ -35,10 +35,10 @@ def unpacked_array(b: Builder, strings: np.ndarray) -> Unpacked:
 def unpacked(b: Builder, x: Value) -> Unpacked:
     if x.tensor is not None:
         return unpacked_array(b, x.tensor.array())
-    begins, ends, symbols = b.multi(StringTensorUnpack(b.flatten(x)))
-    if x.rank != 1:
-        begins, ends = (b.reshape(places, b.shape_of(x)) for places in (begins, ends))
-    return Unpacked(begins, ends, b.concat([symbols, b.const([0], u8)], 0))
+    # A spare string, because the CPU plugin skips an empty input and leaves the last inference's outputs.
+    *offsets, symbols = b.multi(StringTensorUnpack(b.concat([b.flatten(x), b.const([b"\0"], string)], 0)))
+    begins, ends = (b.reshape(b.slice(places, 0, 0, -1), b.shape_of(x)) for places in offsets)
+    return Unpacked(begins, ends, symbols)
 
 
 def spelt(b: Builder, text: Unpacked, width: Value) -> Value:

@@ -1,0 +1,28 @@
+"""Valid graphs of strings that the CPU plugin fails on unless they are rewritten."""
+
+import numpy as np
+import tensorflow as tf
+
+from unit_tests.utils.faults import FaultTest
+
+WORDS = np.array([b"a", b"", b"bc"], object)
+
+
+class StringFaultsTest(FaultTest):
+    def test_a_table_of_one_row(self):
+        self.check(lambda index: tf.strings.length(tf.gather(WORDS[2:], index)), 0)
+
+    def test_several_views_of_one_tensor(self):
+        def function(ids):
+            words = tf.gather(WORDS, ids)
+            views = tf.reshape(words, [-1, 1]), words[None, None], tf.reshape(words, [1, -1])
+            return [*views, tf.strings.length(words)]
+
+        self.check(function, np.int32([[2, 0], [1, 2]]))
+        self.check(function, 2)
+
+    def test_an_output_of_a_shape_that_an_input_gives(self):
+        self.check(lambda ids, shape: tf.reshape(tf.gather(WORDS, ids), shape), [2, 0], [1, -1], dynamic=[[2], [2]])
+
+    def test_an_empty_batch_after_a_full_one(self):
+        self.check(lambda x: tf.equal(x, x[::-1]), WORDS, also=[[WORDS[:0]]])
