@@ -7,7 +7,7 @@ import math
 from mo.ir.types import is_float
 from mo.ir.value import Value
 from mo.middle.algebra import either_way, factors, is_close, is_polynomial, number, under, unwrapped
-from mo.middle.folding import fits_within
+from mo.middle.folding import always_fits
 from mo.middle.rules import rule
 from mo.ops.activation import Clamp, Gelu, HSigmoid, HSwish, PRelu, Relu, Sigmoid, Swish, Tanh
 from mo.ops.builder import Builder
@@ -71,7 +71,7 @@ def fuse_prelu(b: Builder, op: Add | Subtract) -> Value | None:
             (values, values[::-1]) if len(values) == 2 else [(None, values[0])] if values[1:] == [] else ()
         ):
             multiple = _multiple_of_minimum(part, x)
-            if multiple and (slope is None or fits_within(slope, x)):
+            if multiple and (slope is None or always_fits(slope, x)):
                 scale = coefficient * multiple * (-1 if isinstance(op, Subtract) else 1)
                 return b(PRelu(x, b.const(scale, x.dtype) if slope is None else b.to_rank(b.mul(slope, scale), x.rank)))
     return None

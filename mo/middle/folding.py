@@ -49,12 +49,6 @@ def is_zeros(value: Value) -> bool:
     return value.tensor is not None and not any(value.tensor.read(block).any() for block in value.tensor.blocks())
 
 
-def fits_within(constant: Value, x: Value) -> bool:
-    """Whether broadcasting with a constant leaves the present shape of `x` as it is."""
-    sizes = zip(reversed(constant.shape), reversed(x.shape), strict=False)
-    return constant.tensor is not None and constant.rank <= x.rank and all(own in (1, size) for own, size in sizes)
-
-
 def always_fits(constant: Value, x: Value) -> bool:
     """Whether broadcasting with a constant leaves the shape of `x` as it is, however the IR is reshaped."""
     if constant.tensor is None or constant.rank > x.rank:

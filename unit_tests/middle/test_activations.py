@@ -1,11 +1,13 @@
 import math
 
+import numpy as np
 import tensorflow as tf
 
 from unit_tests.utils.fusion import FusionTest
 from unit_tests.utils.oracle import floats
 
 X, SLOPES = floats(4, 6, low=-4, high=4), floats(6)
+MIX = np.eye(6, dtype=np.float32)  # fixes the channels, which a reshape could make 1
 TANH_SCALE = math.sqrt(2 / math.pi)
 
 SPELLINGS = {
@@ -47,7 +49,7 @@ class ActivationFusionTest(FusionTest):
         for op, spellings in SPELLINGS.items():
             for n, spelling in enumerate(spellings):
                 with self.subTest(op, spelling=n):
-                    self.assertEqual(self.layers(spelling, X), {op: 1})
+                    self.assertEqual(self.layers(lambda x, f=spelling: f(x @ MIX), X), {"MatMul": 1, op: 1})
 
     def test_near_misses_stay(self):
         for n, miss in enumerate(NEAR_MISSES):

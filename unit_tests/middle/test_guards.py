@@ -31,6 +31,8 @@ class GuardsTest(ReshapeTest):
     def test_axes_that_are_read_from_a_shape(self):
         functions = {
             "sum": tf.reduce_sum,
+            "concat": lambda x, axis: tf.concat([x, x], axis),
+            "split": lambda x, axis: tf.split(x, 2, axis),
             "argmax": tf.argmax,
             "expand": tf.expand_dims,
             "cumprod": tf.math.cumprod,

@@ -86,6 +86,14 @@ class BroadcastTest(ReshapeTest):
 
         self.check_reshape(choose, [floats(3, 4)] * 2, [floats(1, 4), floats(3, 4)])
 
+    def test_operands_that_stretch_only_after_a_reshape(self):
+        def stretch(x, y):
+            loss = tf.raw_ops.SoftmaxCrossEntropyWithLogits(features=x, labels=y)[0]
+            prelu = tf.nn.relu(x) - floats(3, 4) * tf.nn.relu(-x)
+            return loss, tf.math.real(tf.complex(x, y)), prelu
+
+        self.check_reshape(stretch, [floats(3, 4)] * 2, [floats(1, 4), floats(3, 4)], by_openvino=False)
+
     def test_a_neutral_operand_along_fixed_channels_still_goes(self):
         model = self.converted(lambda x: x @ floats(4, 5) * np.ones(5, np.float32) + np.zeros(5), [floats(3, 4)])[0]
         self.assertEqual(op_counts(model), {"MatMul": 1})

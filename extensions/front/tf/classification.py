@@ -6,6 +6,7 @@ from mo.front.extractor import extractor
 from mo.front.tf.node import SourceNode
 from mo.ir.types import i32
 from mo.ir.value import Value
+from mo.middle.generic import generic
 from mo.ops.activation import LogSoftmax, Softmax
 from mo.ops.builder import Builder
 from mo.ops.elementwise import IsFinite, Negative
@@ -24,7 +25,7 @@ def _at_label(b: Builder, scores: Value, is_label: Value) -> Value:
 
 @extractor("SoftmaxCrossEntropyWithLogits")
 def cross_entropy(b: Builder, node: SourceNode, logits: Value, labels: Value) -> list[Value]:
-    if logits.shape != labels.shape:
+    if generic(logits).shape != generic(labels).shape:
         logits = b(Broadcast(logits, b.shape_of(labels), "bidirectional"))
     logits.expect_rank(2, "the logits")
     loss = b.reduce(ReduceSum, b.mul(labels, b(Negative(b(LogSoftmax(logits, 1))))), [1])

@@ -10,6 +10,7 @@ from mo.front.tf.complex import Complex, part_type
 from mo.front.tf.extractors.utils import tf_dtype_number
 from mo.front.tf.node import SourceNode
 from mo.ir.value import Value
+from mo.middle.generic import generic
 from mo.ops.builder import Builder
 from mo.ops.shape import Broadcast
 
@@ -35,7 +36,9 @@ def from_parts(b: Builder, node: SourceNode, real: Value, imag: Value) -> Comple
 
 
 def _stretched(b: Builder, x: Value, other: Value) -> Value:
-    return x if x.shape == other.shape or not other.rank else b(Broadcast(x, b.shape_of(other), "bidirectional"))
+    if not other.rank or generic(x).shape == generic(other).shape:
+        return x
+    return b(Broadcast(x, b.shape_of(other), "bidirectional"))
 
 
 @extractor(*_MEASURES, accepts=_COMPLEX)

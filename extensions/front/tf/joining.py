@@ -10,6 +10,7 @@ from mo.front.tf.node import SourceNode
 from mo.ir.dims import provably_different
 from mo.ir.types import normal_axis, shape_text
 from mo.ir.value import Value
+from mo.middle.guards import guarded
 from mo.ops.builder import Builder
 from mo.ops.movement import Split, VariadicSplit
 
@@ -40,7 +41,7 @@ def unpack(b: Builder, node: SourceNode, x: Value) -> list[Value]:
 def concat(b: Builder, node: SourceNode, *inputs: Value) -> Value:
     axis, parts = (inputs[0], inputs[1:]) if node.op == "Concat" else (inputs[-1], inputs[:-1])
     if axis.known is not None:
-        return b.concat(parts, axis.require_int("the axis"))
+        return b.concat([guarded(b, parts[0], axis), *parts[1:]], axis.require_int("the axis"))
     along = RuntimeAxis(b, axis, parts[0].rank)
     return along.unfolded(b.concat([along.folded(part) for part in parts], 1), parts[0])
 
@@ -67,6 +68,6 @@ def _equal_parts(b: Builder, x: Value, axis: int, count: int) -> Sequence[Value]
 
 def _split_along(b: Builder, x: Value, axis: Value, cut: Callable[[Value, int], Sequence[Value]]) -> list[Value]:
     if axis.known is not None:
-        return list(cut(x, normal_axis(axis.require_int("the axis"), x.rank)))
+        return list(cut(guarded(b, x, axis), normal_axis(axis.require_int("the axis"), x.rank)))
     along = RuntimeAxis(b, axis, x.rank)
     return [along.unfolded(part, x) for part in cut(along.folded(x), 1)]

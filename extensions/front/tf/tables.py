@@ -14,8 +14,9 @@ from mo.front.tf.handles import Table
 from mo.front.tf.node import SourceNode
 from mo.front.tf.sharing import resource_key
 from mo.ir.op import Op
-from mo.ir.types import INT_MAX, INT_MIN, i64, is_integer, is_static, static, string, unify
+from mo.ir.types import INT_MAX, INT_MIN, i64, is_integer, is_static, string, unify
 from mo.ir.value import Value
+from mo.middle.guards import empty
 from mo.ops.builder import Builder
 from mo.ops.ends import Parameter
 
@@ -206,7 +207,7 @@ def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Val
     if (wanted.dtype, default.dtype) != (table.key_type, table.value_type):
         raise ShapeError(f"the keys {wanted.type} and the default {default.type} are not of the table's types.")
     if is_static(wanted.shape) and 0 in wanted.shape:
-        return b.const(np.empty(static(wanted.shape), table.value_type))
+        return empty(b, b.shape_of(wanted), table.value_type)
     if source := _wide_input(wanted):
         b.warn(
             f"its keys come from {source}, which the CPU runtime narrows to 32 bits, so an id beyond that range wraps "
