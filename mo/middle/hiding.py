@@ -90,7 +90,9 @@ class _Hiding:
                 pairs = enumerate(zip(body.inputs, op.inputs[len(op.inputs) - len(body.inputs) :], strict=True))
                 changing = op.carried + op.sliced if isinstance(op, Loop) else 0
                 _Hiding(body, [inner for n, (inner, outer) in pairs if n < changing or outer in self.data]).run()
-            if not op.pure or not self.data.isdisjoint(op.inputs):
+            # OpenVINO drops the empty parts of a Concat, and may then find it constant.
+            read = [x for x in op.inputs if 0 not in x.shape] if isinstance(op, Concat) else op.inputs
+            if not op.pure or not self.data.isdisjoint(read):
                 self.data.update(op.outputs)
             elif not isinstance(op, _FOLDED_BY_OPENVINO) or not self.unfolded.isdisjoint(op.inputs):
                 self.unfolded.update(op.outputs)
@@ -103,7 +105,7 @@ class _Hiding:
         if isinstance(op, Slice) and _shrinks_as_input_grows(op):
             return [1]
         if isinstance(op, Pointwise):
-            return _signed_range_ports(op) if self.data.isdisjoint(op.inputs) else []
+            return _signed_range_ports(op) or _empty_broadcast_ports(op) if self.data.isdisjoint(op.inputs) else []
         if not isinstance(op, _SIZED_BY_FIRST + _SIZED_BY_SECOND) or not self.data.isdisjoint(op.inputs):
             return []
         if isinstance(op, Unique | NonMaxSuppression):
@@ -182,6 +184,12 @@ def _signed_range_ports(op: Pointwise) -> list[int]:
         case _:
             return ports if isinstance(op, Negative) or is_float(op.output.dtype) else []
     return ports[:1] if np.any(may_be_negative) else []
+
+
+def _empty_broadcast_ports(op: Pointwise) -> list[int]:
+    """OpenVINO writes out of bounds when it folds a broadcast to an empty shape."""
+    broadcasts = len({x.shape for x in op.inputs if x.rank}) > 1
+    return [port for port, x in enumerate(op.inputs) if 0 in x.shape][:1] if broadcasts else []
 
 
 def _has_range(x: Value) -> bool:

@@ -29,7 +29,7 @@ def rearrange_strings_by_gather(b: Builder, op: View | Transpose) -> Value | Non
     that is an output.
     """
     x, *others = op.inputs
-    if x.dtype != string:
+    if x.dtype != string or x.tensor is not None or 0 in x.shape:
         return None
     match x.producer, op:
         case Gather(table, positions, _, 0), _ if table.rank == 1 and not isinstance(x.producer, WrappingGather):

@@ -4,7 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 from unit_tests.utils.faults import FaultTest
-from unit_tests.utils.oracle import floats
+from unit_tests.utils.oracle import assert_same, floats, run_model
 
 
 class HidingTest(FaultTest):
@@ -83,3 +83,10 @@ class HidingTest(FaultTest):
             return tf.raw_ops.BlockLSTMV2(seq_len_max=np.int64(4), x=x, cs_prev=state, h_prev=state, **weights).h
 
         self.check(function, floats(4, 1, 3), dynamic=[[4, None, 3]])
+
+    def test_a_search_in_an_empty_batch(self):
+        self.check(tf.searchsorted, floats(0, 1), floats(0, 4), dynamic=[[0, 1], [0, 4]])
+
+    def test_unique_of_what_a_reshape_makes_empty(self):
+        model = self.check(lambda x: tf.unique(x).y, floats(3)).reshape({"x0": [0]})
+        assert_same(run_model(model, {"x0:0": floats(0)})[0], floats(0))

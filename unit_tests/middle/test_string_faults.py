@@ -4,6 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.oracle import assert_same, run_model
 
 WORDS = np.array([b"a", b"", b"bc"], object)
 
@@ -26,3 +27,7 @@ class StringFaultsTest(FaultTest):
 
     def test_an_empty_batch_after_a_full_one(self):
         self.check(lambda x: tf.equal(x, x[::-1]), WORDS, also=[[WORDS[:0]]])
+
+    def test_a_slice_that_a_reshape_makes_empty(self):
+        model = self.check(lambda x: x[1:], WORDS[:, None]).reshape({"x0": [1, 1]})
+        assert_same(run_model(model, {"x0:0": WORDS[:1, None]})[0], WORDS[:0, None])
