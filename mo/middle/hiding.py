@@ -15,6 +15,7 @@ from mo.ir.op import Op
 from mo.ir.tensor import SMALL
 from mo.ir.types import INT_MAX, INT_MIN, boolean, i32, i64, is_float, is_static, static, string
 from mo.ir.value import Value
+from mo.ops.bitwise import BitwiseAnd, BitwiseOr, BitwiseRightShift, BitwiseXor
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, Loop, ReadValue
 from mo.ops.detection import NonMaxSuppression
@@ -31,6 +32,7 @@ from mo.ops.unique import Unique
 
 _SIZED_BY_SECOND = (Broadcast, MappedBroadcast, Reshape, Tile, Pad, Slice, OneHot, TopK, VariadicSplit, Interpolate)
 _SIZED_BY_FIRST = (Range, NonZero, Unique, NonMaxSuppression)
+_BITWISE = (BitwiseAnd, BitwiseOr, BitwiseXor, BitwiseRightShift)
 _FOLDED_BY_OPENVINO = (
     *(Pointwise, View, Transpose, Reduction, Concat, Split, Gather, GatherND),
     *(Broadcast, MappedBroadcast, Tile, Pad, Slice, VariadicSplit, Range),
@@ -94,7 +96,7 @@ class _Hiding:
             read = [x for x in op.inputs if 0 not in x.shape] if isinstance(op, Concat) else op.inputs
             if not op.pure or not self.data.isdisjoint(read):
                 self.data.update(op.outputs)
-            elif not isinstance(op, _FOLDED_BY_OPENVINO) or not self.unfolded.isdisjoint(op.inputs):
+            elif not _is_folded_by_openvino(op) or not self.unfolded.isdisjoint(op.inputs):
                 self.unfolded.update(op.outputs)
 
     def _sizing_ports(self, op: Op) -> list[int]:
@@ -105,7 +107,7 @@ class _Hiding:
         if isinstance(op, Slice) and _shrinks_as_input_grows(op):
             return [1]
         if isinstance(op, Pointwise):
-            return _signed_range_ports(op) or _empty_broadcast_ports(op) if self.data.isdisjoint(op.inputs) else []
+            return _signed_range_ports(op) if self.data.isdisjoint(op.inputs) else []
         if not isinstance(op, _SIZED_BY_FIRST + _SIZED_BY_SECOND) or not self.data.isdisjoint(op.inputs):
             return []
         if isinstance(op, Unique | NonMaxSuppression):
@@ -157,6 +159,10 @@ class _Hiding:
         return self.zero
 
 
+def _is_folded_by_openvino(op: Op) -> bool:
+    return isinstance(op, _FOLDED_BY_OPENVINO) and not isinstance(op, _BITWISE)
+
+
 def _shrinks_as_input_grows(op: Slice) -> bool:
     """As `x[-2:9]` does. OpenVINO bounds a slice's length by its length at the largest size."""
     if not (op.start.ints and op.stop.ints and op.step.ints):
@@ -184,12 +190,6 @@ def _signed_range_ports(op: Pointwise) -> list[int]:
         case _:
             return ports if isinstance(op, Negative) or is_float(op.output.dtype) else []
     return ports[:1] if np.any(may_be_negative) else []
-
-
-def _empty_broadcast_ports(op: Pointwise) -> list[int]:
-    """OpenVINO writes out of bounds when it folds a broadcast to an empty shape."""
-    broadcasts = len({x.shape for x in op.inputs if x.rank}) > 1
-    return [port for port, x in enumerate(op.inputs) if 0 in x.shape][:1] if broadcasts else []
 
 
 def _has_range(x: Value) -> bool:

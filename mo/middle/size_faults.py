@@ -39,8 +39,10 @@ def join_empty_parts(b: Builder, op: Concat) -> Value | None:
 def widen_empty_constant(b: Builder, op: Pointwise) -> Value | None:
     """Divide(x, empty) -> Slice(Divide(x, Pad(empty))), because OpenVINO reads a first element, and may crash."""
     port = next((n for n, x in enumerate(op.inputs) if 0 in x.shape and x.known is not None), None)
-    if port is None or op.output.known is not None or op.inputs[port].dtype == string:
+    if port is None or op.inputs[port].dtype == string:
         return None
+    if op.output.known is not None and len({x.shape for x in op.inputs if x.rank}) == 1:
+        return None  # OpenVINO folds this safely, unlike a broadcast
     operand = op.inputs[port]
     axes = [axis for axis, size in enumerate(operand.shape, -operand.rank) if size == 0]
     result = b(op.with_inputs([_at_least_one(b, x) if x is operand else x for x in op.inputs]))
