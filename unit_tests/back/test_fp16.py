@@ -46,6 +46,10 @@ class Fp16Test(unittest.TestCase):
 
         self.assertEqual(self.compressed(lstm), 1)
 
+    def test_a_first_layer_stays_if_it_is_a_small_share_of_the_weights(self):
+        self.assertEqual(self.compressed(lambda x: tf.nn.relu(x @ W) @ floats(64, 4000)), 1)
+        self.assertEqual(self.compressed(lambda x: tf.nn.relu(x @ W) @ floats(64, 2000)), 2)
+
     def test_small_weights_and_other_constants_of_any_size_stay(self):
         self.assertEqual(self.compressed(lambda x: x @ W[:, :16]), 0)
         self.assertEqual(self.compressed(lambda x: x[:1] * W + W2), 0)
