@@ -10,12 +10,12 @@ from typing import Any, Literal, overload
 
 from mo import plugins
 from mo.errors import OptionError, printable
+from mo.front.formats import load
 from mo.front.tf.driver import extract
-from mo.front.tf.loaders.load import load
 from mo.ir.sources import recording
+from mo.middle.io.preprocess import preprocess
+from mo.middle.io.renaming import rename_ports
 from mo.middle.passes import run_passes
-from mo.middle.preprocess import preprocess
-from mo.middle.renaming import rename_ports
 from mo.model import Model
 from mo.ops.builder import Builder
 from mo.options import Options

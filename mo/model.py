@@ -12,13 +12,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from mo.back.files import recover, replacing
-from mo.back.writer import WriteReport, write_ir
+from mo.back.ir.writer import WriteReport, write_ir
 from mo.errors import ConversionError, OutputError, ShapeError, UnsupportedError
 from mo.ir.graph import Graph
 from mo.ir.sources import Sources, record, recording, refuse_overwriting, same_file
 from mo.ir.types import shape_text
 from mo.ir.value import Value
-from mo.middle.preprocess import Preprocessing
+from mo.middle.io.preprocess import Preprocessing
 from mo.progress import Progress
 
 _OTHER_PLACE = "Choose another folder with --output_dir, or another name with --model_name."
@@ -138,7 +138,7 @@ class Model:
             return write_ir(self._graph, xml.stem, text, weights, compress, progress)
 
     def _read(self, xml: Path) -> None:
-        from mo.back.reader import read_ir  # a plain conversion parses no XML
+        from mo.back.ir.reader import read_ir  # a plain conversion parses no XML
 
         if not os.path.lexists(xml):
             recover(xml.parent)

@@ -15,7 +15,7 @@ from mo.ir.types import shape_text
 from mo.model import Model
 from mo.options import Options
 from mo.tools.check import Report, Settings, check_model, check_source
-from mo.tools.check_metrics import BY_PRECISION, METRICS
+from mo.tools.check.metrics import BY_PRECISION, METRICS
 
 _DIFFERENT = 3
 _EXAMPLES = """\

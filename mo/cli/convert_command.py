@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mo import __version__
-from mo.back.writer import WriteReport
+from mo.back.ir.writer import WriteReport
 from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
 from mo.cli.terminal import CheckInterrupt, UsageError

@@ -6,34 +6,30 @@ from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
 
 from mo.ir.graph import Graph
-from mo.middle import (
-    activations,
-    affine,
-    attention_faults,
-    control,
-    convolutions,
-    dropout,
-    finishing,
-    folding,
-    loop_faults,
-    lowering,
-    norms,
-    recurrent,
-    rewrite_faults,
-    runtime_faults,
-    scale_faults,
-    size_faults,
-    string_faults,
-)
-from mo.middle.generic import rely_on_input_shapes
-from mo.middle.hiding import hide_constants
-from mo.middle.layout import sweep_layout
-from mo.middle.merging import merge_duplicates
-from mo.middle.quantization import lower_snaps
+from mo.middle.fuse import activations, convolutions, norms
+from mo.middle.fuse import scale_shift as affine
+from mo.middle.fuse.rnn import sequences as recurrent
+from mo.middle.io import ports as finishing
+from mo.middle.lower import pseudo_ops as lowering
+from mo.middle.lower.fake_quantize import lower_snaps
 from mo.middle.rules import Rule, apply_rules, rules_of
-from mo.middle.shapes import simplify_shapes
-from mo.middle.tails import refine_tails
+from mo.middle.simplify import dropout, folding
+from mo.middle.simplify import loops as control
+from mo.middle.simplify.cse import merge_duplicates
+from mo.middle.simplify.shapes import simplify_shapes
+from mo.middle.simplify.transpose_sinking import sweep_layout
+from mo.middle.workarounds import attention as attention_faults
+from mo.middle.workarounds import cpu_kernels as runtime_faults
+from mo.middle.workarounds import cpu_speed
+from mo.middle.workarounds import fusions as rewrite_faults
+from mo.middle.workarounds import loops as loop_faults
+from mo.middle.workarounds import scale_factors as scale_faults
+from mo.middle.workarounds import shape_inference as size_faults
+from mo.middle.workarounds import strings as string_faults
+from mo.middle.workarounds.constant_folding import hide_constants
+from mo.middle.workarounds.tails import refine_tails
 from mo.ops.builder import Builder
+from mo.ops.shape_agnostic import rely_on_input_shapes
 from mo.options import Options
 from mo.progress import Progress
 
@@ -62,13 +58,13 @@ OPTIMISING: tuple[Pass, ...] = (
 )
 # These run when converting and after every reshape, so each must recognise its own work and add nothing to it.
 WORKAROUNDS: tuple[Pass, ...] = (
-    _rules(runtime_faults, rewrite_faults, size_faults, attention_faults, scale_faults, string_faults),
+    _rules(cpu_speed, runtime_faults, rewrite_faults, size_faults, attention_faults, scale_faults, string_faults),
     loop_faults.refuse_strings,
     loop_faults.copy_handed_over_values,
     loop_faults.protect_invariants,
     loop_faults.loosen_carried_sizes,
     loop_faults.read_every_initial,
-    finishing.hold_branch_outputs,
+    runtime_faults.hold_branch_outputs,
     hide_constants,
 )
 _WHOLE_MODEL = (refine_tails, finishing.separate_ports, hide_constants)  # the others also run on each body
@@ -88,7 +84,7 @@ def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Seq
         _rules(lowering),
         finishing.separate_ports,
         *WORKAROUNDS,
-        finishing.warn_of_wide_integers,
+        runtime_faults.warn_of_wide_integers,
     ]
     _run(b, progress.over("Optimising", steps))
 

@@ -81,12 +81,6 @@ class Erf(Unary, opset=1):
     function = np.vectorize(math.erf, [float])
 
 
-class Erfc(Unary):
-    """In no opset: what does not fuse into a Gelu is expanded by `mo.middle.lowering`."""
-
-    function = np.vectorize(math.erfc, [float])
-
-
 class Floor(Unary, opset=1):
     function = np.floor
     exact_ports = ALL_PORTS

@@ -15,7 +15,7 @@ from mo.ir.types import DType, f32, f64, i64
 from mo.ir.value import Value
 from mo.ops import inference
 from mo.ops.const import Const, as_array
-from mo.ops.ends import Parameter, Result
+from mo.ops.parameter import Parameter, Result
 
 
 class Emitter:

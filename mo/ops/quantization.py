@@ -7,7 +7,7 @@ from mo.ir.types import TensorType, broadcast
 from mo.ir.value import Value
 
 
-class _Levelling(Op):
+class Quantizer(Op):
     layout_ports = ALL_PORTS
     exact_ports = ALL_PORTS
 
@@ -15,7 +15,7 @@ class _Levelling(Op):
         return TensorType(self.inputs[0].dtype, broadcast(*(x.shape for x in self.inputs)))
 
 
-class FakeQuantize(_Levelling, opset=1):
+class FakeQuantize(Quantizer, opset=1):
     """The runtime executes a convolution or a product in eight bits if both operands come from one of these."""
 
     x: Value
@@ -25,18 +25,3 @@ class FakeQuantize(_Levelling, opset=1):
     output_high: Value
     levels: int
     auto_broadcast: str = "numpy"
-
-
-class Snap(_Levelling):
-    """In no opset: `result`, which is the multiple of `step` between `low` and `high` that is nearest to `x`.
-
-    `mo.middle.quantization` makes it a FakeQuantize of `x` where that buys speed, and leaves `result` elsewhere.
-    """
-
-    x: Value
-    result: Value
-    low: Value
-    high: Value
-    step: Value
-    levels: int  # 0 if that is known only at run time
-    ties: str = "up"  # or "even"

@@ -24,10 +24,3 @@ class RandomUniform(Op, opset=8):
     def infer(self) -> TensorType:
         self.shape.expect_rank(1, "the shape")
         return TensorType(self.output_type, tuple(dims.maximum(size, 0) for size in self.shape.entries()))
-
-
-class UnseededUniform(RandomUniform):
-    """In no opset: its numbers also differ each time that the model is loaded. `low` is zero.
-
-    The seeds only tell it from others of its kind. `mo.middle.lowering` expands it.
-    """

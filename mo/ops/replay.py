@@ -123,7 +123,7 @@ def _select_operands(graph: Graph, op: Select, condition: Value, then: Value, ot
 
 
 def _is_broken_guard(op: Op) -> bool:
-    """Whether `op` is a guard of `mo.middle.guards` whose operands may no longer have their values."""
+    """Whether `op` is a guard of `mo.ops.guards` whose operands may no longer have their values."""
     match op:
         case Reshape(Value(ints=(0,)), Value(ReduceProd(Value(Select(_, Value(scalar=1))))) as count):
             return count.known_ints != (1,)

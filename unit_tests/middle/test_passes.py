@@ -6,13 +6,14 @@ import numpy as np
 import tensorflow as tf
 
 from mo.ir.types import f32, i64
+from mo.middle.lower.fake_quantize import lower_snaps
 from mo.middle.passes import refit
-from mo.middle.quantization import lower_snaps
 from mo.ops.activation import Tanh
 from mo.ops.builder import Builder
 from mo.ops.convolution import Convolution
 from mo.ops.elementwise import Maximum
-from mo.ops.quantization import FakeQuantize, Snap
+from mo.ops.pseudo import Snap
+from mo.ops.quantization import FakeQuantize
 from mo.ops.reduction import ReduceMean
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import floats, ints

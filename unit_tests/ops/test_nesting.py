@@ -5,7 +5,7 @@ import numpy as np
 from mo.errors import ShapeError
 from mo.ir.types import f32, i64
 from mo.ir.verify import verify
-from mo.middle.loop_faults import copy_handed_over_values
+from mo.middle.workarounds.loops import copy_handed_over_values
 from mo.ops.builder import Builder
 from mo.ops.nesting import branch, repeat
 from unit_tests.utils.graphs import as_model

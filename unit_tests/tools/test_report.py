@@ -8,7 +8,7 @@ import numpy as np
 
 import mo
 from mo.errors import OutputError
-from mo.front.tf.graph import SourceGraph
+from mo.front.tf.graph.graph import SourceGraph
 from mo.tools.report import write_report
 from unit_tests.utils.browser import BrowserTest
 from unit_tests.utils.checkpoints import temporary_folder

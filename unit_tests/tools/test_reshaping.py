@@ -16,7 +16,7 @@ from mo.ir.types import f32
 from mo.ir.verify import verify
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, ReadValue
-from unit_tests.back.test_reader import STORED, FolderTest, stored_answer
+from unit_tests.back.ir.test_reader import STORED, FolderTest, stored_answer
 from unit_tests.utils.graphs import as_model, op_counts
 from unit_tests.utils.oracle import assert_same, assert_shapes_inferred, build_graph, floats, run_model, run_tensorflow
 
@@ -176,4 +176,4 @@ class CommandTest(FolderTest):
     def test_it_needs_no_extra(self):
         script = "import sys; sys.modules.update(tensorflow=None, openvino=None); from mo.cli.main import run; run()"
         command = [sys.executable, "-c", script, "reshape", STORED, "--input", "x[4,3]", "-o", self.folder]
-        self.assertIn("Output: y  f32[4,3]", subprocess.check_output(command, text=True, cwd=STORED.parents[3]))
+        self.assertIn("Output: y  f32[4,3]", subprocess.check_output(command, text=True, cwd=STORED.parents[4]))

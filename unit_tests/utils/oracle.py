@@ -13,7 +13,7 @@ from mo.ir.dims import bounds
 from mo.ir.verify import verify
 from mo.ops import const
 from mo.options import Options
-from mo.tools.string_tensors import string_array, string_tensor
+from mo.tools.session.string_tensors import string_array, string_tensor
 
 STATIC, DYNAMIC, CONSTANT = "static", "dynamic", "constant"
 ALL_MODES = (STATIC, DYNAMIC, CONSTANT)

@@ -9,11 +9,11 @@ from mo.errors import ModelError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.control_flow.branches import Branch, choose
 from mo.front.tf.control_flow.loops import Plan, iterate
-from mo.front.tf.failure import Failure
-from mo.front.tf.graph import Function
-from mo.front.tf.handles import RefVariable
-from mo.front.tf.node import FunctionRef, SourceNode
-from mo.front.tf.scope import Scope
+from mo.front.tf.graph.graph import Function
+from mo.front.tf.graph.node import FunctionRef, SourceNode
+from mo.front.tf.translate.failure import Failure
+from mo.front.tf.translate.handles import RefVariable
+from mo.front.tf.translate.scope import Scope
 from mo.ir.types import boolean, i32, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder

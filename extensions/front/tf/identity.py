@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from mo.front.extractor import extractor
-from mo.front.tf.node import SourceNode
+from mo.front.tf.graph.node import SourceNode
 from mo.ops.builder import Builder
 
 

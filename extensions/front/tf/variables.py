@@ -6,11 +6,11 @@ from typing import Any
 
 from mo.errors import ConversionError, ModelError, ShapeError
 from mo.front.extractor import extractor
-from mo.front.tf.complex import Complex, paired
-from mo.front.tf.failure import Failure
-from mo.front.tf.handles import RefVariable, Variable
-from mo.front.tf.node import SourceNode
-from mo.front.tf.sharing import resource_key
+from mo.front.tf.graph.node import SourceNode
+from mo.front.tf.graph.sharing import resource_key
+from mo.front.tf.translate.complex import Complex, paired
+from mo.front.tf.translate.failure import Failure
+from mo.front.tf.translate.handles import RefVariable, Variable
 from mo.ir.types import element_type, shape_text, type_name
 from mo.ir.value import Value
 from mo.ops.builder import Builder

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from mo.errors import UnsupportedError
 from mo.front.extractor import Registry
-from mo.front.tf import boundary
-from mo.front.tf.complex import Complex
 from mo.front.tf.control_flow.structure import schedule
-from mo.front.tf.cuts import avoiding_cut
-from mo.front.tf.failure import Failure, refusal
-from mo.front.tf.feeds import feeds
-from mo.front.tf.graph import MERGES, SourceModel
-from mo.front.tf.input_types import InputTypes
-from mo.front.tf.node import Ref, SourceNode
-from mo.front.tf.scope import Scope
-from mo.front.tf.training import default_outputs
-from mo.front.tf.translation import translate, withdraw_idle_warnings
+from mo.front.tf.graph.graph import MERGES, SourceModel
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.io import boundary
+from mo.front.tf.io.default_outputs import default_outputs
+from mo.front.tf.io.feeds import feeds
+from mo.front.tf.io.input_types import InputTypes
+from mo.front.tf.io.suggest_cuts import avoiding_cut
+from mo.front.tf.translate.complex import Complex
+from mo.front.tf.translate.failure import Failure, refusal
+from mo.front.tf.translate.model import translate, withdraw_idle_warnings
+from mo.front.tf.translate.scope import Scope
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.options import Options

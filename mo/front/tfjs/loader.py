@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mo.errors import ModelError
-from mo.front.tf.graph import CALL_OPS, SourceGraph, SourceModel
-from mo.front.tf.node import Ref, SourceNode
+from mo.front.tf.graph.graph import CALL_OPS, SourceGraph, SourceModel
+from mo.front.tf.graph.node import Ref, SourceNode
 from mo.front.tfjs.constants import Constants
 from mo.front.tfjs.document import expect, malformed, member, parse_graph, read_document
 from mo.front.tfjs.weights import read_weights

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from mo.errors import ModelError
-from mo.front.tf.paths import confined
+from mo.front.paths import confined
 from mo.ir import mapped
 from mo.ir.tensor import BLOCK_BYTES, Region, Stored, Tensor
 from mo.ir.types import DType

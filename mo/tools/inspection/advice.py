@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from mo.errors import ConversionError, ModelError, UnsupportedError
-from mo.front.tf.boundary import Input
-from mo.front.tf.cuts import avoiding_tensors
-from mo.front.tf.declared import may_mean_unknown
-from mo.front.tf.failure import UnknownOpError, why_inexpressible
+from mo.front.tf.graph.declared import may_mean_unknown
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.traversal import origin
+from mo.front.tf.io.boundary import Input
+from mo.front.tf.io.suggest_cuts import avoiding_tensors
 from mo.front.tf.loaders.assignments import VARIABLE_OPS
-from mo.front.tf.node import Ref, SourceNode
-from mo.front.tf.reach import origin
+from mo.front.tf.translate.failure import UnknownOpError, why_inexpressible
 from mo.ir.dims import unknown
 from mo.ir.types import Shape, is_integer, is_static
 from mo.options import InputSpec

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mo.errors import ConversionError
-from mo.front.tf.graph import Library
+from mo.front.tf.graph.graph import Library
+from mo.front.tf.graph.node import FunctionRef, SourceNode
 from mo.front.tf.loaders.assignments import VARIABLE_OPS
-from mo.front.tf.node import FunctionRef, SourceNode
 from mo.ir import dims
 from mo.ir.graph import Graph
 from mo.ir.op import Op

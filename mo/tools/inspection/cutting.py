@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from mo.errors import ConversionError
-from mo.front.tf.declared import declared_dtype
-from mo.front.tf.failure import Failure
-from mo.front.tf.node import Ref, SourceNode
-from mo.front.tf.reach import origin, readers_of, upstream
+from mo.front.tf.graph.declared import declared_dtype
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.traversal import origin, readers_of, upstream
+from mo.front.tf.translate.failure import Failure
 from mo.ir.types import string
 from mo.ir.value import Value
 from mo.tools.inspection.trial import Trial

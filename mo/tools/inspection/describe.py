@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 from mo import plugins
 from mo.convert import convert
 from mo.errors import ConversionError, ModelError, OptionError, UnsupportedError
-from mo.front.tf.boundary import is_source
-from mo.front.tf.declared import declared_dtype, declared_shape
-from mo.front.tf.failure import UnknownOpError, why_inexpressible
-from mo.front.tf.graph import SourceGraph
-from mo.front.tf.loaders.load import load
-from mo.front.tf.node import Ref
-from mo.front.tf.reach import upstream
-from mo.front.tf.training import default_outputs
+from mo.front.formats import load
+from mo.front.tf.graph.declared import declared_dtype, declared_shape
+from mo.front.tf.graph.graph import SourceGraph
+from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.traversal import upstream
+from mo.front.tf.io.boundary import is_source
+from mo.front.tf.io.default_outputs import default_outputs
+from mo.front.tf.translate.failure import UnknownOpError, why_inexpressible
 from mo.ir.graph import Graph
 from mo.ir.sources import recording
 from mo.ir.types import DType, string, type_name

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from mo.errors import ConversionError
-from mo.front.tf.declared import declared_dtype, declared_shape
-from mo.front.tf.graph import MERGES
-from mo.front.tf.node import Ref, SourceNode
-from mo.front.tf.ranks import Ranks
-from mo.front.tf.reach import constant
+from mo.front.tf.graph.declared import declared_dtype, declared_shape
+from mo.front.tf.graph.graph import MERGES
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.traversal import constant
+from mo.front.tf.io.ranks import Ranks
 from mo.ir.types import boolean, is_float
 from mo.tools.inspection.contents import with_bodies
 from mo.tools.inspection.trial import Trial

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 from mo.errors import ConversionError
 from mo.front.extractor import Registry
-from mo.front.tf.boundary import Input
+from mo.front.formats import load
 from mo.front.tf.driver import connect_outputs, translate_model
-from mo.front.tf.failure import Failure, causes
-from mo.front.tf.loaders.load import load
-from mo.front.tf.node import Ref, SourceNode
-from mo.front.tf.reach import Readers, readers_of, upstream
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.traversal import Readers, readers_of, upstream
+from mo.front.tf.io.boundary import Input
+from mo.front.tf.translate.failure import Failure, causes
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.progress import Progress

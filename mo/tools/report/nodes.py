@@ -7,16 +7,16 @@ from typing import Any, NotRequired, TypedDict
 
 import networkx as nx
 
-from mo.back.names import LayerNames, given_names, tensor_names
+from mo.back.ir.names import LayerNames, given_names, tensor_names
 from mo.errors import ConversionError
-from mo.front.tf.graph import SourceGraph
-from mo.front.tf.node import SourceNode
+from mo.front.tf.graph.graph import SourceGraph
+from mo.front.tf.graph.node import SourceNode
 from mo.ir.dump import attribute_text, constant_text
 from mo.ir.graph import Graph
 from mo.ir.op import Op
 from mo.ir.types import shape_text, type_name
 from mo.ir.value import Value
-from mo.ops.ends import Parameter, Result
+from mo.ops.parameter import Parameter, Result
 
 _LONGEST_ATTRIBUTE = 200
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from mo.back.files import replacing
 from mo.errors import ConversionError, OutputError, printable
-from mo.front.tf.graph import SourceGraph
+from mo.front.tf.graph.graph import SourceGraph
 from mo.ir.sources import refuse_overwriting
 from mo.model import Model
 from mo.tools.report.nodes import Node, converted_nodes, source_nodes

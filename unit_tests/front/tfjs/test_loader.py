@@ -12,7 +12,7 @@ import tensorflow as tf
 from mo.convert import convert
 from mo.errors import ConversionError, ModelError
 from mo.front.tf.extractors.utils import converting
-from mo.front.tf.node import Ref
+from mo.front.tf.graph.node import Ref
 from mo.front.tfjs.loader import load_tfjs
 from mo.options import Options
 from unit_tests.front.tfjs.export import export, write

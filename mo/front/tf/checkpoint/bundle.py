@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from mo.errors import UnsupportedError
+from mo.front.paths import confined
 from mo.front.tf.checkpoint import slices
 from mo.front.tf.checkpoint.integrity import DamageError, checksum, decoding, map_part, reading
 from mo.front.tf.checkpoint.reader import Checkpoint, Piece, SavedTensor, parse, saved_dtype, saved_shape
 from mo.front.tf.checkpoint.table import Table
-from mo.front.tf.paths import confined
 from mo.front.tf.proto.wire import read_varint
 from mo.ir.mapped import allow_open_shards
 from mo.ir.tensor import Region

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from mo.front.paths import confined
 from mo.front.tf.checkpoint import slices
 from mo.front.tf.checkpoint.integrity import DamageError, decoding, reading
 from mo.front.tf.checkpoint.reader import Checkpoint, Piece, SavedTensor, parse, saved_dtype, saved_shape
 from mo.front.tf.checkpoint.table import Table
 from mo.front.tf.extractors.utils import tf_tensor_content
-from mo.front.tf.paths import confined
 from mo.front.tf.proto.wire import Payloads
 from mo.ir.mapped import allow_open_shards
 from mo.ir.types import string

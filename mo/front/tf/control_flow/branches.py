@@ -7,8 +7,8 @@ from typing import Any
 
 from mo.errors import ModelError
 from mo.front.tf.control_flow.carrying import mismatch, parts, rebuilt, widened, written
-from mo.front.tf.failure import Failure
-from mo.front.tf.scope import Scope
+from mo.front.tf.translate.failure import Failure
+from mo.front.tf.translate.scope import Scope
 from mo.ir.value import Value
 from mo.ops.nesting import join_branches
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mo.errors import ConversionError, UnsupportedError
-from mo.front.tf.failure import Failure
-from mo.front.tf.handles import Composite, Resource
-from mo.front.tf.scope import Scope
+from mo.front.tf.translate.failure import Failure
+from mo.front.tf.translate.handles import Composite, Resource
+from mo.front.tf.translate.scope import Scope
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import either

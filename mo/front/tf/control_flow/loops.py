@@ -11,10 +11,10 @@ from typing import Any, TypeAlias
 
 from mo.errors import ModelError
 from mo.front.tf.control_flow.carrying import mismatch, parts, rebuilt, widened, written
-from mo.front.tf.failure import Failure
-from mo.front.tf.graph import Function
-from mo.front.tf.handles import Composite, Resource
-from mo.front.tf.scope import Scope
+from mo.front.tf.graph.graph import Function
+from mo.front.tf.translate.failure import Failure
+from mo.front.tf.translate.handles import Composite, Resource
+from mo.front.tf.translate.scope import Scope
 from mo.ir.value import Value
 from mo.ops import nesting
 from mo.ops.builder import Builder

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mo.errors import ModelError
-from mo.front.tf.graph import MERGES, NEXT_ITERATIONS, Function, SourceGraph
-from mo.front.tf.node import Ref, SourceNode
+from mo.front.tf.graph.graph import MERGES, NEXT_ITERATIONS, Function, SourceGraph
+from mo.front.tf.graph.node import Ref, SourceNode
 
 _SWITCHES = ("Switch", "RefSwitch", "_SwitchN")
 _ENTERS = ("Enter", "RefEnter")

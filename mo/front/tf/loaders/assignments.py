@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mo.errors import ModelError
-from mo.front.tf.graph import CALL_OPS, MAX_CALL_DEPTH, SourceGraph
-from mo.front.tf.node import FunctionRef, Ref, SourceNode
+from mo.front.tf.graph.graph import CALL_OPS, MAX_CALL_DEPTH, SourceGraph
+from mo.front.tf.graph.node import FunctionRef, Ref, SourceNode
 
 VARIABLE_OPS = ("VarHandleOp", "VariableV2", "Variable")
 RESTORE_OPS = ("RestoreV2", "RestoreSlice", "Restore")

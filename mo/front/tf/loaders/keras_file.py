@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from mo.errors import ConversionError, ModelError, UnsupportedError
+from mo.front.formats.recognise import Format
 from mo.front.tf.loaders.frameworks import require, summary
-from mo.front.tf.loaders.recognise import Format
 
 _PURPOSE = "Reading a Keras file"
 _LOAD_IT_YOURSELF = (

@@ -10,12 +10,12 @@ import numpy as np
 import tensorflow as tf
 
 from mo.errors import ModelError, UnsupportedError
-from mo.front.tf.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.sharing import SharedVariables
 from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.tracing import leaf_names, traced
-from mo.front.tf.node import Ref, SourceNode
 from mo.front.tf.proto.wire import Payloads
-from mo.front.tf.sharing import SharedVariables
 from mo.options import Options
 
 

@@ -9,11 +9,11 @@ from typing import Any
 from mo.errors import ModelError
 from mo.front.tf.checkpoint import locate
 from mo.front.tf.checkpoint.reader import Checkpoint
-from mo.front.tf.graph import CALL_OPS, SourceGraph, SourceModel
+from mo.front.tf.graph.graph import CALL_OPS, SourceGraph, SourceModel
+from mo.front.tf.graph.node import Ref
 from mo.front.tf.loaders.signatures import apply_signature, choose_signature
 from mo.front.tf.loaders.tables import prepare_tables
 from mo.front.tf.loaders.variables import attach_variables
-from mo.front.tf.node import Ref
 from mo.front.tf.proto.wire import Payloads
 from mo.options import Options
 

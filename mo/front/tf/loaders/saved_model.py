@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from mo.errors import ModelError, OptionError
-from mo.front.tf.graph import SourceGraph, SourceModel
+from mo.front.paths import confined
+from mo.front.tf.graph.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.node import Ref, SourceNode
 from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.meta_graph import restore, source_model
 from mo.front.tf.loaders.signatures import apply_signature, choose_signature
-from mo.front.tf.node import Ref, SourceNode
-from mo.front.tf.paths import confined
 from mo.front.tf.proto import wire
 from mo.front.tf.proto.schema import message_class
 from mo.ir.mapped import map_file

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mo.errors import ModelError, OptionError, suggestion
-from mo.front.tf.graph import SourceModel
-from mo.front.tf.node import Ref
+from mo.front.tf.graph.graph import SourceModel
+from mo.front.tf.graph.node import Ref
 from mo.options import Options
 
 DEFAULT_SIGNATURES = ("serving_default", "default")  # the second is TensorFlow Hub's

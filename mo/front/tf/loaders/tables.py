@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from mo.front.tf.graph import CALL_OPS, SourceGraph, SourceModel
+from mo.front.tf.graph.graph import CALL_OPS, SourceGraph, SourceModel
+from mo.front.tf.graph.node import SourceNode
+from mo.front.tf.graph.sharing import resource_key
+from mo.front.tf.graph.traversal import origin
 from mo.front.tf.loaders.assignments import RESTORE_OPS
-from mo.front.tf.node import SourceNode
-from mo.front.tf.reach import origin
-from mo.front.tf.sharing import resource_key
 
 _STATIC_TABLES = ("HashTable", "HashTableV2")
 _IMPORT = "LookupTableImport"

@@ -15,10 +15,10 @@ from mo.errors import ModelError, UnsupportedError
 from mo.front.tf.checkpoint.locate import open_checkpoint
 from mo.front.tf.checkpoint.reader import Checkpoint
 from mo.front.tf.checkpoint.slices import extent
-from mo.front.tf.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.node import SourceNode
+from mo.front.tf.graph.sharing import ResourceKey, SharedVariables, resource_key
 from mo.front.tf.loaders.assignments import VARIABLE_OPS, Assignment, Restored, assignments, restore_roots
-from mo.front.tf.node import SourceNode
-from mo.front.tf.sharing import ResourceKey, SharedVariables, resource_key
 from mo.ir.tensor import Region, Tensor
 from mo.ir.types import shape_text, type_name
 

@@ -9,7 +9,7 @@ import unittest
 import numpy as np
 from google.protobuf import text_format
 
-from mo.back.writer import write_ir
+from mo.back.ir.writer import write_ir
 from mo.convert import convert
 from mo.errors import ConversionError
 from mo.options import Options

@@ -7,7 +7,7 @@ import tensorflow as tf
 import tf_keras
 
 from mo import ConversionError, convert_model
-from mo.front.tf.loaders.load import load
+from mo.front.formats import load
 from mo.options.parse import parse_options
 from unit_tests.utils.oracle import assert_same, floats, run_model
 

@@ -8,7 +8,7 @@ from tensorflow.core.protobuf import saved_model_pb2
 
 from mo.convert import convert
 from mo.errors import ConversionError, ModelError, OptionError
-from mo.front.tf.loaders.load import load
+from mo.front.formats import load
 from mo.options import Options
 from unit_tests.utils.checkpoints import temporary_folder
 from unit_tests.utils.oracle import assert_same, floats, run_model

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from mo.errors import ModelError
+from mo.front.formats import load
 from mo.front.tf.extractors.const import tf_const_ext
-from mo.front.tf.loaders.load import load
-from mo.front.tf.node import FunctionRef
+from mo.front.tf.graph.node import FunctionRef
 from mo.front.tf.proto import wire
 from mo.front.tf.proto.schema import message_class
 from mo.ir import mapped

@@ -1,0 +1,48 @@
+"""Float arithmetic where the last bit matters, and ops that the CPU plugin computes only in floats.
+
+The CPU plugin multiplies by the divisor's reciprocal, which misses the nearest f32 for about one quotient in five.
+"""
+
+from __future__ import annotations
+
+import math
+
+from mo.ir.types import f32, is_integer
+from mo.ir.value import Value
+from mo.ops.builder import Builder
+
+WIDE_INTEGERS = "Integers are exact only up to 2^24."
+
+
+def nearest_quotient(b: Builder, x: Value, y: Value) -> Value:
+    """`x / y` as IEEE rounds it, for finite f32 operands and results below 1e34. It costs some twenty ops."""
+    estimate = b.div(x, y)
+    by_power_of_two = y.scalar is not None and abs(math.frexp(y.scalar)[0]) == 0.5
+    if x.dtype != f32 or estimate.tensor is not None or by_power_of_two:
+        return estimate
+    remainder, divisor_halves = x, _halves(b, y)
+    for left in _halves(b, estimate):
+        for right in divisor_halves:
+            remainder = b.sub(remainder, b.mul(left, right))
+    return b.add(estimate, b.div(remainder, y))
+
+
+def _halves(b: Builder, x: Value) -> tuple[Value, Value]:
+    """Two numbers of 12 bits that add up to `x`, so that products of them are exact (Veltkamp's splitting)."""
+    stretched = b.add(b.mul(x, 4096), x)  # not `x * 4097`, whose rounding a fused multiply-add would skip
+    upper = b.sub(stretched, b.sub(stretched, x))
+    return upper, b.sub(x, upper)
+
+
+def rounded_product(b: Builder, x: Value, y: Value) -> Value:
+    """`x * y`, rounded before anything is added to it: the Maximum keeps the runtime from fusing the two."""
+    return b.maximum(b.mul(x, y), -math.inf)
+
+
+def as_float(b: Builder, x: Value) -> Value:
+    """`x` in a float type, with a warning if that may round it."""
+    if not is_integer(x.dtype):
+        return x
+    if x.dtype.itemsize > 2:
+        b.warn("the runtime computes this op in float32, so integers are exact only up to 2^24.")
+    return b.cast(x, f32)

@@ -1,0 +1,159 @@
+"""Exact integer arithmetic.
+
+The CPU runtime adds, multiplies and compares 32-bit integers exactly. It divides and reduces them as floats, and
+saturates narrower ones where TensorFlow wraps.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from mo.ir import dims
+from mo.ir.types import DType, boolean, i32, i64, is_integer, is_static
+from mo.ir.value import Value, common_dtype
+from mo.ops.bitwise import BitwiseAnd, BitwiseOr
+from mo.ops.builder import Builder
+from mo.ops.elementwise import Convert, Divide, LogicalXor
+from mo.ops.reduction import CumSum, ReduceMax, ReduceMin, ReduceProd, ReduceSum
+from mo.ops.shape import ShapeOf
+from mo.ops.shape_agnostic import generic
+
+_EXACT_AS_FLOAT = 2**24
+_LONGEST_SIZES = 32
+_MOST_SIZE_STEPS = 256
+
+
+def is_narrow(dtype: DType) -> bool:
+    return is_integer(dtype) and dtype.itemsize < i32.itemsize
+
+
+def widened(b: Builder, x: Value) -> Value:
+    return b.cast(x, i32) if is_narrow(x.dtype) else x
+
+
+def signed(b: Builder, x: Value) -> Value:
+    """`x` in a signed type of 32 bits or more."""
+    return b.cast(x, i64) if x.dtype.kind == "u" and not is_narrow(x.dtype) else widened(b, x)
+
+
+def narrowed(b: Builder, x: Value, dtype: DType) -> Value:
+    """A cast that wraps. The runtime drops a Convert to a type that it does not compute in, so the bits go first."""
+    if not (is_narrow(dtype) and is_integer(x.dtype)) or np.can_cast(x.dtype, dtype):
+        return b.cast(x, dtype)
+    x, limits = signed(b, x), np.iinfo(dtype)
+    low_bits = b.binary(BitwiseAnd, b.sub(x, limits.min) if limits.min else x, limits.max - limits.min)
+    return b.cast(b.add(low_bits, limits.min) if limits.min else low_bits, dtype)
+
+
+def wrapping(b: Builder, function: Callable[..., Value], *operands: Value) -> Value:
+    """`function(*operands)`, for any type of number, wrapping round on overflow."""
+    dtype = common_dtype(*operands)
+    return narrowed(b, function(*(widened(b, x) for x in operands)), dtype)
+
+
+def is_size(x: Value) -> bool:
+    """Whether `x` is a few modest integers computed from shapes. Plain ops are exact for those, and keep them known."""
+    pending, seen = [x], {x}
+    while pending:
+        value = pending.pop()
+        op = value.producer
+        if dims.high(dims.product(value.shape)) > _LONGEST_SIZES or len(seen) > _MOST_SIZE_STEPS:
+            return False
+        if not is_static(value.shape):
+            return False
+        if is_integer(value.dtype) and any(_is_large(entry) for entry in value.entries()):
+            return False
+        if value.tensor is None and not isinstance(op, ShapeOf):
+            if not op.inputs or not op.pure or op.bodies():
+                return False
+            pending += [operand for operand in op.inputs if operand not in seen]
+            seen.update(op.inputs)
+    return all(is_static(generic(value).shape) for value in seen)  # or a reshape could make them many
+
+
+def _is_large(number: dims.Dim) -> bool:
+    return dims.low(number) >= _EXACT_AS_FLOAT or dims.high(number) <= -_EXACT_AS_FLOAT
+
+
+def is_plain(*operands: Value) -> bool:
+    """Whether the runtime's own op will do, because the operands are sizes or the op will be folded."""
+    return all(x.tensor is not None for x in operands) or all(map(is_size, operands))
+
+
+def is_mask(x: Value) -> bool:
+    return isinstance(x.producer, Convert) and x.producer.x.dtype == boolean
+
+
+def _near_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
+    """`q, r` with `x == q * y + r` and `|r| < |y|`. A second division takes up the rounding error of the first."""
+    estimate = b(Divide(x, y, m_pythondiv=False))
+    rest = b.sub(x, b.mul(estimate, y))
+    correction = b(Divide(rest, y, m_pythondiv=False))
+    return b.add(estimate, correction), b.sub(rest, b.mul(correction, y))
+
+
+def signs_differ(b: Builder, x: Value, y: Value) -> Value:
+    """Where `x` is not zero and has another sign than `y`."""
+    if y.scalar is not None and y.scalar > 0:
+        return b.less(x, 0)
+    return b.logical_and(b.not_equal(x, 0), b.binary(LogicalXor, b.less(x, 0), b.less(y, 0)))
+
+
+def floor_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
+    """Python's `divmod`, for `signed` operands."""
+    quotient, rest = _near_divmod(b, x, y)
+    excess = b.cast(signs_differ(b, rest, y), x.dtype)
+    return b.sub(quotient, excess), b.add(rest, b.mul(excess, y))
+
+
+def truncating_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
+    """C's `/` and `%`, for `signed` operands."""
+    quotient, rest = floor_divmod(b, x, y)
+    lack = b.cast(signs_differ(b, rest, x), x.dtype)
+    return b.add(quotient, lack), b.sub(rest, b.mul(lack, y))
+
+
+def integer_power(b: Builder, base: Value, exponent: Value) -> Value:
+    """By repeated squaring, with a step for each bit that the exponent may have."""
+    largest = math.inf if exponent.tensor is None else int(exponent.tensor.array().max(initial=0))
+    result = b.const(1, base.dtype)
+    for bit in range(31):
+        is_set = b.not_equal(b.binary(BitwiseAnd, exponent, 1 << bit), 0)
+        result = b.mul(result, b.select(is_set, base, 1))
+        if largest < 2 << bit:
+            break
+        base = b.mul(base, base)
+    return result
+
+
+def integer_sum(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) -> Value:
+    """CumSum adds exactly. A leading zero gives an empty axis a last element."""
+    if is_mask(x) or is_plain(x):
+        return b.reduce(ReduceSum, x, axes, keep_dims)
+    for axis in axes:
+        padded = b.pad(x, [int(other == axis) for other in range(x.rank)], [0] * x.rank)
+        x = b.slice(b(CumSum(padded, b.const(axis))), axis, -1, None)
+    return x if keep_dims else b.squeeze(x, axes)
+
+
+def integer_product(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) -> Value:
+    """ReduceProd is exact until the runtime fuses the next op into it, which a bitwise op prevents."""
+    product = b.reduce(ReduceProd, x, axes, keep_dims)
+    return product if is_plain(x) else b.binary(BitwiseOr, product, 0)
+
+
+def integer_extreme(
+    b: Builder, kind: type[ReduceMax | ReduceMin], x: Value, axes: Sequence[int], keep_dims: bool
+) -> Value:
+    """The upper 24 bits fit in a float, and the lower 8 then settle the ties among them."""
+    if is_mask(x) or is_plain(x) or is_narrow(x.dtype):
+        return b.reduce(kind, x, axes, keep_dims)
+    wide = signed(b, x)
+    upper = b.binary(BitwiseAnd, wide, ~0xFF)
+    best = b.reduce(kind, upper, axes, keep_dims=True)
+    lower = b.select(b.equal(upper, best), b.sub(wide, upper), 0 if kind is ReduceMax else 0xFF)
+    best = b.cast(b.binary(BitwiseOr, best, b.reduce(kind, lower, axes, keep_dims=True)), x.dtype)
+    return best if keep_dims else b.squeeze(best, axes)

@@ -1,0 +1,1 @@
+"""Lists, arrays, and sparse and ragged tensors."""

@@ -1,0 +1,79 @@
+"""Comparisons, logic, and choosing between two tensors."""
+
+from __future__ import annotations
+
+from mo.errors import ShapeError
+from mo.front.extractor import extractor
+from mo.front.tf.graph.node import SourceNode
+from mo.ir.types import boolean, broadcast, is_float, string
+from mo.ir.value import Value
+from mo.ops import elementwise as ew
+from mo.ops.builder import Builder
+from mo.ops.elementwise import Select
+from mo.ops.guards import guarded
+
+from ..strings._bytes import equal_strings
+
+_ORDERINGS = {"Less": ew.Less, "LessEqual": ew.LessEqual, "Greater": ew.Greater, "GreaterEqual": ew.GreaterEqual}
+_MIRRORED = {"Greater": ew.Less, "GreaterEqual": ew.LessEqual}
+_CONNECTIVES = {"LogicalAnd": ew.LogicalAnd, "LogicalOr": ew.LogicalOr}
+
+
+@extractor(*_ORDERINGS)
+def ordering(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    if is_float(x.dtype) and node.op in _MIRRORED:  # the CPU runtime finds NaN greater than anything
+        return b.binary(_MIRRORED[node.op], y, x)
+    return b.binary(_ORDERINGS[node.op], x, y)
+
+
+@extractor("Equal", "NotEqual", limits="With `incompatible_shape_error=False`, dynamic shapes must still broadcast.")
+def equality(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    if not node.flag("incompatible_shape_error") and not _broadcastable(x, y):
+        return guarded(b, b.const(node.op == "NotEqual", boolean), b.shape_of(x), b.shape_of(y))
+    if node.op == "Equal":
+        return equal(b, x, y)
+    return b.logical_not(equal(b, x, y)) if x.dtype == string else b.not_equal(x, y)
+
+
+def equal(b: Builder, x: Value, y: Value) -> Value:
+    return equal_strings(b, x, y) if x.dtype == string else b.equal(x, y)
+
+
+def _broadcastable(x: Value, y: Value) -> bool:
+    try:
+        broadcast(x.shape, y.shape)
+    except ShapeError:
+        return False
+    return True
+
+
+@extractor("ApproximateEqual")
+def approximate_equal(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    return b.less_equal(b(ew.Abs(b.sub(x, y))), node.real("tolerance"))
+
+
+@extractor(*_CONNECTIVES)
+def connective(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    return b.binary(_CONNECTIVES[node.op], x, y)
+
+
+@extractor("LogicalNot")
+def logical_not(b: Builder, node: SourceNode, x: Value) -> Value:
+    return b.logical_not(x)
+
+
+@extractor("Select", "SelectV2")
+def select(b: Builder, node: SourceNode, condition: Value, then: Value, otherwise: Value) -> Value:
+    if node.op == "Select" and condition.rank == 1:  # it chooses whole rows
+        condition = b.unsqueeze(condition, range(1, then.rank))
+    if then.dtype == string and any(x.tensor is None for x in (condition, then, otherwise)):
+        return _select_by_gathering(b, condition, then, otherwise)
+    return b(Select(condition, then, otherwise)) if node.op == "Select" else b.select(condition, then, otherwise)
+
+
+def _select_by_gathering(b: Builder, condition: Value, then: Value, otherwise: Value) -> Value:
+    """The runtime cannot select strings, but it can select their places."""
+    count = b.size_of(then)
+    first = b.reshape(b.range(0, count), b.shape_of(then))
+    second = b.reshape(b.range(count, b.add(count, b.size_of(otherwise))), b.shape_of(otherwise))
+    return b.gather(b.concat([b.flatten(then), b.flatten(otherwise)], 0), b.select(condition, first, second))

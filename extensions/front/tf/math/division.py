@@ -1,0 +1,85 @@
+"""Quotients and remainders."""
+
+from __future__ import annotations
+
+from mo.front.extractor import extractor
+from mo.front.tf.graph.node import SourceNode
+from mo.ir import dims
+from mo.ir.types import f32, is_integer
+from mo.ir.value import Value, common_dtype
+from mo.ops import elementwise as ew
+from mo.ops.builder import Builder
+from mo.ops.shape_agnostic import generic_entries
+
+from .._common.integers import floor_divmod, is_plain, is_size, narrowed, signed, signs_differ, truncating_divmod
+
+_SIZES = "Integers computed from shapes are exact up to 2^24 in the CPU runtime."
+_HALVES = 2.0**12 + 1  # splits the 24 bits of a float32 in two
+
+
+def _integer_division(b: Builder, x: Value, y: Value, floors: bool, remainder: bool) -> Value:
+    dtype = common_dtype(x, y)
+    if not is_plain(x, y):
+        quotient, rest = (floor_divmod if floors else truncating_divmod)(b, signed(b, x), signed(b, y))
+        return narrowed(b, rest if remainder else quotient, dtype)
+    unsigned = all(is_size(v) and all(dims.low(size) >= 0 for size in generic_entries(v)) for v in (x, y))
+    if floors and not (remainder or unsigned) and (x.tensor is None or y.tensor is None):
+        x = b.sub(x, b.mod(x, y))  # the CPU runtime truncates a quotient of sizes, so leave it nothing to round
+    floors = floors or unsigned
+    return b.binary(ew.FloorMod if floors else ew.Mod, x, y) if remainder else b(ew.Divide(x, y, m_pythondiv=floors))
+
+
+@extractor("Div", "RealDiv", limits=f"{_SIZES} It multiplies by the reciprocal, so a float may differ in its last bit.")
+def divide(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    return _integer_division(b, x, y, floors=False, remainder=False) if is_integer(x.dtype) else b.div(x, y)
+
+
+@extractor("Reciprocal", "Inv")
+def reciprocal(b: Builder, node: SourceNode, x: Value) -> Value:
+    return b(ew.Divide(b.const(1, x.dtype), x, m_pythondiv=not is_integer(x.dtype)))
+
+
+@extractor("DivNoNan", "Xdivy")
+def guarded_divide(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    return b.select(b.equal(y if node.op == "DivNoNan" else x, 0), 0, b.div(x, y))
+
+
+@extractor("FloorDiv", "TruncateDiv", limits=_SIZES)
+def whole_quotient(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    floors = node.op == "FloorDiv"
+    if is_integer(x.dtype):
+        return _integer_division(b, x, y, floors, remainder=False)
+    quotient = b.div(x, y)
+    down = b(ew.Floor(quotient))
+    return down if floors else b.select(b.less(quotient, 0), b(ew.Ceiling(quotient)), down)
+
+
+@extractor("FloorMod", "Mod", "TruncateMod", limits=f"{_SIZES} Floats are exact while the quotient is below 2^24.")
+def remainder(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    floors = node.op == "FloorMod"
+    if is_integer(x.dtype):
+        return _integer_division(b, x, y, floors, remainder=True)
+    if ew.is_power_of_two(y) or (x.tensor is not None and y.tensor is not None):
+        return b.binary(ew.FloorMod if floors else ew.Mod, x, y)
+    dtype = common_dtype(x, y)
+    x, y = b.cast(x, f32), b.cast(y, f32)
+    rest = b.mul(_positive_remainder(b, b(ew.Abs(x)), b(ew.Abs(y))), b(ew.Sign(x)))
+    return b.cast(b.select(signs_differ(b, rest, y), b.add(rest, y), rest) if floors else rest, dtype)
+
+
+def _positive_remainder(b: Builder, x: Value, y: Value) -> Value:
+    """The runtime rounds `floor(x / y) * y`, and finds 0 for 1 % 0.1. Products of halves are not rounded."""
+    quotient_halves, divisor_halves = _halves(b, b(ew.Round(b.div(x, y)))), _halves(b, y)
+    rest = x
+    for quotient in quotient_halves:
+        for divisor in divisor_halves:
+            rest = b.sub(rest, b.mul(quotient, divisor))
+    rest = b.select(b(ew.IsFinite(rest)), rest, x)  # the largest floats overflow when they are split
+    return b.select(b.less(x, y), x, b.mod(rest, y))  # the quotient may have been rounded up
+
+
+def _halves(b: Builder, x: Value) -> tuple[Value, Value]:
+    """Veltkamp's splitting: two numbers of 12 bits each that add up to `x`."""
+    scaled = b.mul(x, _HALVES)
+    upper = b.sub(scaled, b.sub(scaled, x))
+    return upper, b.sub(x, upper)

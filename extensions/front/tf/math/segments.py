@@ -1,0 +1,129 @@
+"""Reductions over the rows that share an id."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from mo.errors import ShapeError
+from mo.front.extractor import extractor
+from mo.front.tf.graph.node import SourceNode
+from mo.ir.types import DType, f32, i32, i64, is_float, u32
+from mo.ir.value import Value
+from mo.ops.builder import Builder
+from mo.ops.elementwise import IsNaN, Sqrt
+from mo.ops.shape_agnostic import is_always_empty
+
+from .._common.grouping import UNCHECKED, as_count, as_ids, as_rows, combined, extent, occurrences, per_row, positions
+from .._common.integers import narrowed, signed, truncating_divmod
+
+_EXTREMES = f"{UNCHECKED} In a 64-bit type, an empty segment holds the 32-bit limit."
+
+
+def _limit(dtype: DType, reduction: str) -> float:
+    """The finite number that every other one beats, within the 32 bits that the runtime computes in."""
+    if is_float(dtype):
+        import ml_dtypes  # slow to import, and numpy does not know bfloat16
+
+        most = float(ml_dtypes.finfo(f32 if dtype.itemsize > f32.itemsize else dtype).max)
+        return -most if reduction == "max" else most
+    own, computed = np.iinfo(dtype), np.iinfo(i32)
+    return max(own.min, computed.min) if reduction == "max" else min(own.max, computed.max)
+
+
+def _reduced(b: Builder, rows: Value, ids: Value, count: Value, reduction: str, start: float) -> Value:
+    result = combined(b, signed(b, rows), ids, count, reduction, start)
+    if is_float(rows.dtype) and reduction in ("max", "min"):  # the runtime skips a NaN, where TensorFlow keeps it
+        return b.add(result, combined(b, b.select(b(IsNaN(rows)), rows, 0), ids, count))
+    return narrowed(b, result, rows.dtype)
+
+
+def _reduction(node: SourceNode) -> str:
+    return node.op.removesuffix("V2").rpartition("Segment")[2].lower()
+
+
+def _divisors(b: Builder, ids: Value, count: Value, sums: Value) -> Value:
+    return per_row(b, b.cast(b.maximum(occurrences(b, ids, count), 1), sums.dtype), sums)
+
+
+@extractor(
+    "UnsortedSegmentSum",
+    "UnsortedSegmentProd",
+    "SegmentSum",
+    "SegmentProd",
+    "SegmentSumV2",
+    "SegmentProdV2",
+    limits=UNCHECKED,
+)
+def segment_total(b: Builder, node: SourceNode, data: Value, segments: Value, number: Value | None = None) -> Value:
+    ids, reduction = as_ids(b, segments), _reduction(node)
+    count = extent(b, ids) if number is None else as_count(b, number)
+    return _reduced(b, as_rows(b, data, segments), ids, count, reduction, int(reduction == "prod"))
+
+
+@extractor("UnsortedSegmentMax", "UnsortedSegmentMin", "SegmentMaxV2", "SegmentMinV2", limits=_EXTREMES)
+def counted_extreme(b: Builder, node: SourceNode, data: Value, segments: Value, number: Value) -> Value:
+    rows, reduction = as_rows(b, data, segments), _reduction(node)
+    return _reduced(b, rows, as_ids(b, segments), as_count(b, number), reduction, _empty_extreme(b, data, reduction))
+
+
+@extractor("SegmentMax", "SegmentMin", limits=UNCHECKED)
+def sorted_extreme(b: Builder, node: SourceNode, data: Value, segments: Value) -> Value:
+    ids, reduction = as_ids(b, segments), _reduction(node)
+    count = extent(b, ids)
+    start = _limit(data.dtype, reduction) * (math.inf if is_float(data.dtype) else 1)
+    best = _reduced(b, as_rows(b, data, segments), ids, count, reduction, start)
+    is_empty = per_row(b, b.equal(occurrences(b, ids, count), 0), best)
+    return b.select(is_empty, 0, best)
+
+
+def _empty_extreme(b: Builder, data: Value, reduction: str) -> float:
+    beyond_32_bits = data.dtype.itemsize > i32.itemsize or data.dtype == u32
+    if beyond_32_bits and (data.dtype.kind != "u" or reduction == "min"):
+        b.warn(f"the runtime computes in 32 bits, so an empty segment holds {_limit(data.dtype, reduction)}.")
+    return _limit(data.dtype, reduction)
+
+
+@extractor("SegmentMean", limits=UNCHECKED)
+def segment_mean(b: Builder, node: SourceNode, data: Value, segments: Value) -> Value:
+    ids = as_ids(b, segments)
+    count = extent(b, ids)
+    sums = signed(b, _reduced(b, as_rows(b, data, segments), ids, count, "sum", 0))
+    divisors = _divisors(b, ids, count, sums)
+    if is_float(data.dtype):
+        return b.div(sums, divisors)
+    return narrowed(b, truncating_divmod(b, sums, divisors)[0], data.dtype)
+
+
+@extractor(
+    *(f"SparseSegment{kind}{form}" for kind in ("Sum", "Mean", "SqrtN") for form in ("", "WithNumSegments")),
+    limits=UNCHECKED,
+)
+def sparse_segment(
+    b: Builder, node: SourceNode, data: Value, indices: Value, segments: Value, number: Value | None = None
+) -> Value:
+    ids = as_ids(b, segments)
+    count = extent(b, ids) if number is None else as_count(b, number)
+    sums = _reduced(b, b.gather(data, indices), ids, count, "sum", 0)
+    if "Sum" in node.op:
+        return sums
+    divisors = _divisors(b, ids, count, sums)
+    return b.div(sums, b(Sqrt(divisors)) if "SqrtN" in node.op else divisors)
+
+
+@extractor("Bincount", "DenseBincount", limits=UNCHECKED)
+def bincount(b: Builder, node: SourceNode, x: Value, size: Value, weights: Value) -> Value:
+    bins, count = b.cast(x, i64), as_count(b, size)
+    binary = node.flag("binary_output", False)
+    terms = b.full([b.size_of(x)], 1, weights.dtype)
+    if not binary and not is_always_empty(weights):  # whether there are weights may show only at run time
+        terms = b.slice(b.concat([b.flatten(weights), terms], 0), 0, 0, b.size_of(x))
+    reduction = "max" if binary else "sum"
+    if node.op == "Bincount" or x.rank == 1:
+        return combined(b, terms, b.flatten(bins), count, reduction)
+    if x.rank != 2:
+        raise ShapeError(f"the input must be a vector or a matrix, but is {x.type}.")
+    offsets = per_row(b, b.mul(positions(b, x), count), x)
+    ids = b.flatten(b.select(b.less(bins, count), b.add(bins, offsets), -1))
+    return b.reshape(combined(b, terms, ids, b.mul(b.dim(x, 0), count), reduction), [b.dim(x, 0), count])

@@ -1,0 +1,1 @@
+"""XLA's ops, as jax2tf writes them."""

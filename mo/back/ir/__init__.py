@@ -1,0 +1,1 @@
+"""Writes and reads OpenVINO's IR files. Nothing else knows their XML."""

@@ -1,0 +1,1 @@
+"""TensorFlow's graph: nodes, functions, and what they declare."""

@@ -1,0 +1,1 @@
+"""Chooses a model's inputs and outputs."""

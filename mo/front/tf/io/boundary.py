@@ -1,0 +1,171 @@
+"""Which tensors of the source graph are the model's inputs and outputs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from mo.errors import OptionError
+from mo.front.tf.graph.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.traversal import upstream
+from mo.front.tf.io.naming import Place, locate
+from mo.ir.types import DType, Shape
+from mo.options import InputSpec, Options
+
+PLACEHOLDERS = ("Placeholder", "PlaceholderV2")
+ITERATOR_READS = ("IteratorGetNext", "IteratorGetNextSync")
+QUEUE_READS = tuple(f"QueueDequeue{amount}{version}" for amount in ("", "Many", "UpTo") for version in ("", "V2"))
+INPUT_OPS = (*PLACEHOLDERS, *ITERATOR_READS, *QUEUE_READS)  # their outputs become inputs, so they need no extractor
+
+
+class Input(NamedTuple):
+    """A tensor that is fed: by the caller, or by a constant if it is frozen."""
+
+    ref: Ref
+    names: tuple[str, ...]
+    spec: InputSpec
+    listed: bool = False  # by the user or the signature, so it stays even if nothing reads it
+    other_values: tuple[InputSpec, ...] = ()  # further freezings of the same tensor, which must agree
+
+    @property
+    def frozen(self) -> bool:
+        return self.spec.value is not None
+
+
+class Output(NamedTuple):
+    ref: Ref
+    names: tuple[str, ...]
+
+
+def is_source(graph: SourceGraph, ref: Ref) -> bool:
+    """Whether the tensor comes from outside the graph."""
+    node = graph.nodes.get(ref.node)
+    return node is not None and node.op in INPUT_OPS and 0 <= ref.port < (node.output_count() or 0)
+
+
+class Fed:
+    """The tensors at which a walk stops: the cuts, and whatever comes from outside the graph."""
+
+    def __init__(self, graph: SourceGraph, cuts: Collection[Ref]) -> None:
+        self.graph, self.cuts = graph, cuts
+
+    def __contains__(self, ref: object) -> bool:
+        return ref in self.cuts or (isinstance(ref, Ref) and is_source(self.graph, ref))
+
+
+def _distinct(*names: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
+
+
+def named_outputs(model: SourceModel, names: Sequence[str]) -> list[Output]:
+    """Two keys for one tensor are two outputs. Two spellings of one name are one."""
+    outputs: dict[tuple[Ref, str | None], tuple[str, ...]] = {}
+    for name in names:
+        place = locate(model, name, "--output")
+        whole = place.output is None and place.input is None
+        refs = [Ref(place.node.name, i) for i in range(place.node.output_count() or 1)] if whole else [place.ref]
+        for ref in refs:
+            spellings = [place.key or str(ref), *([name] if ref == place.ref else [])]
+            outputs[ref, place.key] = _distinct(*outputs.get((ref, place.key), ()), *spellings)
+    return [Output(ref, names) for (ref, _), names in outputs.items()]
+
+
+def chosen_inputs(model: SourceModel, options: Options, outputs: Sequence[Output]) -> list[Input]:
+    """What the user lists or freezes, and then the rest of the signature. A cut edge gets a node of its own."""
+    listed = _listed_inputs(model, options)
+    keyed = [ref for ref in dict.fromkeys(model.inputs.values()) if ref not in listed]
+    if listed or options.outputs:
+        keyed = _not_cut_off(model, keyed, listed, outputs)
+    return [*listed.values(), *(Input(ref, _keys(model, ref), InputSpec(""), listed=True) for ref in keyed)]
+
+
+def _keys(model: SourceModel, ref: Ref) -> tuple[str, ...]:
+    return tuple(key for key, known in model.inputs.items() if known == ref)
+
+
+def cut_tensors(model: SourceModel, options: Options) -> list[Ref]:
+    """The tensors that --input or the signature feeds."""
+    return [*(locate(model, spec.name, "--input").ref for spec in options.inputs), *model.inputs.values()]
+
+
+def _listed_inputs(model: SourceModel, options: Options) -> dict[Ref, Input]:
+    inputs: dict[Ref, Input] = {}
+    edges: dict[tuple[str, int], Ref] = {}
+    flags = [("--input", options.inputs), ("--freeze_placeholder_with_value", options.frozen)]
+    for flag, spec in ((flag, spec) for flag, specs in flags for spec in specs):
+        place = locate(model, spec.name, flag)
+        if options.legacy_frontend and flag == "--input":
+            _refuse_legacy_cut(place, spec.name)
+        if place.input is None:
+            ref, keys = place.ref, _keys(model, place.ref)
+            names = _distinct(place.key, spec.name, *keys) if place.key else _distinct(*keys, str(ref), spec.name)
+        else:
+            edge = place.node.name, place.input
+            ref = edges[edge] = edges.get(edge) or _tap(model.graph, place, place.input)
+            names = (spec.name,)
+        entry = Input(ref, names, spec, listed=True)
+        inputs[ref] = _merged(inputs[ref], entry) if ref in inputs else entry
+    return inputs
+
+
+def _refuse_legacy_cut(place: Place, name: str) -> None:
+    """Intel's old frontend cut a bare inner node at its input, where the new one and we cut at its output."""
+    node = place.node
+    bare = place.input is None and place.output is None and place.key is None
+    if bare and node.inputs and node.op not in (*INPUT_OPS, "PlaceholderWithDefault"):
+        raise OptionError(
+            f"With --use_legacy_frontend, --input {name!r} meant the node's input. Without it, it means its output.",
+            f"Write {f'0:{name}'!r} for the input, or {f'{name}:0'!r} for the output.",
+        )
+
+
+def _tap(graph: SourceGraph, place: Place, port: int) -> Ref:
+    """A tensor that only this port reads."""
+    tap = graph.add(SourceNode(graph.unused_name(f"{port}:{place.node.name}"), "Identity", [place.ref]))
+    place.node.inputs[port] = Ref(tap.name)
+    return Ref(tap.name)
+
+
+def _merged(first: Input, second: Input) -> Input:
+    if first.frozen and second.frozen:
+        return first._replace(other_values=(*first.other_values, second.spec))
+    if second.frozen:
+        return first._replace(spec=first.spec._replace(value=second.spec.value))
+    if not first.frozen and first.names[0] != second.names[0] and first.spec[1:] == second.spec[1:]:
+        return first._replace(names=_distinct(*first.names, *second.names))  # two keys for one tensor
+    raise OptionError(f"--input names {first.names[0]!r} twice.")
+
+
+def _not_cut_off(model: SourceModel, keyed: list[Ref], cuts: Collection[Ref], outputs: Sequence[Output]) -> list[Ref]:
+    """Of the signature's inputs, those that the outputs still need, and those that it never read."""
+    if not keyed:
+        return []
+    graph = model.graph
+    # One that is computed from what the user feeds is an inner tensor again.
+    keyed = [ref for ref in keyed if upstream(graph, [ref], lambda x: is_source(graph, x)).isdisjoint(cuts)]
+    needed = upstream(graph, [output.ref for output in outputs], {*cuts, *keyed}.__contains__)
+    once_needed = upstream(graph, model.outputs.values())
+    return [ref for ref in keyed if ref in needed or ref not in once_needed]
+
+
+def implied_inputs(graph: SourceGraph, needed: Collection[Ref], chosen: Sequence[Input]) -> list[Input]:
+    """The placeholders, iterators and queues that are needed and that nobody listed, in the graph's order."""
+    refs = {ref for ref in needed if is_source(graph, ref)} - {entry.ref for entry in chosen}
+    names = {ref.node for ref in refs}
+    positions = {name: position for position, name in enumerate(graph.nodes) if name in names}
+    return [Input(ref, (str(ref),), InputSpec("")) for ref in sorted(refs, key=lambda x: (positions[x.node], x.port))]
+
+
+def with_unnamed(inputs: Sequence[Input], part: str, values: Sequence[Shape | DType | None]) -> list[Input]:
+    """Pair the shapes or types that were given without names with the inputs that are not frozen."""
+    fed = [entry for entry in inputs if not entry.frozen]
+    if values and len(values) != len(fed):
+        names = ", ".join(repr(entry.names[0]) for entry in fed) or "none"
+        flag, noun = ("--input_shape", "shape") if part == "shape" else ("--input", "type")
+        raise OptionError(
+            f"{flag} gives {len(values)} {noun}{'s' * (len(values) != 1)}, but the model's inputs are: {names}.",
+            f"Give one {noun} for each, or say which is meant with --input.",
+        )
+    given: dict[Ref, Any] = dict(zip((entry.ref for entry in fed), values, strict=False))
+    return [x._replace(spec=x.spec._replace(**{part: given[x.ref]})) if x.ref in given else x for x in inputs]

@@ -1,0 +1,154 @@
+"""The type and shape of each input: what the user says, else what the graph declares or implies."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from mo.errors import ConversionError, ShapeError, UnsupportedError
+from mo.front.extractor import Registry
+from mo.front.tf.control_flow.structure import schedule
+from mo.front.tf.graph.declared import Sizes, declared_dtype, declared_shape, may_mean_unknown, refined
+from mo.front.tf.graph.graph import SourceGraph
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.traversal import Readers, constant, readers_of
+from mo.front.tf.io.boundary import INPUT_OPS, Fed, Input, is_source
+from mo.front.tf.io.freezing import frozen_array
+from mo.front.tf.io.ranks import Ranks
+from mo.front.tf.translate.failure import Failure
+from mo.front.tf.translate.scope import Scope
+from mo.ir.dims import unknown
+from mo.ir.types import DType, Shape, TensorType, f32, shape_text
+from mo.ir.value import Value
+from mo.ops.builder import Builder
+
+
+class InputTypes:
+    def __init__(
+        self,
+        graph: SourceGraph,
+        needed: Sequence[SourceNode],
+        inputs: Sequence[Input],
+        registry: Registry,
+        warn: Callable[[str], None],
+    ) -> None:
+        self.graph, self.needed, self.inputs, self.registry, self.warn = graph, needed, inputs, registry, warn
+
+    def of(self, entry: Input) -> TensorType:
+        """The tensor as the graph reads it. The caller may feed another element type."""
+        ref, given = entry.ref, entry.spec.shape
+        dtype, sizes = self._told(ref, wants_shape=given is None)
+        if given is not None and sizes is not None and len(given) != len(sizes) == self._ranks.demanded(ref):
+            own = shape_text(_dims(sizes))
+            raise ShapeError(
+                f"the shape {shape_text(given)} has rank {len(given)}, but the model needs rank {len(sizes)}: {own}."
+            )
+        shape = given if given is not None else self._implied_shape(entry) if sizes is None else _dims(sizes)
+        if dtype is None and (dtype := entry.spec.dtype) is None:
+            self.warn(
+                f"the graph does not tell its type, so it is f32. For another: --input {_name(entry) + '{i32}'!r}."
+            )
+            dtype = f32
+        return TensorType(dtype, shape)
+
+    def frozen(self, entry: Input) -> np.ndarray:
+        dtype, sizes = self._told(entry.ref, wants_shape=entry.spec.shape is None)
+        if sizes is None and entry.spec.shape is None and (rank := self._ranks.demanded(entry.ref)) in (0, 1):
+            sizes = (None,) * (rank or 0)
+        return frozen_array(entry, dtype, sizes)
+
+    def _told(self, ref: Ref, wants_shape: bool) -> tuple[DType | None, Sizes | None]:
+        dtype, sizes = declared_dtype(self.graph, ref, self._readers), declared_shape(self.graph, ref)
+        op = self.graph.nodes[ref.node].op
+        has_default = op == "PlaceholderWithDefault"
+        if op in INPUT_OPS or (dtype is not None and (not wants_shape or (has_default and sizes is not None))):
+            return dtype, sizes
+        if (value := self._computed(ref)) is None:
+            return dtype, sizes
+        # A default tells the rank, but what is fed in its place may be of any size.
+        computed = tuple(dim if isinstance(dim, int) and not has_default else None for dim in value.shape)
+        return value.dtype, refined(computed, sizes)
+
+    def _computed(self, ref: Ref) -> Value | None:
+        """Translate what lies before a cut, only to learn its type. Whatever goes wrong there is no fault."""
+        graph = _scratch_copy(self.graph)
+        settled = {x.ref: x for x in self.inputs if x.ref != ref and (x.frozen or x.spec.shape is not None)}
+        scope = Scope(graph, Builder(), self.registry)
+        with contextlib.suppress(ConversionError):
+            order = schedule(graph, [ref], Fed(graph, settled))
+            readers = readers_of(order)
+            ranks = Ranks(graph, readers)
+            for source in readers:
+                if source in settled or is_source(graph, source):
+                    scope.feed({source: _stand_in(scope, source, settled.get(source), ranks)})
+            for node in order:
+                scope.translate([node])
+                if isinstance(scope.translated[node.name], Failure):
+                    outputs = (Ref(node.name, port) for port in range(min(node.output_count() or 1, len(readers))))
+                    scope.feed({x: _stand_in(scope, x, None, ranks) for x in outputs if x not in scope.fed})
+            item = scope.dereferenced(scope.lookup(ref))
+            return item if isinstance(item, Value) else None
+        return None
+
+    def _implied_shape(self, entry: Input) -> Shape:
+        rank = self._ranks.demanded(entry.ref)
+        if rank is not None:
+            return _dims((None,) * rank)
+        way_out = f"Give its shape, with ? for any size: --input {_name(entry) + self._example_shape(entry.ref)!r}."
+        if not may_mean_unknown(self.graph, self.graph.nodes[entry.ref.node]):
+            raise UnsupportedError("this input's rank is unknown, and OpenVINO cannot compile without one.", way_out)
+        self.warn(f"in a graph this old, an empty shape may mean an unknown one; it is taken as a scalar. {way_out}")
+        return ()
+
+    def _example_shape(self, ref: Ref) -> str:
+        """A Reshape takes any rank, so it implies none; but the shape that it gives is one that would do."""
+        for node, port in self._readers.get(ref, ()):
+            if node.op == "Reshape" and port == 0 and (target := constant(self.graph, node.inputs[-1])):
+                return shape_text(target.array("value").ravel().tolist()).replace("-1", "?")
+        return "[?,224,224,3]"
+
+    @functools.cached_property
+    def _readers(self) -> Readers:
+        return readers_of(self.needed)
+
+    @functools.cached_property
+    def _ranks(self) -> Ranks:
+        return Ranks(self.graph, self._readers)
+
+
+def _name(entry: Input) -> str:
+    return entry.spec.name or entry.names[0]
+
+
+def _dims(sizes: Sizes) -> Shape:
+    return tuple(unknown() if size is None else size for size in sizes)
+
+
+def _scratch_copy(graph: SourceGraph) -> SourceGraph:
+    """Scheduling rewires loops and branches, which must not touch the real graph."""
+    twin = copy.copy(graph)
+    twin.nodes = {name: copy.copy(node) for name, node in graph.nodes.items()}
+    for node in twin.nodes.values():
+        node.inputs, node.controls = list(node.inputs), list(node.controls)
+    return twin
+
+
+def _stand_in(scope: Scope, ref: Ref, entry: Input | None, ranks: Ranks) -> Any:
+    """For a tensor before a cut that is fed or cannot be translated: a value of its type, if that is known."""
+    try:
+        dtype, sizes = declared_dtype(scope.graph, ref, ranks.readers), declared_shape(scope.graph, ref)
+        if entry and entry.frozen:
+            return scope.builder.const(frozen_array(entry, dtype, sizes))
+        shape = entry.spec.shape if entry else sizes
+        if shape is None and (rank := ranks.demanded(ref)) is not None:
+            shape = (None,) * rank
+        if dtype is not None and shape is not None:
+            return scope.builder.parameter(ref.node, dtype, shape)
+    except ConversionError as error:
+        return Failure(error)
+    return Failure(UnsupportedError("its type is unknown."))

@@ -1,0 +1,1 @@
+"""Calls the extractors, and tracks what is not a tensor."""

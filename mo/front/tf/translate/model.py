@@ -1,0 +1,49 @@
+"""Translates a whole model: its initialisers, then the nodes that its outputs need."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mo.front.extractor import Registry
+from mo.front.tf.graph.graph import SourceModel
+from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.translate.scope import Scope
+from mo.front.tf.translate.variables import Memory
+from mo.ops.builder import Builder
+from mo.progress import Progress
+
+
+def translate(
+    model: SourceModel,
+    nodes: Sequence[SourceNode],
+    fed: Mapping[Ref, Any],
+    registry: Registry,
+    b: Builder,
+    progress: Progress,
+) -> Scope:
+    """The scope that holds the translated `nodes`. Call `scope.memory.store` once the results are in the graph."""
+    memory, warnings = Memory(b), len(b.warnings)
+    while True:
+        scope = Scope(model.graph, b, registry, memory)
+        scope.feed(fed)
+        scope.compute([], model.initializers)
+        memory.start(scope.state)
+        scope.translated.clear()  # what the initialisers read may have changed by the time of an inference
+        scope.translate(progress.over("Translating", nodes))
+        stateful = memory.written(scope.state)
+        if (stateful, memory.needs_unwritten) == (memory.stateful, memory.tracks_unwritten):
+            return scope
+        if memory.needs_unwritten != memory.tracks_unwritten:
+            for node in model.graph.nodes.values():
+                node.memo = None  # loops remember the parts that their lists had
+        memory = Memory(b, stateful, memory.needs_unwritten)
+        del b.warnings[warnings:]
+
+
+def withdraw_idle_warnings(scope: Scope, outputs: Sequence[Ref]) -> None:
+    """Nodes that only control edges reach, such as those of an Assert, leave nothing in the IR to warn of."""
+    if scope.warned and not scope.state:
+        live = {node.name for node in scope.graph.ordered(outputs, scope.fed)}
+        idle = {warning for name, warnings in scope.warned.items() if name not in live for warning in warnings}
+        scope.builder.warnings[:] = [warning for warning in scope.builder.warnings if warning not in idle]

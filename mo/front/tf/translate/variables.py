@@ -1,0 +1,103 @@
+"""Variables. One that inference only reads is a constant; one that it writes becomes ReadValue and Assign."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from mo.errors import ShapeError, UnsupportedError
+from mo.front.tf.graph.sharing import ResourceKey
+from mo.front.tf.translate.complex import Complex
+from mo.front.tf.translate.failure import Failure, refusal
+from mo.front.tf.translate.handles import Resource, Table, Variable
+from mo.ir.dims import provably_different, unknown
+from mo.ir.graph import needed_by
+from mo.ir.op import Op
+from mo.ir.types import boolean, f32, f64, i32, i64, u8, u32, u64
+from mo.ir.value import Value
+from mo.ops.builder import Builder
+from mo.ops.control import Assign, ReadValue
+
+# The CPU runtime keeps no state of these types, and computes them in the narrower ones anyway.
+_STORED_AS = {i64: i32, u64: i32, u32: i32, f64: f32, boolean: u8}
+
+
+class Memory:
+    """The variables of one translation. Which are written shows only at its end, so it is then made again."""
+
+    def __init__(
+        self, builder: Builder, stateful: Mapping[str, Collection[int]] | None = None, tracks_unwritten: bool = False
+    ) -> None:
+        self.builder = builder
+        # Whether lists record which of their elements were never written, and whether an op has asked for that.
+        self.tracks_unwritten = self.needs_unwritten = tracks_unwritten
+        self.stateful = stateful or {}  # by name, with the axes along which each changes its size
+        self.variables: dict[str, Variable] = {}
+        self.tables: dict[ResourceKey, Table] = {}
+        self.running = False
+
+    def variable(self, name: str, create: Callable[[], Variable]) -> Variable:
+        if name not in self.variables:
+            self.variables[name] = create()
+            if self.running:
+                self._open(self.variables[name])
+        return self.variables[name]
+
+    def start(self, state: dict[Resource, Any]) -> None:
+        """What the initialisers left in `state` is where every inference starts."""
+        for resource, content in state.items():
+            resource.initial = content
+        state.clear()
+        self.running = True
+        for variable in self.variables.values():
+            self._open(variable)
+
+    def _open(self, variable: Variable) -> None:
+        if variable.name in self.stateful and isinstance(initial := variable.initial, Value):
+            changing = self.stateful[variable.name]
+            shape = tuple(unknown() if axis in changing else size for axis, size in enumerate(initial.shape))
+            origin, self.builder.origin = self.builder.origin, variable.name
+            kept = _STORED_AS.get(initial.dtype, initial.dtype)
+            read = self.builder(ReadValue(self.builder.cast(initial, kept), variable.name, kept, shape))
+            variable.initial = self.builder.cast(read, initial.dtype)
+            self.builder.origin = origin
+
+    def written(self, state: Mapping[Resource, Any]) -> dict[str, Collection[int]]:
+        """What `stateful` should have been."""
+        found = dict(self.stateful)
+        for name, variable in self.variables.items():
+            first, last = variable.initial, state.get(variable, variable.initial)
+            if last is not first and isinstance(first, Complex):
+                cause = "inference writes this complex variable, and IR keeps only real state."
+                raise UnsupportedError(cause, "Keep its real and imaginary parts in two variables.").at(name)
+            if last is not first and isinstance(first, Value):
+                sizes = zip(first.shape, last.shape if isinstance(last, Value) else (), strict=False)
+                changing = {axis for axis, pair in enumerate(sizes) if provably_different(*pair)}
+                found[name] = changing | set(found.get(name, ()))
+        return found
+
+    def store(self, state: Mapping[Resource, Any]) -> None:
+        """Assign the written variables on which the graph's results depend, now or in a later inference."""
+        for table in self.tables.values():
+            if table in state and any(content is not state[table] for content in table.observed):
+                raise UnsupportedError(
+                    "each inference reads what the last one wrote to this table, and IR cannot keep a table.",
+                    "Cut the model after the lookup with --input.",
+                ).at(table.name)
+        b, waiting = self.builder, [self.variables[name] for name in self.stateful if name in self.variables]
+        ends: list[Op] = list(b.graph.results)
+        while waiting and ends:
+            needed = needed_by(x for end in ends for x in end.inputs)
+            live = [variable for variable in waiting if variable.initial.producer in needed]
+            waiting = [variable for variable in waiting if variable not in live]
+            ends = [self._assign(variable, state.get(variable, variable.initial)) for variable in live]
+
+    def _assign(self, variable: Variable, content: Value | Failure) -> Op:
+        if isinstance(content, Failure):
+            raise refusal([content])
+        first = variable.initial
+        if (content.dtype, content.rank) != (first.dtype, first.rank):
+            raise ShapeError(f"the variable is {first.type}, but is assigned {content.type}.").at(variable.name)
+        self.builder.origin = variable.name
+        kept = self.builder.cast(content, _STORED_AS.get(first.dtype, first.dtype))
+        return self.builder(Assign(kept, variable.name)).producer

@@ -1,0 +1,1 @@
+"""Turns loops over LSTM and GRU cells into sequence ops."""

@@ -1,0 +1,156 @@
+"""Lifts LSTM and GRU cells out of loops, as sequence ops. A loop of stacked cells loses them one by one."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mo.ir.graph import needed_by
+from mo.ir.op import Op
+from mo.ir.types import f32, static
+from mo.ir.value import Value
+from mo.middle.fuse.rnn import cells
+from mo.middle.fuse.rnn.masks import Mask, Schedule, schedule
+from mo.middle.match.constants import is_zeros, pending
+from mo.middle.match.loop_parts import Carried, LoopParts
+from mo.middle.rules import rule
+from mo.middle.simplify.folding import unreversed
+from mo.ops.builder import Builder
+from mo.ops.control import Loop
+from mo.ops.elementwise import Select
+from mo.ops.recurrent import GRUSequence, LSTMSequence, full_lengths
+from mo.ops.shape import ShapeOf, Squeeze
+
+_SATURATING = 3e4  # opens or shuts any gate completely, and fits in FP16
+
+
+class _State(NamedTuple):
+    carried: Carried
+    computed: Value  # by the cell
+    mask: Mask | None  # which lets some rows keep their state
+
+
+def _state(carried: Carried) -> _State:
+    match carried.following.producer:
+        case Select(condition, kept, computed) if kept is carried.current:
+            return _State(carried, computed, Mask(condition, active_when=False))
+        case Select(condition, computed, kept) if kept is carried.current:
+            return _State(carried, computed, Mask(condition, active_when=True))
+    return _State(carried, carried.following, None)
+
+
+@rule(Loop)
+def lift_cell(b: Builder, op: Loop) -> list[Value | None] | None:
+    loop = LoopParts(b, op)
+    if not loop.is_counted or not loop.sliced:
+        return None
+    steady = [each for each in loop.carried if each.current.rank == 2 and each.current.shape == each.initial.shape]
+    states = [_state(each) for each in steady if each.current.dtype == f32]
+    for hidden in states:
+        own = [state for state in states if state.computed is cells.lstm_state(hidden.computed)][:1]
+        if own:
+            cell = cells.lstm_cell(b, hidden.carried.current, hidden.computed, own[0].carried.current)
+        else:
+            cell = cells.gru_cell(b, hidden.carried.current, hidden.computed)
+        # Keras carries its last output beside the state.
+        echoes = [x for x in states if x is not hidden and x.mask and x[1:] == hidden[1:]]
+        if cell and _lift(b, loop, cell, [hidden, *own], echoes):
+            return loop.rebuilt()
+    return None
+
+
+def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], echoes: list[_State]) -> bool:
+    hidden, source = states[0], cell.x.producer
+    if not (isinstance(source, Squeeze) and source.x in loop.sliced and source.axes.ints == (0,)):
+        return False
+    if any(x.mask != hidden.mask or x.carried.initial.shape[0] != cell.x.shape[0] for x in states + echoes):
+        return False
+    if not _is_private(loop, states, echoes):
+        return False
+    b.origin = loop.body.origin = hidden.computed.producer.origin
+    x, backwards = _batch_first(b, loop.sliced[source.x], may_unreverse=hidden.mask is None)
+    if hidden.mask is None:
+        outputs, *finals = _sequence(b, cell, x, states, "reverse" if backwards else "forward")
+        rows = b.transpose(outputs, [1, 0, 2])
+        loop.op.body.replace(hidden.computed, loop.row_of(b.slice(rows, 0, None, None, -1) if backwards else rows))
+    elif steps := schedule(b, loop, hidden.mask, x):
+        finals = _lift_masked(b, loop, cell, x, steps, states, echoes)
+    else:
+        return False
+    for state, final in zip(states + echoes, finals, strict=True):
+        loop.carried.remove(state.carried)
+        loop.replacements[state.carried.final] = final
+    b.origin = loop.op.origin
+    return True
+
+
+def _lift_masked(
+    b: Builder, loop: LoopParts, cell: cells.Cell, x: Value, steps: Schedule, states: list[_State], echoes: list[_State]
+) -> list[Value]:
+    """The last values of `states` and of `echoes`."""
+    hidden, x, body = states[0], steps.packed(x), loop.op.body
+    if any(state.carried.final.uses for state in states[1:]):
+        cell, x = _holding_its_state(b, cell, x, steps.is_past_end())
+    outputs, _, *cell_state = _sequence(b, cell, x, states, "forward")
+    held = [steps.held(state.carried.initial, outputs) for state in [hidden, *echoes]]
+    rows = held[0][0]
+    for reader in hidden.computed.readers:
+        filler = hidden.mask and hidden.mask.filler(reader, hidden.computed)
+        if filler and (outer := loop.outside(filler) or _zero(b, filler)):
+            body.replace(reader.output, loop.row_of(steps.filled(rows, outer)))
+    for state, (each, _) in zip([hidden, *echoes], held, strict=True):
+        body.replace(state.carried.following, loop.row_of(each))
+    body.replace(hidden.computed, loop.row_of(rows))
+    return [held[0][1], *cell_state, *(last for _, last in held[1:])]
+
+
+def _zero(b: Builder, filler: Value) -> Value | None:
+    return b.const(0, filler.dtype) if is_zeros(filler) else None
+
+
+def _holding_its_state(b: Builder, cell: cells.Cell, x: Value, is_idle: Value) -> tuple[cells.Cell, Value]:
+    """An LSTM with one more input, which opens its forget gate and shuts its input gate in the idle steps."""
+    gates = []
+    for gate, weight in zip(cell.gates, (_SATURATING, -_SATURATING, 0, 0), strict=True):
+        row = b.const(np.full((1, *static(gate.bias.shape)), weight, f32))
+        gates.append(gate._replace(weights=gate.weights | {cell.x: b.concat([gate.weights[cell.x], row], 0)}))
+    return cell._replace(gates=gates), b.concat([b.select(is_idle, 0, x), b.cast(is_idle, f32)], 2)
+
+
+def _batch_first(b: Builder, rows: Value, may_unreverse: bool) -> tuple[Value, bool]:
+    """The input as [batch, steps, features], and whether the loop read it from its end."""
+    stored, order = pending(rows) or (rows, (0, 1, 2))
+    plain = unreversed(stored, order[0]) if may_unreverse else None
+    return b.transpose(plain or stored, [order[1], order[0], order[2]]), plain is not None
+
+
+def _is_private(loop: LoopParts, states: list[_State], echoes: list[_State]) -> bool:
+    """Whether the rest of the body needs nothing of the cell but its output, and that only for active rows."""
+    hidden, own = states[0], {state.carried.result for state in states + echoes}
+    others = [result.inputs[0] for result in loop.op.body.results if result not in own]
+    needed = needed_by(others, {hidden.computed.producer, *(x.carried.following.producer for x in [hidden, *echoes])})
+    if any(state.carried.current.producer in needed for state in states + echoes):
+        return False
+    readers = [reader for reader in hidden.computed.readers if not isinstance(reader, ShapeOf)]
+    return hidden.mask is None or all(hidden.mask.filler(reader, hidden.computed) for reader in readers)
+
+
+def _sequence(b: Builder, cell: cells.Cell, x: Value, states: list[_State], direction: str) -> list[Value]:
+    """The outputs, [batch, steps, units], and the last states."""
+
+    def stacked(operand: Value) -> Value:
+        return b.unsqueeze(b.concat([b.transpose(gate.weights[operand], [1, 0]) for gate in cell.gates], 0), [0])
+
+    lengths = full_lengths(b, x)
+    biases = [gate.bias for gate in cell.gates] + ([cell.recurrent_bias] if cell.recurrent_bias else [])
+    weights = stacked(cell.x), stacked(states[0].carried.current), b.unsqueeze(b.concat(biases, 0), [0])
+    initial = [b.unsqueeze(state.carried.initial, [1]) for state in states]
+    size = biases[0].shape[0]
+    assert isinstance(size, int)
+    op: Op
+    if len(states) == 2:
+        op = LSTMSequence(x, initial[0], initial[1], lengths, *weights, size, direction)
+    else:
+        op = GRUSequence(x, initial[0], lengths, *weights, size, direction, linear_before_reset=bool(biases[3:]))
+    return [b.squeeze(y, [1]) for y in b.multi(op)]

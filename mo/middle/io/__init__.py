@@ -1,0 +1,1 @@
+"""Changes to the model's inputs and outputs."""

@@ -1,0 +1,32 @@
+"""The last touches to a graph's ports and constants, for the runtime's sake."""
+
+from __future__ import annotations
+
+from mo.ir.types import boolean, string
+from mo.ir.value import Value
+from mo.middle.workarounds.barriers import parted
+from mo.ops.builder import Builder
+from mo.ops.elementwise import Convert
+
+
+def separate_ports(b: Builder) -> None:
+    """OpenVINO names a port by its tensor, so an output that is also an input or another output gets a copy."""
+    graph = b.graph
+    taken = set(graph.inputs)
+    input_names = {name for parameter in graph.parameters for name in parameter.attributes()["names"]}
+    for result in graph.results:
+        value, b.origin = result.inputs[0], result.origin
+        # An output with the input's own name stays on it, for OpenVINO renames a second tensor of one name.
+        if value in taken and input_names.isdisjoint(result.attributes()["names"]):
+            graph.set_input(result, 0, _twin(b, value))
+        taken.add(value)
+
+
+def _twin(b: Builder, value: Value) -> Value:
+    if value.tensor is not None:
+        return b.const(value.tensor)
+    if value.dtype == string:  # which the runtime cannot convert, even to itself
+        return b.reshape(b.gather(b.flatten(value), b.range(0, b.size_of(value))), b.shape_of(value))
+    if value.dtype == boolean:  # of two outputs that share a part of such a tensor, the runtime misplaces one
+        return parted(b, value)
+    return b(Convert(value, value.dtype))

@@ -1,0 +1,1 @@
+"""Expands the ops that are in no opset."""

@@ -1,0 +1,1 @@
+"""Helpers with which rules recognise patterns."""

@@ -1,0 +1,113 @@
+"""Rules that remove work: constants are folded, and ops that change nothing go."""
+
+from __future__ import annotations
+
+from mo.ir.op import Op
+from mo.ir.types import INT_MAX, INT_MIN
+from mo.ir.value import Value
+from mo.middle.match.constants import always_fits, is_all
+from mo.middle.rules import rule
+from mo.ops import inference
+from mo.ops.builder import Builder
+from mo.ops.elementwise import Add, Convert, Divide, Multiply, Select, Subtract
+from mo.ops.movement import Pad, Slice, Tile
+from mo.ops.reduction import Reduction
+from mo.ops.shape import Reshape, Squeeze, Transpose, Unsqueeze, View
+from mo.ops.shape_agnostic import rely_on_input_shapes
+
+
+@rule(Op)
+def fold_constants(b: Builder, op: Op) -> list[Value] | None:
+    """The builder folds what it is given; this catches ops whose inputs became constants later."""
+    if not op.inputs or any(x.tensor is None for x in op.inputs):
+        return None
+    fresh = op.with_inputs(op.inputs)
+    inference.infer(fresh)
+    tensors = inference.folded(fresh)
+    return None if tensors is None else [b.const(tensor) for tensor in tensors]
+
+
+def fold_shapes(b: Builder) -> None:
+    """For --static_shape: whatever the present input shapes make known becomes a constant."""
+    rely_on_input_shapes(b.graph)
+    for op in b.graph.ordered():
+        b.origin = op.origin
+        for value in op.outputs:
+            if value.known is not None and value.tensor is None:
+                b.graph.replace(value, b.const(value.known))
+
+
+@rule(Add, Subtract, Multiply, Divide)
+def drop_neutral_operand(b: Builder, op: Add | Subtract | Multiply | Divide) -> Value | None:
+    neutral = 0 if isinstance(op, Add | Subtract) else 1
+    for x, operand in [(op.x, op.y), (op.y, op.x)] if isinstance(op, Add | Multiply) else [(op.x, op.y)]:
+        if is_all(operand, neutral) and always_fits(operand, x):
+            return x
+    return None
+
+
+@rule(Convert, Pad, Slice, Tile)
+def drop_idle_op(b: Builder, op: Op) -> Value | None:
+    match op:
+        case Convert(x, dtype) if x.dtype == dtype:
+            return x
+        case Pad(x, begin, end) if is_all(begin, 0) and is_all(end, 0):
+            return x
+        case Slice(x, start, stop, step) if is_all(start, 0) and is_all(stop, INT_MAX) and is_all(step, 1):
+            return x
+        case Tile(x, repeats) if is_all(repeats, 1):
+            return x
+    return None
+
+
+@rule(Select)
+def choose_branch(b: Builder, op: Select) -> Value | None:
+    for truth, chosen, other in (True, op.then, op.otherwise), (False, op.otherwise, op.then):
+        if (
+            is_all(op.condition, truth)
+            and always_fits(op.condition, chosen)
+            and other.tensor
+            and always_fits(other, chosen)
+        ):
+            return chosen
+    return None
+
+
+@rule(Reshape)
+def skip_view_before_reshape(b: Builder, op: Reshape) -> Value | None:
+    match op:
+        case Reshape(Value(View(x)), target, special_zero=False):
+            return b.reshape(x, target)
+    return None
+
+
+@rule(Transpose)
+def merge_transposes(b: Builder, op: Transpose) -> Value | None:
+    match op:
+        case Transpose(Value(Transpose(x, Value(ints=tuple(first)))), Value(ints=tuple(second))):
+            return b.transpose(x, [first[axis] for axis in second])
+    return None
+
+
+@rule(Squeeze, Unsqueeze)
+def cancel_axes(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
+    inner, axes = op.x.producer, op.axes.ints
+    if isinstance(inner, Squeeze | Unsqueeze) and type(inner) is not type(op) and axes and inner.axes.ints == axes:
+        return inner.x
+    if isinstance(op, Unsqueeze) and isinstance(inner, Reduction) and not inner.keep_dims and len(op.x.uses) == 1:
+        return b(inner.replace(keep_dims=True)) if axes and inner.axes.ints == axes else None
+    return None
+
+
+def unreversed(value: Value, axis: int) -> Value | None:
+    """The tensor that `value` is the reverse of along `axis`."""
+    match value.producer:
+        case Slice(x, Value(ints=(-1,)), Value(ints=(stop,)), Value(ints=(-1,)), Value(ints=(along,))):
+            return x if stop <= INT_MIN and along == axis else None
+    return None
+
+
+@rule(Slice)
+def cancel_reversals(b: Builder, op: Slice) -> Value | None:
+    axis = (op.axes.ints or (-1,))[0]
+    return unreversed(op.x, axis) if unreversed(op.output, axis) else None

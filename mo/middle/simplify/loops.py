@@ -1,0 +1,285 @@
+"""Rules that tidy loops and conditionals, and bring a loop over rows into the form that the runtime runs fastest."""
+
+from __future__ import annotations
+
+from mo.ir import dims
+from mo.ir.graph import needed_by
+from mo.ir.op import Op
+from mo.ir.types import i64, string
+from mo.ir.value import Value
+from mo.middle.match.constants import is_zeros
+from mo.middle.match.loop_parts import Carried, LoopParts
+from mo.middle.rules import rule
+from mo.middle.simplify.cse import merge_duplicates
+from mo.ops.builder import Builder
+from mo.ops.control import If, Loop
+from mo.ops.elementwise import Convert, Less, LogicalAnd
+from mo.ops.indexing import GatherND
+from mo.ops.movement import Gather, Pad, Split, Tile, VariadicSplit
+from mo.ops.pseudo import Scanned, SetRow
+from mo.ops.shape import Broadcast, Range, Reshape, Squeeze, Unsqueeze
+from mo.ops.shape_agnostic import generic, generic_entries
+from mo.ops.sorting import TopK
+
+# These can fail on data for which the loop makes no trip, so they leave only a loop that makes one.
+_MAY_FAIL = (Reshape, Squeeze, Gather, GatherND, Pad, Split, VariadicSplit, Tile, TopK)
+
+
+def _may_fail(op: Op) -> bool:
+    if isinstance(op, Broadcast):
+        return any(dims.low(size) < 0 for size in op.target.entries())
+    return isinstance(op, _MAY_FAIL)
+
+
+def _least(count: Value) -> float:
+    """A bound that holds however the IR is reshaped."""
+    return dims.low(generic(count).entries()[0])
+
+
+@rule(If)
+def prune_branches(b: Builder, op: If) -> list[Value | None] | None:
+    wanted = [n for n, output in enumerate(op.outputs) if output.uses]
+    if len(wanted) == len(op.outputs) or not wanted:
+        return None
+    for body in op.bodies():
+        for result in [result for n, result in enumerate(body.results) if n not in wanted]:
+            body.remove(result)
+        body.remove_dead()
+    operands = []
+    for operand, *parameters in zip(op.operands, op.then_body.inputs, op.else_body.inputs, strict=True):
+        if any(parameter.uses for parameter in parameters):
+            operands.append(operand)
+        else:
+            for parameter in parameters:
+                parameter.producer.graph.remove(parameter.producer)
+    outputs = dict(zip(wanted, b.multi(op.replace(operands=tuple(operands))), strict=True))
+    return [outputs.get(n) for n in range(len(op.outputs))]
+
+
+@rule(Loop)
+def drop_loop_that_never_starts(b: Builder, op: Loop) -> list[Value] | None:
+    if op.condition.scalar is None or op.condition.scalar or len(op.outputs) > op.carried:
+        return None
+    return list(op.operands[: op.carried])
+
+
+@rule(Loop)
+def bypass_unchanged(b: Builder, op: Loop) -> list[Value | None] | None:
+    """Folding may leave a carried value that no trip changes."""
+    loop = LoopParts(b, op)
+    loop.replacements = {x.final: x.initial for x in loop.carried if x.following is x.current and x.final.uses}
+    return loop.rebuilt() if loop.replacements else None
+
+
+@rule(Loop)
+def carry_only_row(b: Builder, op: Loop) -> list[Value | None] | None:
+    """`set_only_row` for a carried list, in which Keras keeps the last output of a recurrent layer."""
+    loop = LoopParts(b, op)
+    for each in loop.carried:
+        write = each.following.producer
+        if isinstance(write, SetRow) and write.rows is each.current and _sets_only_row(write, each.initial):
+            loop.body.origin = write.origin
+            op.body.replace(write.output, loop.body.unsqueeze(write.item, [0]))
+            return loop.rebuilt()
+    return None
+
+
+@rule(Loop)
+def prune_loop(b: Builder, op: Loop) -> list[Value | None] | None:
+    """Drop what no output needs, such as a second counter."""
+    loop = LoopParts(b, op)
+    scanned = {result: output for result, output in loop.scanned.items() if output and output.uses}
+    needed = needed_by(result.inputs[0] for result in [loop.again, *scanned])
+    live: set[Carried] = set()
+    while more := [x for x in loop.carried if x not in live and (x.final.uses or x.current.producer in needed)]:
+        live.update(more)
+        needed_by([each.following for each in more], needed)
+    if len(live) + len(scanned) == len(op.outputs):
+        return None
+    loop.carried, loop.scanned = [each for each in loop.carried if each in live], dict(scanned)
+    return loop.rebuilt()
+
+
+@rule(Loop)
+def hoist_invariants(b: Builder, op: Loop) -> list[Value | None] | None:
+    if any(isinstance(inner, Loop) for inner in op.body):  # or what left inner loops would pile up, level by level
+        merge_duplicates(Builder(op.body))
+    loop, moved = LoopParts(b, op), False
+    runs = op.condition.scalar and (op.trip_count.scalar == -1 or dims.low(op.trip_count.entries()[0]) > 0)
+    for inner in op.body.ordered():
+        operands = [x for x in inner.inputs if x.tensor is None]
+        movable = inner.pure and not inner.bodies() and (runs or not _may_fail(inner))
+        if movable and operands and all(x in loop.invariant for x in operands):
+            b.origin, moved = inner.origin, True
+            outputs = b.multi(inner.with_inputs([loop.invariant.get(x, x) for x in inner.inputs]))
+            for old, new in zip(inner.outputs, outputs, strict=True):
+                op.body.replace(old, parameter := loop.body.capture(new))
+                loop.invariant |= {} if parameter.tensor else {parameter: new}
+    b.origin = op.origin
+    return loop.rebuilt() if moved else None
+
+
+def _terms(condition: Value) -> list[Value]:
+    """The conditions that must all hold."""
+    terms, pending = [], [condition]
+    while pending:
+        term = pending.pop()
+        if isinstance(term.producer, LogicalAnd) and not term.rank:
+            pending += term.producer.inputs
+        elif not term.scalar:
+            terms.append(term)
+    return terms
+
+
+def _same(a: Value, b: Value) -> bool:
+    return a is b or (a.scalar is not None and a.scalar == b.scalar)
+
+
+@rule(Loop)
+def count_trips(b: Builder, op: Loop) -> list[Value | None] | None:
+    """`while counter < limit`, for any number of counters, is a trip count."""
+    loop = LoopParts(b, op)
+    starts = {each.following: each.initial for each in loop.carried if each.counts_up()}
+    spans: list[tuple[Value, Value]] = []
+    for term in _terms(loop.again.inputs[0]):
+        match term.producer:
+            case Less(counter, limit) if counter in starts and not limit.rank and (outer := loop.outside(limit)):
+                spans.append((starts[counter], outer))
+            case _:
+                return None
+    # The first trip must be decided by the same test; the builder has folded the terms that it could.
+    open_spans = [(x, y) for x, y in spans if x.scalar is None or y.scalar is None or x.scalar >= y.scalar]
+    first = [term.producer.inputs if isinstance(term.producer, Less) else None for term in _terms(op.condition)]
+    for ours, theirs in (open_spans, first), (first, spans):
+        if not all(a and any(c and all(map(_same, a, c)) for c in theirs) for a in ours):
+            return None
+    if not spans or op.trip_count.scalar != -1:
+        return None
+    counts = list(dict.fromkeys(limit if start.scalar == 0 else b.sub(limit, start) for start, limit in spans))
+    count = b.cast(counts[0], i64)
+    for other in counts[1:]:
+        count = b.minimum(count, b.cast(other, i64))
+    loop.trip_count, loop.condition = count if _least(count) >= 0 else b.maximum(count, 0), b.const(True)
+    op.body.set_input(loop.again, 0, loop.body.const(True))
+    return loop.rebuilt()
+
+
+def _has_length(x: Value, length: Value) -> bool:
+    """Whether `x` has this many rows however the IR is reshaped."""
+    size = x.shape[0]
+    if isinstance(size, int):
+        return x.tensor is not None and length.ints == (size,)
+    return size == length.entries()[0] and generic(x).shape[0] == generic_entries(length)[0]
+
+
+def _uncast(index: Value) -> Value:
+    op = index.producer
+    return (
+        op.x
+        if isinstance(op, Convert) and op.x.dtype.kind == index.dtype.kind == "i" and index.dtype.itemsize >= 4
+        else index
+    )
+
+
+@rule(Loop)
+def slice_rows(b: Builder, op: Loop) -> list[Value | None] | None:
+    """`x[trip]` comes in through a sliced port."""
+    loop = LoopParts(b, op)
+    numbers = loop.trip_numbers() if loop.is_counted else []
+    reads = [x for x in op.body if isinstance(x, Gather) and _uncast(x.indices) in numbers and x.x in loop.invariant]
+    reads = [read for read in reads if read.along() == 0 and _is_long_enough(loop.invariant[read.x], op.trip_count)]
+    for read in reads:
+        whole, loop.body.origin = loop.invariant[read.x], read.origin
+        rows = whole if _has_length(whole, op.trip_count) else b.slice(whole, 0, 0, op.trip_count)
+        op.body.replace(read.output, loop.row_of(rows))
+    return loop.rebuilt() if reads else None
+
+
+def _is_long_enough(x: Value, trips: Value) -> bool:
+    """A read beyond the end is an error in TensorFlow, so only a provable one is of concern."""
+    return dims.high(x.shape[0]) >= dims.low(trips.entries()[0])
+
+
+@rule(Loop)
+def scan_rows(b: Builder, op: Loop) -> list[Value | None] | None:
+    """`rows[trip] = item` goes out through a concatenating port, instead of copying all the rows on each trip."""
+    loop = LoopParts(b, op)
+    numbers = loop.trip_numbers() if loop.is_counted else []
+    for each in loop.carried:
+        match each.following.producer:
+            case SetRow(rows, index, item, grows) if rows is each.current and _uncast(index) in numbers:
+                private = len(rows.uses) == len(each.following.uses) == 1
+                if private and item.shape == each.initial.shape[1:] and is_zeros(each.initial):
+                    loop.carried.remove(each)
+                    key = loop.scan(item)
+                    outputs = loop.rebuilt()
+                    outputs[each.final.index] = _as_rows(b, loop.stacks[key], each.initial, op.trip_count, grows)
+                    return outputs
+    return None
+
+
+def _as_rows(b: Builder, stack: Value, zeros: Value, trips: Value, grows: bool) -> Value:
+    shape = zeros.producer.target if isinstance(zeros.producer, Broadcast) else b.shape_of(zeros)
+    if _least(trips) < 1:
+        stack = b(Scanned(stack, b.vector([trips, b.slice(shape, 0, 1, None)])))
+    if _has_length(zeros, trips) or (grows and zeros.shape[0] == 0 and zeros.tensor):
+        return stack
+    return b.pad(stack, [0] * stack.rank, [b.maximum(b.sub(b.gather(shape, 0), trips), 0), *[0] * (stack.rank - 1)])
+
+
+@rule(Loop)
+def bypass_loop(b: Builder, op: Loop) -> list[Value | None] | None:
+    """Outputs that need no loop: the last value of a counter, and rows that come out as they went in."""
+    loop = LoopParts(b, op)
+    if not loop.is_counted:
+        return None
+    for each in loop.carried:
+        if each.final.uses and each.counts_up():
+            loop.replacements[each.final] = b.add(each.initial, b.cast(op.trip_count, each.initial.dtype))
+        elif each.final.uses and not each.current.uses and (rows := _last_rows(b, loop, each)):
+            loop.replacements[each.final] = b.gather(rows, b.sub(b.dim(rows, 0), 1))
+    for result, output in loop.scanned.items():
+        if output and output.uses and (rows := _rows_behind(b, loop, result.inputs[0])):
+            loop.replacements[output] = b.squeeze(rows, [1])
+    return loop.rebuilt() if loop.replacements else None
+
+
+def _last_rows(b: Builder, loop: LoopParts, each: Carried) -> Value | None:
+    """The last trip's value, behind a row of zeros in case there is no trip."""
+    steady = each.initial.shape == each.current.shape
+    rows = _rows_behind(b, loop, each.following) if steady and is_zeros(each.initial) else None
+    return rows and b.pad(b.slice(rows, 0, -1, None), [1, *[0] * (rows.rank - 1)], [0] * rows.rank)
+
+
+def _rows_behind(b: Builder, loop: LoopParts, value: Value) -> Value | None:
+    """All the trips' values, stacked, if this one is only a view of a sliced row."""
+    match value:
+        case Value(Squeeze(row, Value(ints=(0,)))) if row in loop.sliced:
+            return loop.sliced[row]
+        case Value(Unsqueeze(inner, Value(ints=(0,)))) if rows := _rows_behind(b, loop, inner):
+            return b.unsqueeze(rows, [1])
+    return b.unsqueeze(loop.sliced[value], [1]) if value in loop.sliced else None
+
+
+@rule(Scanned)
+def drop_guard_without_loop(b: Builder, op: Scanned) -> Value | None:
+    return None if isinstance(op.rows.producer, Loop) else op.rows
+
+
+@rule(SetRow)
+def set_only_row(b: Builder, op: SetRow) -> Value | None:
+    """SetRow(list of one, 0, item) -> Unsqueeze(item)"""
+    return b.unsqueeze(op.item, [0]) if _sets_only_row(op, op.rows) else None
+
+
+def _sets_only_row(op: SetRow, initial: Value) -> bool:
+    return op.rows.shape == (1, *op.item.shape) and op.index.scalar == 0 and generic(initial).shape[0] == 1
+
+
+@rule(Gather)
+def gather_every_row(b: Builder, op: Gather) -> Value | None:
+    """TensorArray.stack gathers `range(size)`."""
+    match op.indices if op.x.dtype != string else None:  # the runtime cannot slice strings
+        case Value(Range(Value(scalar=0), stop, Value(scalar=1))) if op.along() == 0 and not op.batch_dims:
+            return op.x if _has_length(op.x, stop) else b.slice(op.x, 0, 0, b.maximum(stop, 0))
+    return None

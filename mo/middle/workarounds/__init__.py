@@ -1,0 +1,1 @@
+"""Work-arounds for OpenVINO's bugs. `table.py` lists them."""

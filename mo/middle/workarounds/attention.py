@@ -1,0 +1,85 @@
+"""Keeps the CPU runtime's fused attention kernel from the neighbours that it mishandles."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from mo.ir.op import Op
+from mo.ir.value import Value
+from mo.middle.match.constants import pending
+from mo.middle.rules import rule
+from mo.middle.workarounds.barriers import is_parted, parted, start_of_chain
+from mo.ops.activation import Softmax
+from mo.ops.builder import Builder
+from mo.ops.elementwise import Exp, Pointwise
+from mo.ops.matmul import MatMul
+from mo.ops.shape import Transpose, View
+
+Kind = TypeVar("Kind", bound=Op)
+
+_MOST_VISITED = 32  # more than the kernel has registers for
+
+
+def _behind(x: Value, *kinds: type[Kind]) -> Kind | None:
+    """The nearest such op from which arithmetic and views lead to `x`."""
+    values = [x]
+    for value in values:
+        op = value.producer
+        if isinstance(op, kinds):
+            return op
+        if isinstance(op, Pointwise | View) and len(values) < _MOST_VISITED:
+            values += [y for y in dict.fromkeys(op.inputs) if y.tensor is None]
+    return None
+
+
+def _scores(op: MatMul) -> MatMul | None:
+    """The product of queries and keys, if `op` is the one of attention weights and values."""
+    if op.b.tensor is not None and op.b.rank <= 2:  # a dense layer, which has a kernel of its own
+        return None
+    softmax: Op | None = _behind(op.a, Softmax, Exp)
+    return _behind(softmax.inputs[0], MatMul) if softmax else None
+
+
+def _with_idle_views(x: Value) -> list[Value]:
+    """`x`, and the views of it that OpenVINO may remove."""
+    views = [x]
+    for view in views:
+        views += [op.output for op in view.readers if isinstance(op, View) and op.inputs[0] is view]
+    return [view for view in views if view.rank == x.rank]
+
+
+def _swaps_heads(x: Value) -> bool:
+    held = pending(x)
+    return held is not None and held[1] == (*range(x.rank - 3), x.rank - 2, x.rank - 3, x.rank - 1)
+
+
+def _may_swap_heads(queries: Value) -> bool:
+    """Also once OpenVINO has moved their scale ahead of the Transpose."""
+    start = start_of_chain(queries, Pointwise, View)
+    return start is None or (start.rank == queries.rank and _swaps_heads(start))
+
+
+@rule(MatMul)
+def isolate_attention(b: Builder, op: MatMul) -> Value | None:
+    """The kernel takes in the Transposes of its queries and of its result, and any arithmetic after it.
+
+    It crashes if the arithmetic goes on outside. And with as many queries as heads, it writes its result over the
+    queries, which is wrong unless both or neither are transposed.
+    """
+    if not (scores := _scores(op)):
+        return None
+    result, turns_queries = op.output, _may_swap_heads(scores.a)
+    if is_parted(result) and not turns_queries:
+        return None
+    ends = _with_idle_views(result)
+    turned = [reader.output for x in ends for reader in x.readers if isinstance(reader, Transpose)]
+    ends += [x for value in turned for x in _with_idle_views(value)]
+    feeds_arithmetic = any(isinstance(reader, Pointwise) for x in ends for reader in x.readers)
+    turns_result = any(map(_swaps_heads, turned))
+    turns_both = _swaps_heads(scores.a) and turns_result and len(result.uses) == 1
+    is_square = result.rank > 2 and isinstance(result.shape[-2], int) and result.shape[-2] == result.shape[-3]
+    if not feeds_arithmetic and (not (turns_queries or turns_result) or (turns_both and not is_square)):
+        return None
+    if turns_queries:
+        b.graph.set_input(scores, 0, parted(b, scores.a))
+    return parted(b, b(op.replace()))

@@ -1,0 +1,58 @@
+"""Layers that give a value again, and that OpenVINO does not optimise away."""
+
+from __future__ import annotations
+
+from mo.ir.op import Op
+from mo.ir.types import boolean
+from mo.ir.value import Value
+from mo.ops.builder import Builder
+from mo.ops.elementwise import Add, Convert, Multiply
+from mo.ops.movement import Concat, Gather, Pad
+from mo.ops.shape import Transpose, Unsqueeze, View
+
+_LONGEST_CHAIN = 16  # a longer one is parted unseen, or the walks along it would take quadratic time
+
+
+def parted(b: Builder, x: Value) -> Value:
+    """`x` again, through a cheap layer that OpenVINO does not look through."""
+    return b.logical_or(x, x) if x.dtype == boolean else b.maximum(x, x)
+
+
+def is_parted(x: Value) -> bool:
+    """Whether all that reads `x` is such a layer."""
+    return all(reader.inputs == [x, x] for reader in x.readers)
+
+
+def copied(b: Builder, x: Value) -> Value:
+    """`x` again, in memory of its own. Not through a Concat, which OpenVINO removes if `x` has one element."""
+    return b.gather(b.pad(b.unsqueeze(x, [0]), [0] * (x.rank + 1), [1, *[0] * x.rank]), 0)
+
+
+def is_copy(value: Value) -> bool:
+    """Whether `copied` gave this value."""
+    match value.producer:
+        case Gather(Value(Concat((Value(Unsqueeze(x)), Value(Unsqueeze(same))), 0)), Value(scalar=0)):
+            return x is same  # as in the IR of earlier versions
+        case Gather(Value(Pad(Value(Unsqueeze()), Value(ints=tuple(begin)), Value(ints=(1, *end)))), Value(scalar=0)):
+            return not any([*begin, *end])
+    return False
+
+
+def start_of_chain(x: Value, *links: type[Op]) -> Value | None:
+    """What reaches `x` through `links` whose other operands are constant, or None if that is too far to look."""
+    for _ in range(_LONGEST_CHAIN):
+        if not isinstance(x.producer, links) or len(data := [y for y in x.producer.inputs if y.tensor is None]) != 1:
+            return x
+        (x,) = data
+    return None
+
+
+def source_of(x: Value) -> Op:
+    """What gives `x`, once OpenVINO has folded away all that it may."""
+    source = x.producer
+    while isinstance(source, View | Transpose | Convert | Multiply | Add):
+        data = [x for x in source.inputs if x.tensor is None and x.known is None]
+        if isinstance(source, Multiply | Add) and len(data) > 1:
+            break
+        source = (data or source.inputs)[0].producer
+    return source

@@ -1,0 +1,265 @@
+"""Rules that build round what the kernels of OpenVINO's CPU device get wrong, or run needlessly slowly."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+
+from mo.ir.dims import high, low
+from mo.ir.op import Op
+from mo.ir.types import INT_MAX, INT_MIN, f32, i32, i64, is_float, is_integer, is_static, string, u32, u64
+from mo.ir.value import Value
+from mo.middle.match.loop_parts import Carried, LoopParts
+from mo.middle.rules import rule
+from mo.middle.workarounds.barriers import parted, start_of_chain
+from mo.ops.blocks import SpaceToBatch
+from mo.ops.builder import Builder
+from mo.ops.const import Const
+from mo.ops.control import If, Loop
+from mo.ops.convolution import Convolution, GroupConvolution
+from mo.ops.elementwise import (
+    Abs,
+    Add,
+    Ceiling,
+    Convert,
+    Divide,
+    Floor,
+    IsFinite,
+    Negative,
+    Pointwise,
+    Round,
+    Select,
+    Sign,
+    Subtract,
+    is_power_of_two,
+)
+from mo.ops.guards import empty
+from mo.ops.matmul import MatMul
+from mo.ops.movement import Gather, Slice, Tile, WrappingGather
+from mo.ops.normalization import LRN
+from mo.ops.parameter import Result
+from mo.ops.pooling import Pool
+from mo.ops.reduction import ReduceMean, ReduceProd, ReduceSum
+from mo.ops.shape import Reshape, ShapeOf, Transpose, View, axes_of
+from mo.ops.shape_agnostic import generic, generic_entries
+
+_FEW_CHANNELS = 4
+
+
+@rule(Floor, Ceiling, Convert)
+def round_true_quotient(b: Builder, op: Floor | Ceiling | Convert) -> Value | None:
+    """The runtime divides floats through the reciprocal, and 41 * (1 / 41) rounds down to 0."""
+    match op, op.x.producer:
+        case _, Divide(x, y) if not is_float(x.dtype) or is_power_of_two(y):
+            return None
+        case Floor(), Divide(x, y):
+            return _floored_quotient(b, x, y)
+        case Ceiling(), Divide(x, y):
+            return b(Negative(_floored_quotient(b, b(Negative(x)), y)))
+        case Convert(quotient, dtype), Divide(x, y) if is_integer(dtype):
+            return b.cast(b.mul(_floored_quotient(b, b(Abs(x)), b(Abs(y))), b(Sign(quotient))), dtype)
+    return None
+
+
+def _floored_quotient(b: Builder, x: Value, y: Value) -> Value:
+    """FloorMod does divide. Where it is not finite, the quotient is 0 or is not finite either."""
+    rest = b.mod(x, y)
+    return b(Round(b.div(b.sub(x, b.select(b(IsFinite(rest)), rest, 0)), y)))
+
+
+@rule(Select)
+def select_booleans_by_logic(b: Builder, op: Select) -> Value | None:
+    """The CPU runtime fails to compile if a boolean branch is a constant, or is the condition too."""
+    condition, then, otherwise = op.inputs
+    if then.dtype != condition.dtype:
+        return None
+    return b.logical_or(b.logical_and(condition, then), b.logical_and(b.logical_not(condition), otherwise))
+
+
+@rule(SpaceToBatch)
+def pad_before_space_to_batch(b: Builder, op: SpaceToBatch) -> Value | None:
+    """The CPU runtime copies data into the padding when an axis is shorter than its block."""
+    if all(pads.ints is not None and not any(pads.ints) for pads in (op.begin, op.end)):
+        return None
+    zeros = b.ints([0] * op.x.rank)
+    return b(SpaceToBatch(b.pad(op.x, op.begin, op.end), op.block_shape, zeros, zeros))
+
+
+@rule(Loop)
+def gather_rows_beside_state(b: Builder, op: Loop) -> list[Value | None] | None:
+    """The CPU runtime may put a static result in a sliced row's memory, and load the next row before carrying it."""
+    if not op.sliced or not any(is_static(x.shape) for x in op.body.outputs[1 : 1 + op.carried]):
+        return None
+    loop = LoopParts(b, op)
+    body = loop.body
+    trip = body.parameter(op.origin, i64, ())
+    body.result(body.add(trip, 1))
+    loop.carried.append(Carried(b.const(0), trip, op.body.results[-1], trip))
+    for row, whole in loop.sliced.items():
+        op.body.replace(row, body.gather(body.capture(whole), body.unsqueeze(trip, [0])))
+    return loop.rebuilt()
+
+
+@rule(Gather)
+def flatten_batched_gather(b: Builder, op: Gather) -> Value | None:
+    """With batch_dims, a batch of one and a few indices, the CPU runtime reads outside its memory."""
+    batch, axis = op.batch_dims, op.along()
+    if not batch or isinstance(op, WrappingGather):
+        return None
+    x, leading = b.move_axis(op.x, axis, batch), b.dims(op.x, range(batch))
+    count, length, extra = b.reduce(ReduceProd, leading, [0]), b.dim(x, batch), op.indices.rank - batch
+    starts = b.reshape(b.mul(b.range(0, count), length), [leading, *[1] * extra])
+    rows = b.reshape(x, [b.mul(count, length), b.dims(x, range(batch + 1, x.rank))])
+    picked = b.gather(rows, b.add(b.cast(op.indices, i64), starts))
+    indexed, between = range(batch, batch + extra), range(batch + extra, axis + extra)
+    return b.transpose(picked, [*range(batch), *between, *indexed, *range(axis + extra, picked.rank)])
+
+
+@rule(Gather)
+def gather_nothing(b: Builder, op: Gather) -> Value | None:
+    """The CPU runtime crashes while it compiles a Gather whose result is empty and of static shape."""
+    result, x, indices, axis = op.output, op.x, op.indices, op.along()
+    if 0 not in map(high, result.shape) or any(low(size) < high(size) for size in result.shape):
+        return None
+    if result.dtype == string:
+        picked = b.dims(indices, range(op.batch_dims, indices.rank))
+        return empty(b, [b.dims(x, range(axis)), picked, b.dims(x, range(axis + 1, x.rank))], string)
+    if isinstance(op, WrappingGather):  # after a reshape, -1 would pick the spare element
+        indices = b.select(b.less(indices, 0), b.add(indices, b.cast(b.dim(x, axis), indices.dtype)), indices)
+    return with_spare_elements(b, op.replace(indices=indices), ports=(0, 1))
+
+
+def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
+    """The op on inputs that are one longer on every axis, cut back. Unlike an empty constant, this can reshape."""
+    inputs = [b.pad(x, [0] * x.rank, [1] * x.rank) if n in ports and x.rank else x for n, x in enumerate(op.inputs)]
+    longer = b(op.with_inputs(inputs))
+    return b.slices(longer, range(longer.rank), [0] * longer.rank, [-1] * longer.rank)
+
+
+@rule(Convolution, GroupConvolution)
+def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
+    """With AVX-512, the CPU runtime misreads one channel if a kernel strides only along rows and fits them once."""
+    window, rank = op.window(), op.x.rank
+    if len(window) < 2 or op.weights.shape[-len(window) - 1] != 1 or op.strides[-2] > 1:
+        return None
+    if min(window[-1], op.strides[-1]) == 1 or generic(op.output).shape[-2] == 1:
+        return None
+
+    def turned(items: Sequence[int]) -> tuple[int, ...]:
+        return (*items[:-2], items[-1], items[-2])
+
+    lists = {name: turned(getattr(op, name)) for name in ("strides", "pads_begin", "pads_end", "dilations")}
+    x, weights = (b.transpose(operand, turned(range(operand.rank))) for operand in op.inputs)
+    return b.transpose(b(op.replace(x=x, weights=weights, **lists)), turned(range(rank)))
+
+
+@rule(Add, Subtract)
+def part_sum_from_narrow_convolution(b: Builder, op: Add | Subtract) -> Value | None:
+    """Fused with a sum, a dynamic convolution of few channels is wrong whenever its input is small."""
+    if op.output.rank < 3 or op.x.tensor is not None or op.y.tensor is not None or is_static(op.output.shape):
+        return None
+    for port, x in enumerate(op.inputs):
+        match start_of_chain(x, Pointwise, Transpose, View):
+            case None:  # too far to look, so it may be one
+                pass
+            case Value(Convolution(_, Value(shape=(_, int(channels), *_)))) if channels < _FEW_CHANNELS:
+                pass
+            case _:
+                continue
+        return b(op.with_inputs([parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+    return None
+
+
+@rule(ReduceMean)
+def sum_over_batch(b: Builder, op: ReduceMean) -> Value | None:
+    """From its second run on, the CPU runtime is wrong about the mean of each of a few channels over a whole batch."""
+    if op.axes.known is None:
+        return None
+    axes = axes_of(op.axes, op.x.rank)
+    may_be_images = op.x.rank >= 4 or isinstance(op.x.producer, ReduceMean)  # which OpenVINO merges with this one
+    if 0 not in axes or len(axes) == op.x.rank or not may_be_images or not is_float(op.x.dtype):
+        return None
+    count = b.reduce(ReduceProd, b.gather(b.shape_of(op.x), b.mod(b.vector(op.axes), op.x.rank)), [0])
+    return b.div(b(ReduceSum(op.x, op.axes, op.keep_dims)), b.cast(count, op.x.dtype))
+
+
+@rule(Tile)
+def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
+    """Given counts at run time, and over six axes and counts in all, the CPU runtime repeats along only one axis."""
+    x = op.x
+    axes = [axis for axis, count in enumerate(generic_entries(op.repeats)) if count != 1]
+    if op.repeats.tensor is not None or len(axes) < 2 or x.rank + len(axes) <= 6:
+        return None
+    for axis in axes:
+        x = b(Tile(x, b.vector([*[1] * axis, b.gather(op.repeats, axis), *[1] * (x.rank - axis - 1)])))
+    return x
+
+
+@rule(Tile)
+def tile_single_channel(b: Builder, op: Tile) -> Value | None:
+    """The CPU runtime may confuse the two layouts of a dynamic image of one channel. Six axes have only one."""
+    if op.x.rank not in (4, 5) or op.x.shape[1] != 1 or is_static(op.x.shape) or op.repeats.known is None:
+        return None
+    added = range(6 - op.x.rank)
+    return b.squeeze(b(Tile(b.unsqueeze(op.x, added), b.vector([*[1] * len(added), op.repeats]))), added)
+
+
+@rule(LRN)
+def restate_channels(b: Builder, op: LRN) -> Value | None:
+    """The CPU runtime picks its kernel by the number of channels, which OpenVINO loses in a Pad by run-time amounts."""
+    source = op.x.producer
+    while isinstance(source, Pointwise | Pool):
+        source = source.inputs[0].producer
+    if is_static(op.x.shape) or isinstance(source, Convolution | GroupConvolution | Reshape):
+        return None
+    channels = generic(op.x).shape[1]
+    return b(op.replace(x=b.reshape(op.x, [0, channels, 0, 0], True))) if isinstance(channels, int) else None
+
+
+@rule(MatMul)
+def multiply_nothing(b: Builder, op: MatMul) -> Value | None:
+    """The CPU runtime leaves a product of no terms unwritten, so it gets one, of zeros."""
+    inner = op.a.rank - 1 - op.transpose_a, op.b.rank - 2 + op.transpose_b
+    if all(x.shape[axis] != 0 for x, axis in zip(op.inputs, inner, strict=True)):
+        return None
+    ends = [[int(n == axis) for n in range(x.rank)] for x, axis in zip(op.inputs, inner, strict=True)]
+    return b(op.with_inputs([b.pad(x, [0] * x.rank, end) for x, end in zip(op.inputs, ends, strict=True)]))
+
+
+def hold_branch_outputs(b: Builder) -> None:
+    """The CPU runtime may free an If's dynamic output before it is read, when it resizes memory for later layers.
+
+    It keeps the inputs of a layer whose size depends on data, so such a layer, a Slice of everything, reads it first.
+    """
+    for op in [op for op in b.graph if isinstance(op, If)]:
+        b.origin = op.origin
+        for output in op.outputs:
+            uses = [
+                (reader, port) for reader, port in output.uses if not _needs_no_memory(reader) and not _holds(reader)
+            ]
+            if uses and output.rank and output.dtype != string:
+                whole = b.slices(output, range(output.rank), [0] * output.rank, b.shape_of(output))
+                for reader, port in uses:
+                    b.graph.set_input(reader, port, whole)
+
+
+def _holds(reader: Op) -> bool:
+    match reader:
+        case Slice(x, _, Value(ShapeOf(same))):
+            return x is same
+    return False
+
+
+def _needs_no_memory(reader: Op) -> bool:
+    """A model's output, unlike a body's, has memory of its own, unless the runtime computes it in another type."""
+    is_output = isinstance(reader, Result) and bool(reader.names)
+    return isinstance(reader, ShapeOf) or (is_output and reader.inputs[0].dtype in (f32, i32))
+
+
+def warn_of_wide_integers(b: Builder) -> None:
+    for op in b.graph:
+        if isinstance(op, Const) and op.tensor.dtype in (i64, u64, u32) and op.tensor.size:
+            blocks = map(op.tensor.read, op.tensor.blocks())
+            if any(int(block.min()) < INT_MIN or int(block.max()) > INT_MAX for block in blocks):
+                b.origin = op.origin
+                b.warn("this constant does not fit in 32 bits, in which OpenVINO's CPU device computes all integers.")
+            op.tensor.release()

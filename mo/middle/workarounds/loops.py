@@ -1,0 +1,161 @@
+"""Passes that build round the ways in which OpenVINO's CPU device mishandles a Loop."""
+
+from __future__ import annotations
+
+import functools
+import operator
+
+from mo.errors import UnsupportedError
+from mo.ir.dims import high, low
+from mo.ir.op import Op
+from mo.ir.types import is_static, string
+from mo.ir.value import Value
+from mo.middle.workarounds.barriers import copied, is_copy
+from mo.middle.workarounds.constant_folding import hidden_zero, is_hidden_zero, is_loosened, loosened
+from mo.ops.builder import Builder
+from mo.ops.control import Loop
+from mo.ops.convolution import AnyConvolution
+from mo.ops.elementwise import Convert, LogicalOr, NotEqual, Pointwise, Select, Subtract
+from mo.ops.indexing import ScatterNDUpdate
+from mo.ops.matmul import MatMul
+from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
+from mo.ops.reduction import Reduction
+from mo.ops.rows import ScatterUpdate
+from mo.ops.shape import Broadcast, MappedBroadcast, ShapeOf, Transpose, View
+
+_MAY_WORK_IN_PLACE = (
+    View,
+    Convert,
+    Transpose,
+    Broadcast,
+    MappedBroadcast,
+    Split,
+    VariadicSplit,
+    Slice,
+    Gather,
+    Pad,
+    Tile,
+    Reduction,
+)
+
+
+def refuse_strings(b: Builder) -> None:
+    for op in b.graph:
+        if isinstance(op, Loop) and any(x.dtype == string for x in (*op.operands, *op.outputs)):
+            way_out = "Cut the model after the strings have become numbers, with --input."
+            raise UnsupportedError("the runtime cannot pass strings into or out of a loop.", way_out).at(op.origin)
+
+
+def copy_handed_over_values(b: Builder) -> None:
+    """The CPU runtime updates a Loop's carried values one by one, so one that becomes another must be a copy."""
+    for op in b.graph:
+        if not isinstance(op, Loop):
+            continue
+        body, carried = Builder(op.body), dict.fromkeys(op.body.inputs[: op.carried])
+        for own, result in zip(carried, op.body.results[1:], strict=False):
+            source = value = result.inputs[0]
+            while isinstance(source.producer, _MAY_WORK_IN_PLACE) and not is_copy(source):
+                source = source.producer.inputs[0]
+            if source is not own and source in carried:
+                body.origin = op.origin
+                op.body.set_input(result, 0, copied(body, value))
+
+
+def _surely_starts(op: Loop) -> bool:
+    return bool(op.condition.scalar and op.trip_count.scalar)
+
+
+def _hidden_zero(b: Builder, again: Value, carried: Value) -> Value:
+    """A zero that OpenVINO cannot work out, since it comes from the data."""
+    return hidden_zero(b, carried if again.scalar is not None else again)
+
+
+def _self_dependent(op: Loop) -> set[Value]:
+    """The carried values whose next value depends on the present one."""
+    carried = op.body.inputs[: op.carried]
+    sources = {own: 1 << n for n, own in enumerate(carried)}  # one bit for each
+    for inner in op.body.ordered():
+        if bits := functools.reduce(operator.or_, (sources.get(x, 0) for x in inner.inputs), 0):
+            sources.update(dict.fromkeys(inner.outputs, bits))
+    pairs = zip(carried, op.body.outputs[1:], strict=False)
+    return {own for own, following in pairs if sources.get(following, 0) & sources[own]}
+
+
+def loosen_carried_sizes(b: Builder) -> None:
+    """OpenVINO gives a Loop's output the sizes of the body's result, though after no trips it is the initial value."""
+    for op in b.graph:
+        if not isinstance(op, Loop) or _surely_starts(op):
+            continue
+        body, again = Builder(op.body), op.body.outputs[0]
+        body.origin, may_stay_idle = op.origin, not op.sliced or op.trip_count.known is None
+        self_dependent = _self_dependent(op)
+        for initial, own, result in zip(op.operands[: op.carried], op.body.inputs, op.body.results[1:], strict=False):
+            value, zero = result.inputs[0], None
+            # Equal sizes that have nothing to do with each other may part when the IR is reshaped.
+            is_unrelated = may_stay_idle and own not in self_dependent
+            for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
+                is_narrower = low(later) > low(first) or high(later) < high(first)
+                if (is_narrower or (is_unrelated and isinstance(later, int))) and not _was_loosened(value, axis):
+                    zero = zero or _hidden_zero(body, again, own)
+                    value = loosened(body, value, axis, zero)
+                    op.body.set_input(result, 0, value)
+
+
+def _was_loosened(value: Value, axis: int) -> bool:
+    """Also behind what `read_every_initial` adds."""
+    match value.producer:
+        case Select(Value(NotEqual(zero)), _, inner) | LogicalOr(Value(NotEqual(zero)), inner) if is_hidden_zero(zero):
+            value = inner
+    return is_loosened(value, axis)
+
+
+def protect_invariants(b: Builder) -> None:
+    """The CPU runtime may compute in place in a Loop's invariant, which changes it for the next trip."""
+    for op in b.graph:
+        if not isinstance(op, Loop):
+            continue
+        body, shared = Builder(op.body), set(op.body.inputs[op.carried + op.sliced :])
+        for inner in op.body.ordered():
+            if _is_own_work(inner):
+                continue
+            if isinstance(inner, _MAY_WORK_IN_PLACE) and inner.inputs[0] in shared:
+                shared.update(inner.outputs if _may_be_a_view(inner) else ())
+            elif not isinstance(inner, ShapeOf | MatMul | AnyConvolution | Gather):
+                for port, x in enumerate(inner.inputs):
+                    if x in shared and any(_may_overwrite(y, x) for y in inner.outputs):
+                        body.origin = inner.origin
+                        op.body.set_input(inner, port, copied(body, x))
+
+
+def _is_own_work(op: Op) -> bool:
+    """Whether `op` fills a copy or gives a hidden zero, neither of which writes to an invariant."""
+    if isinstance(op, Concat | Pad):
+        return all(isinstance(reader, Gather) and is_copy(reader.output) for reader in op.output.readers)
+    return isinstance(op, Subtract) and is_hidden_zero(op.output)
+
+
+def _may_overwrite(result: Value, x: Value) -> bool:
+    if isinstance(result.producer, ScatterUpdate | ScatterNDUpdate):
+        return x is result.producer.x
+    if not x.producer.inputs:  # the body's own inputs are safe, except that the runtime views a scalar as a vector
+        return not x.rank and result.type == x.type and isinstance(result.producer, Pointwise)
+    return (result.dtype, result.rank) == (x.dtype, x.rank) or not is_static(result.shape)  # a reshape may equal them
+
+
+def _may_be_a_view(op: Op) -> bool:
+    return not isinstance(op, Gather) or op.indices.tensor is not None
+
+
+def read_every_initial(b: Builder) -> None:
+    """After no trips, the CPU runtime gives a stale output for a carried value that the Loop's body never reads."""
+    for op in b.graph:
+        if not isinstance(op, Loop) or _surely_starts(op):
+            continue
+        body = Builder(op.body)
+        body.origin = op.origin
+        for own, result, output in zip(op.body.inputs[: op.carried], op.body.results[1:], op.outputs, strict=False):
+            if output.uses and all(isinstance(x, ShapeOf) for x in own.readers):
+                never = body.not_equal(_hidden_zero(body, body.const(True), own), 0)
+                value = result.inputs[0]
+                chosen = body.logical_or(never, value) if value.dtype == never.dtype else body.select(never, 0, value)
+                op.body.set_input(result, 0, chosen)

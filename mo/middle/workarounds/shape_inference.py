@@ -1,0 +1,153 @@
+"""Rules that keep OpenVINO from reasoning wrongly about sizes: those of 0, dynamic ones, and arithmetic on them."""
+
+from __future__ import annotations
+
+import functools
+
+import numpy as np
+
+from mo.ir.dims import high, low
+from mo.ir.types import INT_MAX, INT_MIN, i32, i64, is_float, is_static, string
+from mo.ir.value import Value
+from mo.middle.rules import rule
+from mo.middle.workarounds.cpu_kernels import with_spare_elements
+from mo.ops.builder import Builder
+from mo.ops.detection import NonMaxSuppression
+from mo.ops.elementwise import Abs, Equal, Maximum, Negative, Pointwise
+from mo.ops.guards import empty
+from mo.ops.movement import Concat, Slice, Split, VariadicSplit
+from mo.ops.reduction import ReduceMax, ReduceMean, ReduceMin
+from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
+
+
+@rule(Concat)
+def join_empty_parts(b: Builder, op: Concat) -> Value | None:
+    """OpenVINO drops an empty part of a Concat even if it is empty along another axis, and so loses its length."""
+    axis = op.axis % op.output.rank
+    part = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
+    if part is None:
+        return None
+    if part.dtype != string:  # which the runtime cannot pad
+        others = [n for n in range(part.rank) if n != axis]
+        wider = [b.pad(x, [0] * x.rank, [int(n != axis) for n in range(x.rank)]) for x in op.parts]
+        return b.slices(b.concat(wider, axis), others, [0] * len(others), [-1] * len(others))
+    length = functools.reduce(b.add, (b.dim(x, axis) for x in op.parts))
+    return b.reshape(part, [length if n == axis else b.dim(part, n) for n in range(part.rank)])
+
+
+@rule(Pointwise)
+def widen_empty_constant(b: Builder, op: Pointwise) -> Value | None:
+    """Divide(x, empty) -> Slice(Divide(x, Pad(empty))), because OpenVINO reads a first element, and may crash."""
+    port = next((n for n, x in enumerate(op.inputs) if 0 in x.shape and x.known is not None), None)
+    if port is None or op.inputs[port].dtype == string:
+        return None
+    if op.output.known is not None and len({x.shape for x in op.inputs if x.rank}) == 1:
+        return None  # OpenVINO folds this safely, unlike a broadcast
+    operand = op.inputs[port]
+    axes = [axis for axis, size in enumerate(operand.shape, -operand.rank) if size == 0]
+    result = b(op.with_inputs([_at_least_one(b, x) if x is operand else x for x in op.inputs]))
+    return b.slices(result, axes, [0] * len(axes), b.select(b.equal(b.dims(operand, axes), 0), 0, INT_MAX))
+
+
+def _at_least_one(b: Builder, x: Value) -> Value:
+    """`x`, with ones for each dimension that is 0, and unchanged if a reshape leaves none."""
+    if x.tensor is not None and not x.tensor.size:
+        return b.const(np.ones([size or 1 for size in x.tensor.shape]), x.dtype)
+    return b.pad(x, [0] * x.rank, b.cast(b.equal(b.shape_of(x), 0), i64), 1)
+
+
+@rule(ReduceMean, ReduceMax, ReduceMin)
+def reduce_nothing(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> Value | None:
+    """Over no elements, the CPU runtime gives 0 for NaN, and the last finite float for infinity."""
+    x = op.x
+    if 0 not in x.shape or 0 in op.output.shape or op.axes.ints is None or not is_float(x.dtype):
+        return None
+    axes = axes_of(op.axes, x.rank)
+    lacking = [b.cast(b.equal(b.dim(x, axis), 0), i64) if axis in axes else 0 for axis in range(x.rank)]
+    neutral = {ReduceMean: np.nan, ReduceMax: -np.inf, ReduceMin: np.inf}[type(op)]
+    return b.select(b.equal(b.size_of(x), 0), neutral, b(op.replace(x=b.pad(x, [0] * x.rank, lacking))))
+
+
+@rule(NonMaxSuppression)
+def suppress_nothing(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
+    """The CPU runtime crashes on boxes that are statically empty, so it gets one, which is not counted."""
+    boxes, scores, *limits = op.inputs
+    if 0 not in scores.shape:
+        return None
+    *kept, count = b.multi(op.with_inputs([_at_least_one(b, boxes), _at_least_one(b, scores), *limits]))
+    return [*kept, b.select(b.equal(b.size_of(scores), 0), 0, count)]
+
+
+@rule(Broadcast, MappedBroadcast)
+def broadcast_nothing(b: Builder, op: Broadcast | MappedBroadcast) -> Value | None:
+    """Broadcast(empty) -> Reshape(empty), because the CPU runtime crashes while it compiles a static one."""
+    if 0 not in op.x.shape or op.mode == "bidirectional" or not is_static(op.output.shape):
+        return None
+    return empty(b, op.target, op.x.dtype)
+
+
+@rule(Broadcast)
+def keep_broadcast_empty(b: Builder, op: Broadcast) -> Value | None:
+    """OpenVINO moves arithmetic ahead of a Broadcast whose axes are implied, and in doing so turns a size of 0 to 1."""
+    result = op.output
+    if op.mode != "numpy" or all(low(size) > 0 for size in result.shape):
+        return None
+    if not any(isinstance(reader, Pointwise | View) for reader in result.readers):
+        return None
+    return b(MappedBroadcast(op.x, op.target, b.ints(range(result.rank - op.x.rank, result.rank))))
+
+
+@rule(Transpose)
+def transpose_nothing(b: Builder, op: Transpose) -> Value | None:
+    """OpenVINO may turn a Transpose into a Reshape, in whose target a 0 stands for a size of the input."""
+    return with_spare_elements(b, op, ports=(0,)) if 0 in op.x.shape and op.x.dtype != string else None
+
+
+@rule(Squeeze, Unsqueeze)
+def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
+    """OpenVINO turns these into a Reshape with -1 for a dynamic size, which is undefined beside a size of 0."""
+    if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None or op.x.dtype == string:
+        return None
+    ones = {axis % max(op.x.rank, op.output.rank) for axis in op.axes.ints}
+    spares = [int(isinstance(op, Unsqueeze) or axis not in ones) for axis in range(op.x.rank)]
+    kept = [axis for axis in range(op.output.rank) if isinstance(op, Squeeze) or axis not in ones]
+    longer = b(op.replace(x=b.pad(op.x, [0] * op.x.rank, spares)))
+    return b.slices(longer, kept, [0] * len(kept), [-1] * len(kept))
+
+
+@rule(Split)
+def split_nothing(b: Builder, op: Split) -> tuple[Value, ...] | None:
+    """OpenVINO rejects a Split of a dynamic size that is less than the number of parts, though 0 divides by any."""
+    (axis,) = axes_of(op.axis, op.x.rank)
+    if high(op.x.shape[axis]) >= op.num_splits:
+        return None
+    return b.multi(VariadicSplit(op.x, op.axis, b.vector([b.div(b.dim(op.x, axis), op.num_splits)] * op.num_splits)))
+
+
+@rule(Slice)
+def narrow_open_end(b: Builder, op: Slice) -> Value | None:
+    """OpenVINO takes INT_MAX for "the end" only in i32. In i64 it infers a bound on the size, which may overflow."""
+    stops = op.stop.ints or ()
+    if op.stop.dtype != i64 or {INT_MIN, INT_MAX}.isdisjoint(stops) or is_static(op.x.shape):
+        return None
+    return b(op.replace(**{name: b.cast(getattr(op, name), i32) for name in ("start", "stop", "step")}))
+
+
+@rule(Equal)
+def compare_signed_sizes(b: Builder, op: Equal) -> Value | None:
+    """OpenVINO holds that arithmetic on dynamic sizes is never negative, and decides an Equal by that."""
+    for x, y in op.inputs, op.inputs[::-1]:
+        if x.tensor is None and x.rank <= 1 and y.known is not None and y.dtype.kind in "if" and (y.known < 0).any():
+            return b.logical_not(b.not_equal(x, y))
+    return None
+
+
+@rule(Abs)
+def spell_abs_of_vector(b: Builder, op: Abs) -> Value | None:
+    """OpenVINO moves this one ahead of a Concat, for all its readers, and drops it after any arithmetic on sizes."""
+    match op.x:
+        case Value(Maximum(x, Value(Negative(same)))) if x is same:
+            return None
+        case x if x.rank == 1 and x.dtype.kind != "u":
+            return b(Abs(b.maximum(x, b(Negative(x)))))  # the Abs is left only the sign of a zero
+    return None

@@ -1,0 +1,214 @@
+"""`mo check`: runs an IR beside TensorFlow or beside saved answers, and finds the first tensor that differs."""
+
+from __future__ import annotations
+
+import copy
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mo.convert import convert
+from mo.errors import OptionError
+from mo.ir.types import string
+from mo.model import Model, Port, read_model
+from mo.options import Options
+from mo.options.messages import parse_messages
+from mo.options.parse import parse_options
+from mo.progress import Progress, progress_display
+from mo.tools.check.layers import Spans
+from mo.tools.check.measure import Bench, Criteria, Layers, Oracle
+from mo.tools.check.metrics import BY_PRECISION, METRICS
+from mo.tools.check.runtime import Device
+from mo.tools.check.saved import Arrays, Dump, Replay, Saved, read_saved
+from mo.tools.check.verdict import FAULT, Readings, Verdict, explain, judge
+from mo.tools.inputs.random import read_inputs, seeded_inputs
+from mo.tools.inputs.tensor_files import DATA_SET, numbered
+
+Location = str | os.PathLike[str]
+Report = dict[str, Any]
+
+
+class Settings(NamedTuple):
+    input_data: Sequence[Location] = ()
+    reference: Location | None = None
+    device: str = "CPU"
+    precision: str = "f32"
+    compare_type: str = "diff"
+    tolerance: float | None = None
+    outputs_only: bool = False
+    seed: int = 0
+    dump: Location | None = None
+    html: Location | None = None
+
+    def criteria(self) -> Criteria:
+        for name, choices in ("compare_type", METRICS), ("precision", BY_PRECISION):
+            if getattr(self, name) not in choices:
+                raise OptionError(f"--{name}: {getattr(self, name)!r} is not one of {', '.join(choices)}.")
+        if self.tolerance is not None and not (
+            isinstance(self.tolerance, int | float) and 0 <= self.tolerance < math.inf
+        ):
+            raise OptionError(f"--tolerance must be a finite number of at least 0, but is {self.tolerance!r}.")
+        if not isinstance(self.seed, int) or self.seed < 0:
+            raise OptionError(f"--seed must be a whole number of at least 0, but is {self.seed!r}.")
+        return Criteria(self.compare_type, self.tolerance, self.precision)
+
+
+def check(input_model: Any = None, **flags: Any) -> Report:
+    """Compare a model's conversion with TensorFlow. The keywords are the flags of `mo check`, the result its JSON."""
+    own = {name: value for name in Settings._fields if (value := flags.pop(name, None)) is not None}
+    if isinstance(own.get("input_data"), str | os.PathLike):
+        own["input_data"] = [own["input_data"]]
+    options = parse_options({"input_model": input_model, **flags})
+    messages = parse_messages(flags, "WARNING")
+    with progress_display(bool(messages.progress), messages.as_lines) as progress:
+        return check_source(options, Settings(**own), progress)
+
+
+def check_source(options: Options, settings: Settings, progress: Progress) -> Report:
+    settings.criteria()
+    source = options.input_model
+    if isinstance(source, str | os.PathLike):
+        path = Path(source, "model.xml") if _is_test_case(Path(source)) else Path(source)
+        if path.suffix.lower() == ".xml" and not os.path.isdir(path):
+            return _check_ir(path, options, settings, progress)
+    return check_model(convert(options, progress), options, settings, progress)
+
+
+def check_model(
+    model: Model, options: Options, settings: Settings, progress: Progress, written: Path | None = None
+) -> Report:
+    """`written` is the model's .xml, if it has been saved."""
+    progress.update("Loading", 0, 1)
+    criteria, device = settings.criteria(), Device(settings.device, settings.precision)
+    saved = read_saved(Path(settings.reference), model.inputs, model.outputs) if settings.reference else []
+    feeds = _feeds(model, None if model._preprocessing is None else options, settings, saved)
+    bench = Bench(device, criteria, model.inputs, model.outputs, feeds, progress, [])
+    spans = Spans(model._graph, model._compress)
+    tolerance = criteria.tolerance(spans.tolerance)
+
+    def oracle() -> Oracle:
+        """A new one for each measurement, since a model may have state."""
+        if saved:
+            return Replay(saved, [port.name for port in model.outputs])
+        from mo.tools.reference import Reference
+
+        return Reference(options, model)
+
+    def measure(checked: Model, by_layer: bool, dump: Dump | None = None) -> list[Readings]:
+        layers = Layers(checked, device, criteria) if by_layer else None
+        if written and checked is model:
+            return bench.measure(device.read(written), oracle(), layers, dump)
+        return bench.measure(layers.probed.network if layers else checked.to_openvino(), oracle(), layers, dump)
+
+    by_layer = not settings.outputs_only
+    runs = measure(model, by_layer, Dump(Path(settings.dump), model._sources.paths) if settings.dump else None)
+    verdict = judge(runs, tolerance)
+    if verdict.culprit and not by_layer and not spans.is_smooth and not saved:
+        by_layer = True  # only the layers can tell a near tie from a fault
+        verdict = judge(runs := measure(model, by_layer), tolerance)
+    exact = criteria.tolerance(Spans(model._graph, False).tolerance)
+    # A small fault can hide within what FP16 is allowed.
+    suspect = any(row.reading.own and row.reading.own.exceeds(exact) for row in verdict.layers)
+    if spans.rounds_weights and (verdict.culprit or suspect):
+        twin = copy.copy(model)
+        twin._compress = False
+        second = judge(measure(twin, by_layer), exact)
+        verdict = judge(runs, tolerance, {row.reading.tensor for row in second.layers if row.status == FAULT})
+        if verdict.culprit and not second.culprit:
+            bench.notes.append("FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees.")
+    report = _report(verdict, settings, tolerance, bench.notes, model.warnings)
+    if settings.html:
+        from mo.tools.report import write_report
+
+        source = options.input_model
+        title = Path(source).absolute().name if isinstance(source, str | os.PathLike) else type(source).__name__
+        # The shipped IR's outputs can differ although every layer agrees.
+        outputs = [row for row in report["outputs"] if not (report["layers"] and row["agrees"])]
+        write_report(
+            Path(settings.html), model, f"mo check {title}", layers=report["layers"] + outputs, read=_given(settings)
+        )
+    return report
+
+
+def _given(settings: Settings) -> list[Path]:
+    """The files of inputs and answers. An input's file may follow `NAME=`."""
+    texts = [os.fspath(item) for item in (*settings.input_data, settings.reference) if item]
+    return [Path(text.split("=", count)[-1]) for text in texts for count in range(text.count("=") + 1)]
+
+
+def _feeds(model: Model, options: Options | None, settings: Settings, saved: Sequence[Saved]) -> Sequence[Arrays]:
+    feeds: Sequence[Arrays]
+    if settings.input_data:
+        feeds = read_inputs(settings.input_data, model, settings.seed, options)
+    elif saved and all(answers.inputs is not None for answers in saved):
+        feeds = _saved_feeds(saved, model.inputs)
+    else:
+        feeds = [seeded_inputs(model, settings.seed, options=options)]
+    if saved and len(saved) != len(feeds):
+        raise OptionError(f"There are {len(feeds)} sets of inputs, but {settings.reference} answers {len(saved)}.")
+    return feeds
+
+
+def _saved_feeds(saved: Sequence[Saved], ports: Sequence[Port]) -> list[Arrays]:
+    feeds = [answers.inputs or {} for answers in saved]
+    for feed in feeds:
+        for port in ports:
+            if port.name not in feed:
+                raise OptionError(f"The saved tensors lack the input {port.name!r}.")
+            if feed[port.name].dtype != port.dtype:
+                raise OptionError(f"The input {port.name!r} is {port.dtype}, but was saved as {feed[port.name].dtype}.")
+    return feeds
+
+
+def _is_test_case(folder: Path) -> bool:
+    """A SavedModel's folder may hold its IR too."""
+    return os.path.isfile(folder / "model.xml") and bool(numbered(folder, DATA_SET))
+
+
+def _check_ir(xml: Path, options: Options, settings: Settings, progress: Progress) -> Report:
+    if unusable := [name for name, _ in options.parameters if name != "input_model"]:
+        raise OptionError(f"--{unusable[0]} does not apply to an IR.", "Check the source model instead.")
+    if not settings.reference:
+        if not _is_test_case(xml.parent):
+            raise OptionError(
+                f"There is nothing to compare {xml} with.", "Check the source model, or pass --reference."
+            )
+        if settings.input_data:
+            raise OptionError("A test case has answers only for its own inputs.", "Leave out -i, or pass --reference.")
+        return _check_test_case(xml, options, settings._replace(reference=xml.parent, outputs_only=True), progress)
+    return check_model(read_model(xml), options, settings, progress, xml)
+
+
+def _check_test_case(xml: Path, options: Options, settings: Settings, progress: Progress) -> Report:
+    """In format version 1, which has no mark, string constants end in a NUL that only our own reader removes."""
+    model = read_model(xml)
+    values = (x for graph in model._graph.nested() for op in graph for x in op.outputs)
+    has_strings = any(x.dtype == string and x.tensor is not None for x in values)
+    if has_strings and not Device(settings.device, settings.precision).read(xml).has_rt_info("MO_format_version"):
+        model.warnings.append(
+            f"{xml} is from an earlier release, which ended every string constant in a NUL. It is checked without "
+            "those NULs, but OpenVINO keeps them. Convert the source model again before you deploy it."
+        )
+        return check_model(model, options, settings, progress)
+    return check_model(model, options, settings, progress, xml)
+
+
+def _report(verdict: Verdict, settings: Settings, tolerance: float, notes: list[str], warnings: list[str]) -> Report:
+    notes = explain(verdict) + notes
+    if settings.outputs_only:
+        verdict = Verdict([], verdict.outputs)
+    culprit = verdict.culprit
+    return {
+        "agrees": culprit is None,
+        "first_mismatch": culprit.reading.tensor if culprit else None,
+        "compare_type": settings.compare_type,
+        "tolerance": tolerance,
+        "device": settings.device,
+        "precision": settings.precision,
+        "layers": [row.as_json() for row in verdict.layers],
+        "outputs": [row.as_json() for row in verdict.outputs],
+        "notes": list(dict.fromkeys(notes)),
+        "warnings": warnings,
+    }

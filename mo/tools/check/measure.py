@@ -1,0 +1,183 @@
+"""Runs an IR and its reference on the same inputs, and measures the differences."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from mo.ir.types import Permutation, inverse, is_float
+from mo.model import Model, Port
+from mo.progress import Progress
+from mo.tools.check.layers import Probe, Span, Spans, find_probes
+from mo.tools.check.metrics import BY_PRECISION, Difference, comparable, default_tolerance, difference
+from mo.tools.check.runtime import Device, ProbedNetwork, RunError
+from mo.tools.check.saved import Arrays, Dump
+from mo.tools.check.verdict import Reading, Readings
+
+_STEPS = 5  # of one run, for the progress display
+
+
+class Oracle(Protocol):
+    @property
+    def output_tensors(self) -> Sequence[str]: ...
+
+    def run(self, feed: Any, tensors: Any, /) -> tuple[Sequence[np.ndarray], Arrays]: ...
+
+
+class Criteria(NamedTuple):
+    compare_type: str
+    given: float | None
+    precision: str
+
+    def tolerance(self, called_for: float) -> float:
+        """`called_for` is the tolerance of `diff` that suits the numbers in the layers."""
+        if self.given is not None:
+            return self.given
+        return default_tolerance(self.compare_type, max(called_for, BY_PRECISION[self.precision]))
+
+
+class _Wanted(NamedTuple):
+    tensor: str
+    order: Permutation
+    array: np.ndarray
+
+    def arranged(self, value: np.ndarray) -> np.ndarray:
+        """The IR's value, in TensorFlow's order of axes."""
+        return value.transpose(self.order) if value.ndim == len(self.order) else value
+
+    def stored(self) -> np.ndarray:
+        return self.array.transpose(inverse(self.order)) if self.array.ndim == len(self.order) else self.array
+
+
+class Layers:
+    """The inner tensors of a converted model."""
+
+    def __init__(self, model: Model, device: Device, criteria: Criteria) -> None:
+        self._criteria = criteria
+        self._probes = find_probes(model._graph)
+        self._spans = Spans(model._graph, model._compress)
+        self.probed = ProbedNetwork(model, self._probes, device)
+        numbers = {probe.value: n for n, probe in enumerate(self._probes)}
+        self.of_outputs = [numbers[value] for value in model._graph.outputs]
+        self.tensors = list(dict.fromkeys(name for probe in self._probes for name, _ in probe.tensors))
+
+    def wanted(self, tensors: Arrays, outputs: Sequence[tuple[str, np.ndarray]]) -> dict[int, list[_Wanted]]:
+        found = [
+            [_Wanted(name, order, tensors[name]) for name, order in probe.tensors if name in tensors]
+            for probe in self._probes
+        ]
+        for n, (name, array) in zip(self.of_outputs, outputs, strict=True):
+            if all(known.tensor != name for known in found[n]):
+                found[n].append(_Wanted(name, tuple(range(array.ndim)), array))
+        return {n: entries for n, entries in enumerate(found) if entries}
+
+    def replacements(self, wanted: Mapping[int, list[_Wanted]]) -> dict[int, np.ndarray]:
+        stored = {n: entries[-1].stored() for n, entries in wanted.items()}
+        return {
+            n: array for n, array in stored.items() if _is_read(self._probes[n]) and self._probes[n].can_be_fed(array)
+        }
+
+    def readings(
+        self,
+        wanted: Mapping[int, list[_Wanted]],
+        totals: Sequence[np.ndarray],
+        owns: Sequence[np.ndarray] | None,
+        fed: Mapping[int, np.ndarray],
+    ) -> dict[int, Reading]:
+        spans, readings = self._spans.up_to(self._probes, wanted, fed), {}
+        for n, entries in wanted.items():
+            limit = self._criteria.tolerance(spans[n].tolerance)
+            # A layer stands for several tensors where ops were taken to do nothing, and each of them must match.
+            measured = [(entry, self._difference(totals[n], entry)) for entry in entries]
+            entry, total = next((pair for pair in measured if pair[1].exceeds(limit)), measured[0])
+            own = None if owns is None else self._difference(owns[n], entry)
+            layer, kind = self.probed.layers[n]
+            readings[n] = Reading(entry.tensor, layer, kind, entry.array.shape, total, own, limit, spans[n], n in fed)
+        return readings
+
+    def _difference(self, value: np.ndarray, wanted: _Wanted) -> Difference:
+        return difference(wanted.arranged(value), wanted.array, self._criteria.compare_type)
+
+
+def _is_read(probe: Probe) -> bool:
+    return any(reader.outputs for reader in probe.value.readers)
+
+
+class Bench(NamedTuple):
+    """What stays the same from one measurement to the next."""
+
+    device: Device
+    criteria: Criteria
+    inputs: Sequence[Port]
+    outputs: Sequence[Port]
+    feeds: Sequence[Arrays]
+    progress: Progress
+    notes: list[str]
+
+    def measure(self, network: Any, oracle: Oracle, layers: Layers | None, dump: Dump | None = None) -> list[Readings]:
+        self._step(0, 0)
+        runner, runs = self.device.compile(network), []
+        nodes = [result.input_value(0).get_node() for result in network.get_results()]
+        names = [port.name for port in self.outputs]
+        for run, feed in enumerate(self.feeds):
+            self._step(run, 1)
+            answers, fetched = oracle.run(dict(feed), layers.tensors if layers else [])
+            tensors = {name: comparable(array) for name, array in fetched.items()}
+            expected = list(zip(oracle.output_tensors, map(comparable, answers), strict=True))
+            self._step(run, 2)
+            arrays = [comparable(feed[port.name]) for port in self.inputs]
+            results = runner.run(arrays)
+            inner, values = self._inner(run, layers, arrays, tensors, expected) if layers else ({}, {})
+            outputs = []
+            for k, (node, got, (tensor, want)) in enumerate(zip(nodes, results, expected, strict=True)):
+                total = difference(got, want, self.criteria.compare_type)
+                reading = Reading(tensor, node.get_friendly_name(), node.get_type_name(), want.shape, total)
+                if layers and inner:
+                    n = layers.of_outputs[k]
+                    reading = reading._replace(own=inner[n].own, span=Span(frozenset([n])))
+                outputs.append(reading)
+                if not want.size or (is_float(want.dtype) and not np.isfinite(want).any()):
+                    self.notes.append(f"The reference's {tensor!r} is empty or not finite, which proves little.")
+            runs.append(Readings(inner, outputs))
+            if dump:
+                groups = {
+                    "inputs": {port.name: array for port, array in zip(self.inputs, arrays, strict=True)},
+                    "ir_outputs": dict(zip(names, results, strict=True)),
+                    "reference_outputs": {name: want for name, (_, want) in zip(names, expected, strict=True)},
+                    "ir": values,
+                    "reference": {name: tensors[name] for name in values},
+                }
+                dump.write(run, groups)
+        return runs
+
+    def _inner(
+        self,
+        run: int,
+        layers: Layers,
+        arrays: Sequence[np.ndarray],
+        tensors: Arrays,
+        outputs: Sequence[tuple[str, np.ndarray]],
+    ) -> tuple[dict[int, Reading], Arrays]:
+        """The readings, and the IR's values under TensorFlow's names."""
+        wanted = layers.wanted(tensors, outputs)
+        self._step(run, 3)
+        try:
+            totals = layers.probed.run(arrays, {})
+        except RunError as error:
+            raise RunError(
+                error.cause, "The IR runs without its inner tensors as outputs: try --outputs_only."
+            ) from error
+        self._step(run, 4)
+        fed = layers.replacements(wanted)
+        try:
+            owns = layers.probed.run(arrays, fed)
+        except RunError as error:
+            self.notes.append(f"The layers' own errors are not measured. {error.cause}")
+            owns = None
+        values = {e.tensor: e.arranged(totals[n]) for n, found in wanted.items() for e in found if e.tensor in tensors}
+        return layers.readings(wanted, totals, owns, fed), values
+
+    def _step(self, run: int, step: int) -> None:
+        self.progress.update("Checking", run * _STEPS + step, len(self.feeds) * _STEPS)

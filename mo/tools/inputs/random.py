@@ -1,0 +1,207 @@
+"""Inputs to run a model on: seeded ones that are valid for their use, or the user's files."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from mo.convert import convert
+from mo.errors import OptionError
+from mo.ir.graph import Graph
+from mo.ir.op import Op
+from mo.ir.types import DType, boolean, is_float, shape_text, static, string
+from mo.ir.value import Value
+from mo.model import Model
+from mo.ops.control import If, Loop
+from mo.ops.convolution import Convolution
+from mo.ops.random import RandomUniform
+from mo.options import Options
+from mo.tools.inputs.files import MOST_ELEMENTS, read_given
+from mo.tools.inputs.ranges import POSITIVE_PORTS, SCALED, Ranges, Shapes, input_ranges, positive_part
+from mo.tools.inputs.shapes import workable_shapes
+
+Use = tuple[Op, int]
+
+# Ops whose outputs hold the elements of their first operand, or of any.
+_MOVING_FIRST = {"Convert", "Reshape", "Squeeze", "Unsqueeze", "Transpose", "Slice", "Split", "VariadicSplit", "Gather"}
+_MOVING_FIRST |= {"Broadcast", "Tile", "Pad", "Clamp", "ReduceMax", "ReduceMin"}
+_MOVING_ANY = {"Concat", "Select", "Maximum", "Minimum"}
+_SIZES = {("Broadcast", 1), ("Tile", 1), ("Range", 1), ("OneHot", 1), ("RandomUniform", 0), ("Loop", 0)}
+_LENGTHS = {("LSTMSequence", 3), ("GRUSequence", 2), ("CTCLoss", 1)}  # of the first operand's axis 1
+_COMPARISONS = ("Less", "LessEqual", "Greater", "GreaterEqual")
+_FEW = 4  # an input with no more elements than this is a setting, not data
+_MASK_RANGE = 2  # integers that are expected to be no larger are a mask, as in `mask - 1`
+_WORDS = [b"the", b"a", b"one", b"two", b"red", b"cat"]
+
+
+def seeded_inputs(
+    model: Model, seed: int = 0, given: Mapping[str, np.ndarray] | None = None, options: Options | None = None
+) -> dict[str, np.ndarray]:
+    """A value for each input, by name. Those that are `given` are kept, and the others' sizes suit them.
+
+    `options` are those that the model was converted with, if it has a source.
+    """
+    graph, ports, given = model._graph, model.inputs, given or {}
+    if all(port.name in given for port in ports):
+        return {port.name: given[port.name] for port in ports}
+    shapes = workable_shapes(graph, {n: given[port.name].shape for n, port in enumerate(ports) if port.name in given})
+    refuse_huge(
+        {port.name: static(shapes[x]) for port, x in zip(ports, graph.inputs, strict=True) if port.name not in given}
+    )
+    feed, expected = {}, _expected_ranges(graph, shapes, options)
+    for position, (port, value) in enumerate(zip(ports, graph.inputs, strict=True)):
+        random = np.random.default_rng([seed, position])
+        if port.name in given:
+            feed[port.name] = given[port.name]
+        else:
+            feed[port.name] = _sample(random, graph, port.name, value, shapes, expected[position])
+    return feed
+
+
+def read_inputs(
+    paths: Sequence[str | os.PathLike[str]], model: Model, seed: int = 0, options: Options | None = None
+) -> list[dict[str, np.ndarray]]:
+    """A feed for each data set in the files, each of which is `FILE` or `NAME=FILE`. What they lack is seeded."""
+    return [seeded_inputs(model, seed + n, given, options) for n, given in enumerate(read_given(paths, model))]
+
+
+def _expected_ranges(graph: Graph, shapes: Shapes, options: Options | None) -> list[Ranges | None]:
+    """For each input. Fusion hides an input's scale in a Convolution's weights, so those models are read unfused."""
+    if options and options.optimize and any(isinstance(op, Convolution) for body in graph.nested() for op in body):
+        settled = {n: static(shapes[x]) for n, x in enumerate(graph.inputs)}
+        graph = convert(options._replace(optimize=False))._graph
+        shapes = workable_shapes(graph, settled)
+    return list(map(input_ranges(graph, shapes).get, graph.inputs))
+
+
+def refuse_huge(shapes: Mapping[str, tuple[int, ...]]) -> None:
+    if (count := sum(map(math.prod, shapes.values()))) > MOST_ELEMENTS:
+        name = max(shapes, key=lambda name: math.prod(shapes[name]))
+        raise OptionError(
+            f"The input {name!r} is {shape_text(shapes[name])}, so {count:,} elements would have to be made up. "
+            f"The limit is {MOST_ELEMENTS:,}.",
+            "Give it a smaller shape with --input or --input_shape.",
+        )
+
+
+def _sample(
+    random: np.random.Generator, graph: Graph, name: str, x: Value, shapes: Shapes, expected: Ranges | None
+) -> np.ndarray:
+    shape, uses = static(shapes[x]), list(_uses(x))
+    if x.dtype == string:
+        return np.array(np.array(_WORDS, object)[random.integers(len(_WORDS), size=shape)], object)
+    if x.dtype == boolean:
+        return _mask(random, shape).astype(bool) if shape else np.array(False)
+    ranges = [found for use in uses if (found := _integer_range(use, shapes))]
+    if target := next((op for op, port in x.uses if (op.type_name, port) == ("Reshape", 1)), None):
+        count = math.prod(_size(target.inputs[0], axis, shapes) for axis in range(target.inputs[0].rank))
+        return np.array([*[1] * math.prod(shape), count][1:], x.dtype).reshape(shape)
+    if ranges:
+        most = min(*(high for _, high in ranges), 2048 if is_float(x.dtype) else np.iinfo(x.dtype).max)
+        least = min(max(low for low, _ in ranges), most)
+        return np.asarray(random.integers(least, most + 1, shape)).astype(x.dtype)
+    positive = any((op.type_name, port) in POSITIVE_PORTS for op, port in uses)
+    if expected is not None and positive:
+        expected = positive_part(expected)
+    if is_float(x.dtype):
+        return _cast(_floats(random, graph, name, shape, positive, expected), x.dtype)
+    if expected is not None and max(-expected["low"].min(), expected["high"].max()) > _MASK_RANGE:
+        return _cast(np.rint(_within(random, expected, random.uniform(0.05 * positive, 1, shape))), x.dtype)
+    if x.rank > 2 or x.dtype.itemsize == 1:  # pixels
+        return np.asarray(random.integers(positive, min(255, np.iinfo(x.dtype).max) + 1, shape)).astype(x.dtype)
+    return (np.ones(shape) if positive or x.rank < 2 else _mask(random, shape)).astype(x.dtype)
+
+
+def _floats(
+    random: np.random.Generator,
+    graph: Graph,
+    name: str,
+    shape: tuple[int, ...],
+    positive: bool,
+    expected: Ranges | None,
+) -> np.ndarray:
+    is_rate = not shape and ("keep" in name.lower() or "drop" in name.lower())
+    if is_rate and any(isinstance(op, RandomUniform) for body in graph.nested() for op in body):
+        return np.array(float("keep" in name.lower()))  # no dropout, for no two runtimes draw the same numbers
+    if math.prod(shape) <= _FEW and len(shape) < 2:  # most are probabilities, thresholds or factors
+        usual = random.uniform(0.5, 0.9, shape)
+    else:
+        usual = random.uniform(0.05 if positive else 0 if len(shape) > 3 else -1, 1, shape)
+    return usual if expected is None else _within(random, expected, usual)
+
+
+def _within(random: np.random.Generator, expected: Ranges, usual: np.ndarray) -> np.ndarray:
+    """Where the model gives only a scale, the `usual` values are scaled, so that an image stays positive."""
+    low, high = expected["low"], expected["high"]
+    scaled = usual * np.where(high > 0, high, low)
+    return np.where(expected["evidence"] > SCALED, random.uniform(low, high, usual.shape), scaled)
+
+
+def _cast(values: np.ndarray, dtype: DType) -> np.ndarray:
+    """Saturates, because a range may reach beyond what the type holds."""
+    if is_float(dtype):
+        most = float(np.finfo(dtype if dtype.kind == "f" else np.float32).max)
+        return np.asarray(np.clip(values, -most, most)).astype(dtype)
+    limits = np.iinfo(dtype)
+    return np.asarray(np.clip(values, limits.min, min(limits.max, 2**53))).astype(dtype)
+
+
+def _mask(random: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
+    """Rows of ones and then zeros, as padding leaves them."""
+    return np.arange(shape[-1]) < random.integers((shape[-1] + 1) // 2, shape[-1] + 1, (*shape[:-1], 1))
+
+
+def _uses(x: Value) -> Iterator[Use]:
+    """Where the elements of `x` are read, after any ops that only move them, and inside bodies too."""
+    pending, seen = [x], {x}
+    for value in pending:
+        for op, port in value.uses:
+            yield op, port
+            following: Sequence[Value] = ()
+            if op.type_name in _MOVING_ANY or (op.type_name in _MOVING_FIRST and port == 0):
+                following = () if (op.type_name, port) == ("Select", 0) else op.outputs
+            elif isinstance(op, If | Loop) and (operand := port - (len(op.inputs) - len(op.operands))) >= 0:
+                following = [body.inputs[operand] for body in op.bodies()]
+            pending += [later for later in following if later not in seen]
+            seen.update(following)
+
+
+def _size(x: Value, axis: int, shapes: Shapes) -> int:
+    """One that is unknown counts as 1, the least that an index can need."""
+    size = shapes.get(x, x.shape)[axis]
+    return size if isinstance(size, int) else 1
+
+
+def _integer_range(use: Use, shapes: Shapes) -> tuple[int, int] | None:
+    """The least and the most that this use allows, if it takes an index, a length or a size."""
+    op, port = use
+    first, key = op.inputs[0], (op.type_name, port)
+    if key in (("Gather", 1), ("ScatterUpdate", 1)):
+        axes = op.inputs[-1].ints or range(first.rank)
+        return 0, max(min(_size(first, axis, shapes) for axis in axes) - 1, 0)
+    if key in (("GatherND", 1), ("ScatterNDUpdate", 1)):
+        start = getattr(op, "batch_dims", 0)
+        axes = range(start, start + _size(op.inputs[1], -1, shapes))
+        return 0, max(min((_size(first, axis, shapes) for axis in axes), default=1) - 1, 0)
+    if key == ("OneHot", 0):
+        return 0, max(int(op.inputs[1].scalar or 1) - 1, 0)
+    if key in _LENGTHS:
+        return 1, _size(first, 1, shapes)
+    if key == ("TopK", 1):
+        return 1, _size(first, op.attributes()["axis"], shapes)
+    if key == ("Interpolate", 1):
+        return 16, 32
+    if op.type_name in _COMPARISONS and (positions := _counting(op.inputs[1 - port])):
+        return 1, _size(positions, 0, shapes)
+    return (2, 4) if key in _SIZES else None
+
+
+def _counting(x: Value) -> Value | None:
+    """The 0, 1, 2... behind `x`. What is compared with it is a length."""
+    while x.producer.type_name in ("Convert", "Reshape", "Unsqueeze"):
+        x = x.producer.inputs[0]
+    counts = x.rank == 1 and len(x.ints or ()) > 1 and x.ints == tuple(range(len(x.ints or ())))
+    return x if counts or x.producer.type_name == "Range" else None
