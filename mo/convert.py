@@ -31,7 +31,7 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
         registry, rules = plugins.load_plugins(options.extensions)
         source = load(options)
         builder = Builder(warnings=list(options.notes))
-        builder.graph.made_with = dict(options.parameters)
+        builder.graph.conversion_parameters = dict(options.parameters)
         extract(source, options, registry, builder, progress)
         preprocessing = preprocess(builder, options)
         run_passes(builder, options, progress, rules)

@@ -76,7 +76,7 @@ class Model:
             if len(shape) != len(old):  # axes are counted from the front, so they would silently mean others
                 raise ShapeError(f"{change}: its rank is fixed.", f"Give {len(old)} sizes.")
             fixed_ones_stay = all(a == b for a, b in zip(old, shape, strict=True) if isinstance(a, int))
-            if "static_shape" in self._graph.made_with and not fixed_ones_stay:
+            if "static_shape" in self._graph.conversion_parameters and not fixed_ones_stay:
                 cause = f"{change}: --static_shape has built its sizes into the layers."
                 raise UnsupportedError(
                     cause, "Convert the source model again, without that flag or with the new shape."
@@ -85,11 +85,11 @@ class Model:
         return self
 
     def _apply_shapes(self, shapes: dict[int, Any]) -> None:
-        from mo.middle.passes import refit  # imported here, since a plain conversion needs no replay
+        from mo.middle.passes import reapply_workarounds  # imported here, since a plain conversion needs no replay
         from mo.ops.replay import with_input_shapes
 
         graph = with_input_shapes(self._graph, shapes)
-        refit(graph)
+        reapply_workarounds(graph)
         self._graph = graph  # the old one is untouched, for a copy of this model may share it
         self._reshapes += (shapes,)
 

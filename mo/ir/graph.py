@@ -19,7 +19,7 @@ class Graph:
         self._order: list[Op] | None = None
         self.parameters: list[Op] = []
         self.results: list[Op] = []
-        self.made_with: dict[str, str] = {}  # the options of the conversion, for the record
+        self.conversion_parameters: dict[str, str] = {}  # the options of the conversion, for the record
 
     def __contains__(self, op: Op) -> bool:
         return op in self._ops

@@ -97,7 +97,7 @@ class Op:
             stamp(node, key, value)
 
     @classmethod
-    def from_stamps(cls, inputs: Sequence[Value], stamps: Mapping[str, Any]) -> Op:
+    def from_attrs(cls, inputs: Sequence[Value], stamps: Mapping[str, Any]) -> Op:
         """The op that `update_node_stat` declared."""
         op = cls(**{name: stamps[name] for name in cls.attribute_names if name in stamps})
         op.inputs = list(inputs)

@@ -25,7 +25,6 @@ class Value:
 
     __slots__ = (
         "dtype",
-        "generic",
         "index",
         "known",
         "names",
@@ -33,6 +32,7 @@ class Value:
         "permuted_names",
         "producer",
         "shape",
+        "shape_agnostic",
         "tensor",
         "uses",
     )
@@ -44,7 +44,7 @@ class Value:
         self.tensor: Tensor | None = None  # the data of a constant
         self.known: np.ndarray | None = None  # every element, if it is small and can be inferred
         self.partial: np.ndarray | None = None  # the elements of a shape as dimensions, some of them symbolic
-        self.generic: Value | None = None  # cached by mo.ops.shape_agnostic
+        self.shape_agnostic: Value | None = None  # cached by mo.ops.shape_agnostic
         self.names: list[str] = []  # the source tensors that equal this value
         self.permuted_names: tuple[tuple[str, Permutation], ...] = ()  # those that equal it once it is transposed
 
@@ -60,7 +60,7 @@ class Value:
         return len(self.shape)
 
     @property
-    def readers(self) -> list[Op]:
+    def consumers(self) -> list[Op]:
         return list(dict.fromkeys(op for op, _ in self.uses))
 
     @property

@@ -11,13 +11,13 @@ from mo.middle.fuse import scale_shift as affine
 from mo.middle.fuse.rnn import sequences as recurrent
 from mo.middle.io import ports as finishing
 from mo.middle.lower import pseudo_ops as lowering
-from mo.middle.lower.fake_quantize import lower_snaps
+from mo.middle.lower.fake_quantize import lower_fake_quantization
 from mo.middle.rules import Rule, apply_rules, rules_of
 from mo.middle.simplify import dropout, folding
 from mo.middle.simplify import loops as control
-from mo.middle.simplify.cse import merge_duplicates
+from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.middle.simplify.shapes import simplify_shapes
-from mo.middle.simplify.transpose_sinking import sweep_layout
+from mo.middle.simplify.transpose_sinking import sink_transposes
 from mo.middle.workarounds import attention as attention_faults
 from mo.middle.workarounds import cpu_kernels as runtime_faults
 from mo.middle.workarounds import cpu_speed
@@ -26,7 +26,7 @@ from mo.middle.workarounds import loops as loop_faults
 from mo.middle.workarounds import scale_factors as scale_faults
 from mo.middle.workarounds import shape_inference as size_faults
 from mo.middle.workarounds import strings as string_faults
-from mo.middle.workarounds.constant_folding import hide_constants
+from mo.middle.workarounds.constant_folding import block_constant_folding
 from mo.middle.workarounds.tails import refine_tails
 from mo.ops.builder import Builder
 from mo.ops.shape_agnostic import rely_on_input_shapes
@@ -48,26 +48,26 @@ def _remove_dead(b: Builder) -> None:
 OPTIMISING: tuple[Pass, ...] = (
     _remove_dead,
     _rules(dropout),  # early too, for a dropout would keep its neighbours from fusing
-    merge_duplicates,
+    eliminate_common_subexpressions,
     simplify_shapes,
     _rules(folding, control, activations, norms),
-    merge_duplicates,
+    eliminate_common_subexpressions,
     _rules(folding, control, recurrent),
-    sweep_layout,
+    sink_transposes,
     _rules(folding, affine, convolutions),
 )
 # These run when converting and after every reshape, so each must recognise its own work and add nothing to it.
 WORKAROUNDS: tuple[Pass, ...] = (
     _rules(cpu_speed, runtime_faults, rewrite_faults, size_faults, attention_faults, scale_faults, string_faults),
     loop_faults.refuse_strings,
-    loop_faults.copy_handed_over_values,
-    loop_faults.protect_invariants,
-    loop_faults.loosen_carried_sizes,
-    loop_faults.read_every_initial,
-    runtime_faults.hold_branch_outputs,
-    hide_constants,
+    loop_faults.copy_swapped_carried_values,
+    loop_faults.copy_loop_invariants,
+    loop_faults.make_carried_dims_dynamic,
+    loop_faults.read_every_carried_value,
+    runtime_faults.keep_if_outputs_alive,
+    block_constant_folding,
 )
-_WHOLE_MODEL = (refine_tails, finishing.separate_ports, hide_constants)  # the others also run on each body
+_WHOLE_MODEL = (refine_tails, finishing.separate_ports, block_constant_folding)  # the others also run on each body
 
 
 def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Sequence[Rule] = ()) -> None:
@@ -79,7 +79,7 @@ def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Seq
         *(OPTIMISING if options.optimize else []),
         _remove_dead,
         _rules(dropout),
-        lambda inner: lower_snaps(inner, options.fast_int8),
+        lambda inner: lower_fake_quantization(inner, options.fast_int8),
         refine_tails,
         _rules(lowering),
         finishing.separate_ports,
@@ -89,9 +89,9 @@ def run_passes(b: Builder, options: Options, progress: Progress, user_rules: Seq
     _run(b, progress.over("Optimising", steps))
 
 
-def refit(graph: Graph) -> None:
+def reapply_workarounds(graph: Graph) -> None:
     """After a reshape, apply the work-arounds that the new shapes need."""
-    if "static_shape" in graph.made_with:
+    if "static_shape" in graph.conversion_parameters:
         rely_on_input_shapes(graph)
     _run(Builder(graph), WORKAROUNDS)
 

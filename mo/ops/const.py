@@ -20,7 +20,7 @@ class Const(Op, opset=1):
         return TensorType(self.tensor.dtype, self.tensor.shape)
 
     @classmethod
-    def from_stamps(cls, inputs: Any, stamps: Mapping[str, Any]) -> Const:
+    def from_attrs(cls, inputs: Any, stamps: Mapping[str, Any]) -> Const:
         value = stamps["value"]
         if isinstance(value, Tensor):
             return cls(value)

@@ -13,12 +13,12 @@ from mo.ir.types import DType, i64, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder, Ints
 from mo.ops.reduction import ReduceProd
-from mo.ops.shape_agnostic import generic, is_always_empty
+from mo.ops.shape_agnostic import is_always_empty, shape_agnostic
 
 
 def guarded(b: Builder, x: Value, *operands: Value | None) -> Value:
     """`x`, as long as these known integers or booleans keep their values."""
-    loose = [y for y in operands if y and y.tensor is None and y.known is not None and generic(y).known is None]
+    loose = [y for y in operands if y and y.tensor is None and y.known is not None and shape_agnostic(y).known is None]
     if not loose:
         return x
     if not x.rank:

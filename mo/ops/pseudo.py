@@ -64,7 +64,7 @@ class UnseededUniform(RandomUniform):
     """
 
 
-class Snap(Quantizer):
+class QuantizeDequantize(Quantizer):
     """In no opset: `result`, which is the multiple of `step` between `low` and `high` that is nearest to `x`.
 
     `mo.middle.lower.fake_quantize` makes it a FakeQuantize of `x` where that buys speed, and leaves `result` elsewhere.

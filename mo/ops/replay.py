@@ -30,7 +30,7 @@ def with_input_shapes(graph: Graph, shapes: Mapping[int, Shape]) -> Graph:
     except ConversionError as error:
         error.way_out = _WAY_OUT
         raise
-    copy.made_with = dict(graph.made_with)
+    copy.conversion_parameters = dict(graph.conversion_parameters)
     return copy
 
 

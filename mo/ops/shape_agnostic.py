@@ -14,45 +14,45 @@ from mo.ops import inference
 from mo.ops.elementwise import Select
 
 
-def generic(value: Value) -> Value:
+def shape_agnostic(value: Value) -> Value:
     """A stand-in for `value`, outside the graph, whose shape and known elements a rule may rely on."""
     pending = [value]
     while pending:
         last = pending[-1]
-        if last.generic is not None or last.tensor is not None:
+        if last.shape_agnostic is not None or last.tensor is not None:
             pending.pop()
-        elif missing := [x for x in last.producer.inputs if x.generic is None and x.tensor is None]:
+        elif missing := [x for x in last.producer.inputs if x.shape_agnostic is None and x.tensor is None]:
             pending += missing
         else:
             for output, twin in zip(last.producer.outputs, _inferred(last.producer), strict=True):
-                output.generic = twin
-    return value.generic or value
+                output.shape_agnostic = twin
+    return value.shape_agnostic or value
 
 
-def generic_entries(value: Value) -> tuple[Dim, ...]:
+def shape_agnostic_entries(value: Value) -> tuple[Dim, ...]:
     """The elements of a short list of integers, as far as they hold however the IR is reshaped."""
-    twin = generic(value)
+    twin = shape_agnostic(value)
     return twin.entries() if twin.shape == value.shape else tuple(unknown(-math.inf) for _ in value.entries())
 
 
 def is_always_empty(*values: Value) -> bool:
     """Whether one of the values has no elements, however the IR is reshaped."""
-    return any(0 in x.shape and 0 in generic(x).shape for x in values)
+    return any(0 in x.shape and 0 in shape_agnostic(x).shape for x in values)
 
 
 def rely_on_input_shapes(graph: Graph) -> None:
     """For --static_shape, under which the inputs keep their static dimensions."""
     for op in graph:
         for value in op.outputs:
-            value.generic = None
+            value.shape_agnostic = None
     for value in graph.inputs:
-        value.generic = value
+        value.shape_agnostic = value
 
 
 def _inferred(op: Op) -> tuple[Value, ...]:
     if op.inputs and not op.bodies():
         twin = object.__new__(type(op))  # `with_inputs` would take as long as the inference
-        twin.__dict__ = op.__dict__ | {"inputs": [x.generic or x for x in op.inputs]}
+        twin.__dict__ = op.__dict__ | {"inputs": [x.shape_agnostic or x for x in op.inputs]}
         try:
             inference.infer(twin)
             if isinstance(twin, Select):  # after a reshape, the condition may be larger than the branches

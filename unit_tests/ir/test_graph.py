@@ -18,9 +18,9 @@ class GraphTest(unittest.TestCase):
     def test_an_edge_lasts_while_any_port_uses_it(self):
         op = self.b.add(self.x, self.x).producer
         self.graph.set_input(op, 0, self.y)
-        self.assertEqual((self.x.readers, self.y.readers), ([op], [op]))
+        self.assertEqual((self.x.consumers, self.y.consumers), ([op], [op]))
         self.graph.set_input(op, 1, self.y)
-        self.assertEqual((self.x.readers, self.y.readers), ([], [op]))
+        self.assertEqual((self.x.consumers, self.y.consumers), ([], [op]))
 
     def test_replace_moves_readers_and_names(self):
         old, new = self.b.add(self.x, self.x), self.b.mul(self.x, self.y)
@@ -30,7 +30,7 @@ class GraphTest(unittest.TestCase):
         self.graph.replace(old, new)
         self.assertEqual(expression(self.graph.outputs[0]), "Subtract(Multiply(x, y), y) : f32[2]")
         self.assertIs(self.graph.outputs[1], new)
-        self.assertEqual((old.readers, old.names, sorted(new.names)), ([], [], ["a:0", "b:0", "c:0"]))
+        self.assertEqual((old.consumers, old.names, sorted(new.names)), ([], [], ["a:0", "b:0", "c:0"]))
 
     def test_replace_refuses_another_type(self):
         with self.assertRaises(AssertionError):

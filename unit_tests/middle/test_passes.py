@@ -6,13 +6,13 @@ import numpy as np
 import tensorflow as tf
 
 from mo.ir.types import f32, i64
-from mo.middle.lower.fake_quantize import lower_snaps
-from mo.middle.passes import refit
+from mo.middle.lower.fake_quantize import lower_fake_quantization
+from mo.middle.passes import reapply_workarounds
 from mo.ops.activation import Tanh
 from mo.ops.builder import Builder
 from mo.ops.convolution import Convolution
 from mo.ops.elementwise import Maximum
-from mo.ops.pseudo import Snap
+from mo.ops.pseudo import QuantizeDequantize
 from mo.ops.quantization import FakeQuantize
 from mo.ops.reduction import ReduceMean
 from unit_tests.utils.graphs import op_counts
@@ -165,7 +165,7 @@ class DeclineTest(unittest.TestCase):
     def test_a_mean_over_run_time_axes(self):
         axes = self.b.parameter("axes", i64, [1])
         self.b.result(mean := self.b(ReduceMean(self.b.unsqueeze(self.x, [4]), axes, True)))
-        refit(self.b.graph)
+        reapply_workarounds(self.b.graph)
         self.assertIsInstance(self.b.graph.outputs[0].producer, ReduceMean)
         self.assertEqual(self.b.graph.outputs[0].rank, mean.rank)
 
@@ -177,15 +177,17 @@ class DeclineTest(unittest.TestCase):
     def test_a_sum_far_behind_a_narrow_convolution(self):
         y = self.b(Convolution(self.x, self.b.const(floats(3, 3, 1, 1)), (1, 1), (0, 0), (0, 0), (1, 1), "explicit"))
         self.b.result(self.b.add(self.chain(y), self.x))
-        refit(self.b.graph)
+        reapply_workarounds(self.b.graph)
         self.assertIsInstance(self.b.graph.outputs[0].producer.x.producer, Maximum)
 
     def test_a_snap_far_behind_another(self):
         def snap(x, levels=256):
             step = self.b.const(1 / 64)
-            return self.b(Snap(x, x, self.b.const(0.0), self.b.mul(step, levels - 1), step, levels, "even"))
+            return self.b(
+                QuantizeDequantize(x, x, self.b.const(0.0), self.b.mul(step, levels - 1), step, levels, "even")
+            )
 
         weights = snap(self.b.const(floats(4, 4)), 128)
         self.b.result(self.b.matmul(snap(self.chain(snap(self.x))), weights))
-        lower_snaps(self.b, fast_int8=False)
+        lower_fake_quantization(self.b, fast_int8=False)
         self.assertEqual(sum(isinstance(op, FakeQuantize) for op in self.b.graph), 2)

@@ -5,7 +5,7 @@ import numpy as np
 from mo.errors import ShapeError
 from mo.ir.types import f32, i64
 from mo.ir.verify import verify
-from mo.middle.workarounds.loops import copy_handed_over_values
+from mo.middle.workarounds.loops import copy_swapped_carried_values
 from mo.ops.builder import Builder
 from mo.ops.nesting import branch, repeat
 from unit_tests.utils.graphs import as_model
@@ -20,7 +20,7 @@ class NestingTest(unittest.TestCase):
     def answers(self, outputs, *counts):
         for output in outputs:
             self.b.result(output)
-        copy_handed_over_values(self.b)
+        copy_swapped_carried_values(self.b)
         verify(self.b.graph)
         model = as_model(self.b)
         return [[y.tolist() for y in run_model(model, {"x": np.float32([1, 2]), "n": np.int64(n)})] for n in counts]

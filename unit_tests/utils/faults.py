@@ -8,7 +8,7 @@ from mo.options.options import InputSpec
 from unit_tests.utils.oracle import OracleTest, assert_same, build_graph, run_model
 
 
-class FaultTest(OracleTest):
+class WorkaroundTest(OracleTest):
     def check_reshaped(self, function, first, second):
         """Convert for the shape of `first`, and let OpenVINO reshape the IR for `second`."""
         graph, names = build_graph(function, [first], [[None] * first.ndim])

@@ -70,7 +70,7 @@ def sensitive_constants(graphs: Sequence[Graph]) -> set[Op]:
 
 def bias_of(op: Op) -> np.ndarray | None:
     """The constant that is added to or subtracted from the output of a Conv/MatMul."""
-    for consumer in op.output.readers:
+    for consumer in op.output.consumers:
         if isinstance(consumer, ew.Add | ew.Subtract) and (operands := _with_constant(consumer)):
             return operands[1]
     return None
@@ -132,7 +132,7 @@ def _offsets(op: Op) -> Iterator[tuple[Value, np.ndarray]]:
 
 
 def _scales_after(value: Value, shape: tuple[int, ...]) -> Iterator[np.ndarray]:
-    for op in value.readers:
+    for op in value.consumers:
         if isinstance(op, ew.Multiply | ew.Divide) and (operands := _with_constant(op)):
             scale = 1 / operands[1] if isinstance(op, ew.Divide) else operands[1]
             yield scale if scale.shape == shape else scale.max()

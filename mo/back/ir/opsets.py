@@ -68,7 +68,7 @@ def _built(cls: type[Op], data: Mapping[str, str], inputs: Sequence[Value]) -> O
     if any(name not in texts and not hasattr(cls, name) for name in cls.attribute_names):
         return None
     given = {name: _parsed(texts[name], cls.fields[name]) for name in cls.attribute_names if name in texts}
-    op = cls.from_stamps(inputs, given)
+    op = cls.from_attrs(inputs, given)
     written = op.attributes()
     for key, text in data.items():
         if key not in written or text != _ONLY_VALUES.get(key, text):

@@ -49,7 +49,9 @@ def read_ir(xml_path: str | os.PathLike[str]) -> Graph:
         raise ModelError(f"{path} is not OpenVINO IR of version 11.", "Give the .xml file that mo wrote.")
     with _damage_reported(path):
         graph = _Section(net, path, _Weights(path.with_suffix(".bin"), _format_version(net, path)), 0).graph
-    graph.made_with = {flag.tag: flag.get("value", "") for flag in net.iterfind("rt_info/conversion_parameters/*")}
+    graph.conversion_parameters = {
+        flag.tag: flag.get("value", "") for flag in net.iterfind("rt_info/conversion_parameters/*")
+    }
     return graph
 
 

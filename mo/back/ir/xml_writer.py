@@ -48,8 +48,10 @@ def document(graph: Graph, name: str, entries: Mapping[Op, Entry]) -> Iterator[s
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<net name="{escape(name)}" version="11">\n'
     yield from _Section(graph, entries, given_names(graph)).text()
     yield f'<rt_info>\n<MO_version value="{__version__}"/>\n<MO_format_version value="{FORMAT_VERSION}"/>\n'
-    if graph.made_with:
-        entries_text = "".join(f'<{flag} value="{escape(text)}"/>\n' for flag, text in graph.made_with.items())
+    if graph.conversion_parameters:
+        entries_text = "".join(
+            f'<{flag} value="{escape(text)}"/>\n' for flag, text in graph.conversion_parameters.items()
+        )
         yield f"<conversion_parameters>\n{entries_text}</conversion_parameters>\n"
     yield "</rt_info>\n</net>\n"
 

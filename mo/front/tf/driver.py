@@ -9,7 +9,7 @@ from mo.errors import UnsupportedError
 from mo.front.extractor import Registry
 from mo.front.tf.control_flow.structure import schedule
 from mo.front.tf.graph.graph import MERGES, SourceModel
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.io import boundary
 from mo.front.tf.io.default_outputs import default_outputs
 from mo.front.tf.io.feeds import feeds
@@ -31,7 +31,7 @@ class Translation(NamedTuple):
     inputs: list[boundary.Input]
     outputs: list[boundary.Output]
     needed: list[SourceNode]  # as the model has them, before its loops and branches are gathered
-    fed: dict[Ref, Value | Failure]
+    fed: dict[TensorRef, Value | Failure]
     scope: Scope
 
     def failures(self) -> list[Failure]:
@@ -98,7 +98,7 @@ def _outputs(model: SourceModel, options: Options, b: Builder) -> list[boundary.
     return [boundary.Output(ref, (str(ref),)) for ref in refs]
 
 
-def _drop_unread_inputs(b: Builder, inputs: Sequence[boundary.Input], fed: Mapping[Ref, Value | Failure]) -> None:
+def _drop_unread_inputs(b: Builder, inputs: Sequence[boundary.Input], fed: Mapping[TensorRef, Value | Failure]) -> None:
     for entry in inputs:
         item = fed[entry.ref]
         if isinstance(item, Failure) and entry.listed:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mo.errors import ModelError
 from mo.front.tf.graph.graph import CALL_OPS, SourceGraph, SourceModel
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tfjs.constants import Constants
 from mo.front.tfjs.document import expect, malformed, member, parse_graph, read_document
 from mo.front.tfjs.weights import read_weights
@@ -19,7 +19,7 @@ _TABLE_FILLERS = ("LookupTableImport", "InitializeTable")
 class _Port(NamedTuple):
     """An entry of a signature."""
 
-    ref: Ref
+    ref: TensorRef
     resource: int | None  # pairs an input of the model with the output of the initializer that feeds it
 
 
@@ -78,7 +78,7 @@ def _ports(signature: dict[str, Any], side: str) -> dict[str, _Port]:
     for key, listed in member(signature, side, dict).items():
         entry = expect(listed, dict, "each entry of a signature")
         name, resource = expect(entry.get("name", key), str, "a name in a signature"), entry.get("resourceId")
-        ports[key] = _Port(Ref.parse(name), None if resource is None else expect(resource, int, "'resourceId'"))
+        ports[key] = _Port(TensorRef.parse(name), None if resource is None else expect(resource, int, "'resourceId'"))
     return ports
 
 
@@ -110,7 +110,7 @@ def _feed_resources(
             graph.nodes[port.ref.node] = SourceNode(port.ref.node, "Identity", [source])
 
 
-def _moved(ref: Ref, moved: dict[str, str]) -> Ref:
+def _moved(ref: TensorRef, moved: dict[str, str]) -> TensorRef:
     if ref.node not in moved:
         raise malformed(f"{ref.node!r} is not in 'modelInitializer'")
-    return Ref(moved[ref.node], ref.port)
+    return TensorRef(moved[ref.node], ref.port)

@@ -9,7 +9,7 @@ import numpy as np
 from mo.ir.dims import Dim, product
 from mo.ir.types import f32, static
 from mo.ir.value import Value
-from mo.middle.match.constants import along_channels, pending, with_constant
+from mo.middle.match.constants import along_channels, as_transpose, with_constant
 from mo.middle.rules import rule
 from mo.ops.blocks import BatchToSpace, SpaceToBatch
 from mo.ops.builder import Builder
@@ -18,7 +18,7 @@ from mo.ops.elementwise import Divide, Multiply
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Pad
 from mo.ops.shape import Reshape, Squeeze, Transpose, Unsqueeze, axes_of
-from mo.ops.shape_agnostic import generic, generic_entries
+from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
 Forward = Convolution | GroupConvolution
 
@@ -100,8 +100,8 @@ def absorb_dilation(b: Builder, op: BatchToSpace) -> Value | None:
     sides = []
     for padded, cropped in (split.begin, op.begin), (split.end, op.end):
         pads, crops = (
-            source.per_axis(generic_entries(padded), 0),
-            dict(zip(kept, generic_entries(cropped), strict=True)),
+            source.per_axis(shape_agnostic_entries(padded), 0),
+            dict(zip(kept, shape_agnostic_entries(cropped), strict=True)),
         )
         side = [pad - crops.get(axis, 0) for axis, pad in enumerate(pads)]
         if pads[1] != 0 or side[1] != 0 or not all(isinstance(size, int) and size >= 0 for size in side):
@@ -113,7 +113,7 @@ def absorb_dilation(b: Builder, op: BatchToSpace) -> Value | None:
 @rule(Convolution)
 def absorb_input_scale(b: Builder, op: Convolution) -> Value | None:
     """A factor for each input channel, such as preprocessing leaves, goes into the weights. Zero padding stays zero."""
-    source, order = pending(op.x) or (op.x, tuple(range(op.x.rank)))
+    source, order = as_transpose(op.x) or (op.x, tuple(range(op.x.rank)))
     scaling = source.producer
     if not isinstance(scaling, Multiply | Divide) or not (operands := with_constant(scaling)):
         return None
@@ -131,12 +131,12 @@ def flatten_channels_first(b: Builder, op: MatMul) -> Value | None:
     """A dense layer on a flattened image reads it in its stored order, with the rows of its weights reordered."""
     match op:
         case MatMul(Value(Reshape(image)) as flat, weights, False, False) if flat.rank == weights.rank == 2:
-            held, features = pending(image), weights.shape[0]
+            held, features = as_transpose(image), weights.shape[0]
         case _:
             return None
     if not held or held[1] != (0, *range(2, image.rank), 1) or weights.tensor is None or len(flat.uses) > 1:
         return None
-    channels = generic(held[0]).shape[1]
+    channels = shape_agnostic(held[0]).shape[1]
     if not isinstance(channels, int) or not isinstance(features, int) or product(image.shape[1:]) != features:
         return None
     by_place = b.reshape(weights, [features // channels, channels, -1])

@@ -14,7 +14,7 @@ from mo.ops.elementwise import Add, Divide, Maximum, Multiply, Negative, Power, 
 from mo.ops.normalization import MVN
 from mo.ops.reduction import ReduceMean
 from mo.ops.shape import Reshape
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 
 class _Mean(NamedTuple):
@@ -139,12 +139,12 @@ def fuse_group_norm(b: Builder, op: Reshape) -> Value | None:
         inner = operands[0]
     match inner.producer:
         case MVN(Value(Reshape(x)) as grouped, Value(ints=axes)) as norm if x.rank > 2 and grouped.rank == x.rank + 1:
-            whole, (*leading, groups, rest) = generic(x).shape, generic(grouped).shape
+            whole, (*leading, groups, rest) = shape_agnostic(x).shape, shape_agnostic(grouped).shape
         case _:
             return None
     if axes != (*range(1, x.rank - 1), x.rank) or not isinstance(groups, int) or not isinstance(rest, int):
         return None
-    if tuple(leading) != whole[:-1] or generic(op.output).shape != (*leading, groups * rest):
+    if tuple(leading) != whole[:-1] or shape_agnostic(op.output).shape != (*leading, groups * rest):
         return None
     if any(c.shape[-2:] != (groups, rest) or c.tensor is None or c.tensor.size != groups * rest for _, c in steps):
         return None

@@ -48,7 +48,7 @@ def scale_into_weights(b: Builder, op: Multiply | Divide) -> Value | None:
     (output, bias, axis), scale = found, operands[1]
     if scale.tensor is None or not along_channels(scale, output, axis):
         return None
-    if any(isinstance(reader, Floor | Ceiling | Round | Convert) for reader in op.output.readers):
+    if any(isinstance(reader, Floor | Ceiling | Round | Convert) for reader in op.output.consumers):
         return None  # scaled weights round differently, and a whole number must stay whole
     factors = scale.tensor.array()
     if not np.isfinite(factors).all() or (isinstance(op, Divide) and not factors.all()):

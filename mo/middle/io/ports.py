@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mo.ir.types import boolean, string
 from mo.ir.value import Value
-from mo.middle.workarounds.barriers import parted
+from mo.middle.workarounds.barriers import fusion_barrier
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Convert
 
@@ -28,5 +28,5 @@ def _twin(b: Builder, value: Value) -> Value:
     if value.dtype == string:  # which the runtime cannot convert, even to itself
         return b.reshape(b.gather(b.flatten(value), b.range(0, b.size_of(value))), b.shape_of(value))
     if value.dtype == boolean:  # of two outputs that share a part of such a tensor, the runtime misplaces one
-        return parted(b, value)
+        return fusion_barrier(b, value)
     return b(Convert(value, value.dtype))

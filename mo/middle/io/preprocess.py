@@ -188,7 +188,7 @@ def _colour_axis(x: Value, layout: Layout | None) -> int | None:
 
 def _conversion(x: Value) -> Convert | None:
     """The Convert that is the only reader of `x`."""
-    readers = x.readers
+    readers = x.consumers
     return readers[0] if len(readers) == 1 and isinstance(readers[0], Convert) else None
 
 

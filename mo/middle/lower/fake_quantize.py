@@ -1,4 +1,4 @@
-"""Chooses the form of each Snap: FakeQuantize for a layer that runs in integers, and exact arithmetic elsewhere."""
+"""Lowers each QuantizeDequantize: to FakeQuantize for a layer that runs in integers, and elsewhere to arithmetic."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from mo.middle.rules import apply_rules, rule
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Pointwise
 from mo.ops.pooling import AvgPool
-from mo.ops.pseudo import Snap
+from mo.ops.pseudo import QuantizeDequantize
 from mo.ops.quantization import FakeQuantize
 from mo.ops.reduction import ReduceMean
 from mo.ops.shape import ShapeOf, Transpose, View
@@ -24,8 +24,8 @@ _IN_FLOATS = (
 )
 
 
-def lower_snaps(b: Builder, fast_int8: bool) -> None:
-    if not any(isinstance(op, Snap) for op in b.graph):
+def lower_fake_quantization(b: Builder, fast_int8: bool) -> None:
+    if not any(isinstance(op, QuantizeDequantize) for op in b.graph):
         return
     apply_rules(b, [arrange_weights_first])
     ops = b.graph.ordered()
@@ -35,11 +35,15 @@ def lower_snaps(b: Builder, fast_int8: bool) -> None:
         is_layer = len(op.inputs) > 1 and op.weight_axes(1) is not None
         if is_layer or not before_layer.isdisjoint(op.outputs):
             before_layer.update(op.inputs)
-        passes_on = not is_layer and not isinstance(op, Snap | ShapeOf) and not before_average.isdisjoint(op.outputs)
+        passes_on = (
+            not is_layer
+            and not isinstance(op, QuantizeDequantize | ShapeOf)
+            and not before_average.isdisjoint(op.outputs)
+        )
         if passes_on or isinstance(op, AvgPool | ReduceMean):
             before_average.update(op.inputs)
     before_layer -= before_average
-    snaps = [op for op in ops if isinstance(op, Snap)]
+    snaps = [op for op in ops if isinstance(op, QuantizeDequantize)]
     # Of two FakeQuantize layers in a row, OpenVINO may drop the one that matters.
     before_layer -= _feeding_snaps(ops)
     risky = [op for op in snaps if op.output in before_layer and _may_saturate(op) and not fast_int8]
@@ -55,10 +59,10 @@ def lower_snaps(b: Builder, fast_int8: bool) -> None:
 
 
 def _feeding_snaps(ops: list[Op]) -> set[Value]:
-    """The values that reach a Snap through any number of views and elementwise ops with constants."""
+    """The values that reach a QuantizeDequantize through any number of views and elementwise ops with constants."""
     found: set[Value] = set()
     for op in reversed(ops):
-        if isinstance(op, Snap):
+        if isinstance(op, QuantizeDequantize):
             found.add(op.x)
         elif isinstance(op, Pointwise | Transpose | View) and op.output in found:
             data = [x for x in op.inputs if x.tensor is None]
@@ -66,7 +70,7 @@ def _feeding_snaps(ops: list[Op]) -> set[Value]:
     return found
 
 
-def _may_saturate(op: Snap) -> bool:
+def _may_saturate(op: QuantizeDequantize) -> bool:
     return op.x.tensor is not None and _MOST_SAFE_LEVELS < op.levels <= _MOST_LEVELS
 
 
@@ -74,7 +78,9 @@ def _may_saturate(op: Snap) -> bool:
 def arrange_weights_first(b: Builder, op: Transpose | View) -> Value | None:
     """A layer runs in eight bits only if its weights come straight from the FakeQuantize."""
     snap, *others = op.inputs
-    if not isinstance(snap.producer, Snap) or any(x.tensor is None for x in [*snap.producer.inputs, *others]):
+    if not isinstance(snap.producer, QuantizeDequantize) or any(
+        x.tensor is None for x in [*snap.producer.inputs, *others]
+    ):
         return None
     _, weights, *grid = snap.producer.inputs
     for i, operand in enumerate(grid):
@@ -96,7 +102,7 @@ def _without_repeats(array: np.ndarray) -> np.ndarray:
     return array
 
 
-def _fake_quantized(b: Builder, op: Snap) -> Value | None:
+def _fake_quantized(b: Builder, op: QuantizeDequantize) -> Value | None:
     if (
         op.x.dtype != f32
         or not 1 < op.levels <= _MOST_LEVELS

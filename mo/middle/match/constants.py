@@ -11,7 +11,7 @@ from mo.ir.types import Permutation
 from mo.ir.value import Value
 from mo.ops.elementwise import Add, Binary, Multiply
 from mo.ops.shape import Broadcast, Transpose
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 _WIDEST_EXPONENT = 110  # of f32's 126, which leaves room for the smaller elements of a constant
 _HARMLESS_EXPONENT = 24  # a factor within this is not worth reading large weights for
@@ -32,7 +32,9 @@ def always_fits(constant: Value, x: Value) -> bool:
     """Whether broadcasting with a constant leaves the shape of `x` as it is, however the IR is reshaped."""
     if constant.tensor is None or constant.rank > x.rank:
         return False
-    return all(size == 1 or size == generic(x).shape[axis] for axis, size in enumerate(constant.shape, -constant.rank))
+    return all(
+        size == 1 or size == shape_agnostic(x).shape[axis] for axis, size in enumerate(constant.shape, -constant.rank)
+    )
 
 
 def exponents(constant: Value, inverted: bool = False) -> tuple[int, int]:
@@ -69,7 +71,7 @@ def along_channels(constant: Value, value: Value, axis: int) -> bool:
     return all(size == 1 or (i == axis and size == value.shape[i]) for i, size in enumerate(sizes))
 
 
-def pending(value: Value) -> tuple[Value, Permutation] | None:
+def as_transpose(value: Value) -> tuple[Value, Permutation] | None:
     """The data and the order, if `value` is a Transpose by a constant order."""
     match value:
         case Value(Transpose(stored, Value(ints=tuple(order)))):

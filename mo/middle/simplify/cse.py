@@ -23,7 +23,7 @@ def _hashable(attribute: object) -> Hashable:
     return attribute if isinstance(attribute, str | int | tuple) else repr(attribute)
 
 
-def merge_duplicates(b: Builder) -> None:
+def eliminate_common_subexpressions(b: Builder) -> None:
     """Of the ops that do the same to the same inputs, keep the first."""
     graph = b.graph
     first: dict[object, Op] = {}

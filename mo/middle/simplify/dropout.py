@@ -40,7 +40,7 @@ def _extremes(op: Op, depth: int = _LONGEST_FORMULA) -> tuple[np.ndarray, Value]
 
 
 @rule(ew.Floor, ew.Less, ew.LessEqual, ew.Greater, ew.GreaterEqual)
-def settle_mask(b: Builder, op: Op) -> Value | None:
+def fold_dropout_mask(b: Builder, op: Op) -> Value | None:
     if (found := _extremes(op)) is None:
         return None
     (first, last), shape = found

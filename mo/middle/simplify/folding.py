@@ -38,7 +38,7 @@ def fold_shapes(b: Builder) -> None:
 
 
 @rule(Add, Subtract, Multiply, Divide)
-def drop_neutral_operand(b: Builder, op: Add | Subtract | Multiply | Divide) -> Value | None:
+def eliminate_identity_operand(b: Builder, op: Add | Subtract | Multiply | Divide) -> Value | None:
     neutral = 0 if isinstance(op, Add | Subtract) else 1
     for x, operand in [(op.x, op.y), (op.y, op.x)] if isinstance(op, Add | Multiply) else [(op.x, op.y)]:
         if is_all(operand, neutral) and always_fits(operand, x):
@@ -47,7 +47,7 @@ def drop_neutral_operand(b: Builder, op: Add | Subtract | Multiply | Divide) -> 
 
 
 @rule(Convert, Pad, Slice, Tile)
-def drop_idle_op(b: Builder, op: Op) -> Value | None:
+def eliminate_noop(b: Builder, op: Op) -> Value | None:
     match op:
         case Convert(x, dtype) if x.dtype == dtype:
             return x

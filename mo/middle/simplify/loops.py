@@ -10,7 +10,7 @@ from mo.ir.value import Value
 from mo.middle.match.constants import is_zeros
 from mo.middle.match.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
-from mo.middle.simplify.cse import merge_duplicates
+from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.ops.builder import Builder
 from mo.ops.control import If, Loop
 from mo.ops.elementwise import Convert, Less, LogicalAnd
@@ -18,7 +18,7 @@ from mo.ops.indexing import GatherND
 from mo.ops.movement import Gather, Pad, Split, Tile, VariadicSplit
 from mo.ops.pseudo import Scanned, SetRow
 from mo.ops.shape import Broadcast, Range, Reshape, Squeeze, Unsqueeze
-from mo.ops.shape_agnostic import generic, generic_entries
+from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 from mo.ops.sorting import TopK
 
 # These can fail on data for which the loop makes no trip, so they leave only a loop that makes one.
@@ -33,7 +33,7 @@ def _may_fail(op: Op) -> bool:
 
 def _least(count: Value) -> float:
     """A bound that holds however the IR is reshaped."""
-    return dims.low(generic(count).entries()[0])
+    return dims.low(shape_agnostic(count).entries()[0])
 
 
 @rule(If)
@@ -103,7 +103,7 @@ def prune_loop(b: Builder, op: Loop) -> list[Value | None] | None:
 @rule(Loop)
 def hoist_invariants(b: Builder, op: Loop) -> list[Value | None] | None:
     if any(isinstance(inner, Loop) for inner in op.body):  # or what left inner loops would pile up, level by level
-        merge_duplicates(Builder(op.body))
+        eliminate_common_subexpressions(Builder(op.body))
     loop, moved = LoopParts(b, op), False
     runs = op.condition.scalar and (op.trip_count.scalar == -1 or dims.low(op.trip_count.entries()[0]) > 0)
     for inner in op.body.ordered():
@@ -169,7 +169,7 @@ def _has_length(x: Value, length: Value) -> bool:
     size = x.shape[0]
     if isinstance(size, int):
         return x.tensor is not None and length.ints == (size,)
-    return size == length.entries()[0] and generic(x).shape[0] == generic_entries(length)[0]
+    return size == length.entries()[0] and shape_agnostic(x).shape[0] == shape_agnostic_entries(length)[0]
 
 
 def _uncast(index: Value) -> Value:
@@ -273,7 +273,7 @@ def set_only_row(b: Builder, op: SetRow) -> Value | None:
 
 
 def _sets_only_row(op: SetRow, initial: Value) -> bool:
-    return op.rows.shape == (1, *op.item.shape) and op.index.scalar == 0 and generic(initial).shape[0] == 1
+    return op.rows.shape == (1, *op.item.shape) and op.index.scalar == 0 and shape_agnostic(initial).shape[0] == 1
 
 
 @rule(Gather)

@@ -15,7 +15,7 @@ from mo.ops.elementwise import Add
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Gather
 from mo.ops.shape import Reshape, ShapeOf
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 
 def simplify_shapes(b: Builder) -> None:
@@ -39,8 +39,8 @@ def _unflattened_product(b: Builder, op: Reshape) -> Value | None:
         return None
     match product:
         case Value(MatMul(Value(Reshape(x)) as flat, weights, False, transposed)) if flat.rank == weights.rank == 2:
-            whole, result = generic(x).shape, generic(op.output).shape
-            if x.rank > 2 and whole[:-1] == result[:-1] and whole[-1] == generic(flat).shape[1]:
+            whole, result = shape_agnostic(x).shape, shape_agnostic(op.output).shape
+            if x.rank > 2 and whole[:-1] == result[:-1] and whole[-1] == shape_agnostic(flat).shape[1]:
                 b.origin = product.producer.origin
                 y = b.matmul(x, weights, transpose_b=transposed)
                 b.origin = op.x.producer.origin
@@ -53,7 +53,7 @@ def _plain_reshape(b: Builder, op: Reshape) -> Value | None:
         return None
     if op.target.ints is not None and 1 not in op.target.ints and op.x.rank != op.output.rank:
         return None  # nothing to gain, so spare the inference
-    before, after = generic(op.x).shape, generic(op.output).shape
+    before, after = shape_agnostic(op.x).shape, shape_agnostic(op.output).shape
     if before == after:
         return op.x
     if (added := _added_ones(before, after)) is not None:
@@ -65,7 +65,7 @@ def _plain_reshape(b: Builder, op: Reshape) -> Value | None:
     copied = [isinstance(size, dims.Sym) and before[axis : axis + 1] == (size,) for axis, size in enumerate(after)]
     target = [0 if copy else size if isinstance(size, int) else -1 for copy, size in zip(copied, after, strict=True)]
     # Beside a size that may be 0, -1 is undefined, so it may only stay where it was.
-    given = generic(op.target)  # whose length may follow a size of the inputs
+    given = shape_agnostic(op.target)  # whose length may follow a size of the inputs
     was_open = -1 in target and given.shape == op.target.shape and given.entries()[target.index(-1)] == -1
     if 0 in after or target.count(-1) > 1 or (-1 in target and 0 in target and not was_open):
         return None
@@ -92,7 +92,7 @@ def _share_sizes(b: Builder) -> None:
     for op in graph.ordered():
         b.origin = op.origin
         for value in op.outputs if op.inputs or op.pinned else ():
-            twin = generic(value)
+            twin = shape_agnostic(value)
             first.setdefault(twin.shape, value)
             for axis, size in enumerate(twin.shape):
                 holders.setdefault(size, (value, axis))
@@ -102,7 +102,7 @@ def _share_sizes(b: Builder) -> None:
 
 
 def _shared(b: Builder, op: Op, value: Value, first: dict, holders: dict[Dim, tuple[Value, int]]) -> Value | None:
-    twin = generic(value)
+    twin = shape_agnostic(value)
     if twin.known is not None and op.pure and op.inputs:
         return b.const(twin.known)
     if twin.partial is None or not op.pure:

@@ -30,7 +30,7 @@ def _leading_to(ops: Sequence[Op], goal: type[Op] | tuple[type[Op], ...]) -> set
     return found
 
 
-def sweep_layout(b: Builder) -> None:
+def sink_transposes(b: Builder) -> None:
     if any(isinstance(op, Transpose) for op in b.graph):
         _Sweep(b).run()
 
@@ -110,7 +110,7 @@ class _Sweep:
         if isinstance(op, Reduction) or not self.before_end.isdisjoint(op.outputs):
             return True
         # Nothing ahead will cancel it, so move it only if that does not make more of them.
-        return len(op.outputs) == 1 and all(len(x.readers) == 1 for x in inputs if self.held.get(x))
+        return len(op.outputs) == 1 and all(len(x.consumers) == 1 for x in inputs if self.held.get(x))
 
     def _comes_free(self, x: Value) -> bool:
         held = self.held.get(x)

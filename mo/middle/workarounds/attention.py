@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from mo.ir.op import Op
 from mo.ir.value import Value
-from mo.middle.match.constants import pending
+from mo.middle.match.constants import as_transpose
 from mo.middle.rules import rule
-from mo.middle.workarounds.barriers import is_parted, parted, start_of_chain
+from mo.middle.workarounds.barriers import fusion_barrier, has_barrier, start_of_chain
 from mo.ops.activation import Softmax
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Exp, Pointwise
@@ -44,12 +44,12 @@ def _with_idle_views(x: Value) -> list[Value]:
     """`x`, and the views of it that OpenVINO may remove."""
     views = [x]
     for view in views:
-        views += [op.output for op in view.readers if isinstance(op, View) and op.inputs[0] is view]
+        views += [op.output for op in view.consumers if isinstance(op, View) and op.inputs[0] is view]
     return [view for view in views if view.rank == x.rank]
 
 
 def _swaps_heads(x: Value) -> bool:
-    held = pending(x)
+    held = as_transpose(x)
     return held is not None and held[1] == (*range(x.rank - 3), x.rank - 2, x.rank - 3, x.rank - 1)
 
 
@@ -69,17 +69,17 @@ def isolate_attention(b: Builder, op: MatMul) -> Value | None:
     if not (scores := _scores(op)):
         return None
     result, turns_queries = op.output, _may_swap_heads(scores.a)
-    if is_parted(result) and not turns_queries:
+    if has_barrier(result) and not turns_queries:
         return None
     ends = _with_idle_views(result)
-    turned = [reader.output for x in ends for reader in x.readers if isinstance(reader, Transpose)]
+    turned = [reader.output for x in ends for reader in x.consumers if isinstance(reader, Transpose)]
     ends += [x for value in turned for x in _with_idle_views(value)]
-    feeds_arithmetic = any(isinstance(reader, Pointwise) for x in ends for reader in x.readers)
+    feeds_arithmetic = any(isinstance(reader, Pointwise) for x in ends for reader in x.consumers)
     turns_result = any(map(_swaps_heads, turned))
     turns_both = _swaps_heads(scores.a) and turns_result and len(result.uses) == 1
     is_square = result.rank > 2 and isinstance(result.shape[-2], int) and result.shape[-2] == result.shape[-3]
     if not feeds_arithmetic and (not (turns_queries or turns_result) or (turns_both and not is_square)):
         return None
     if turns_queries:
-        b.graph.set_input(scores, 0, parted(b, scores.a))
-    return parted(b, b(op.replace()))
+        b.graph.set_input(scores, 0, fusion_barrier(b, scores.a))
+    return fusion_barrier(b, b(op.replace()))

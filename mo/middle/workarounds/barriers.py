@@ -13,14 +13,14 @@ from mo.ops.shape import Transpose, Unsqueeze, View
 _LONGEST_CHAIN = 16  # a longer one is parted unseen, or the walks along it would take quadratic time
 
 
-def parted(b: Builder, x: Value) -> Value:
+def fusion_barrier(b: Builder, x: Value) -> Value:
     """`x` again, through a cheap layer that OpenVINO does not look through."""
     return b.logical_or(x, x) if x.dtype == boolean else b.maximum(x, x)
 
 
-def is_parted(x: Value) -> bool:
+def has_barrier(x: Value) -> bool:
     """Whether all that reads `x` is such a layer."""
-    return all(reader.inputs == [x, x] for reader in x.readers)
+    return all(reader.inputs == [x, x] for reader in x.consumers)
 
 
 def copied(b: Builder, x: Value) -> Value:

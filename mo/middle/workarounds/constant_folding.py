@@ -39,7 +39,7 @@ _FOLDED_BY_OPENVINO = (
 )
 
 
-def hidden_zero(b: Builder, data: Value) -> Value:
+def opaque_zero(b: Builder, data: Value) -> Value:
     if data.dtype != boolean or data.rank:
         first = b.slice(b.flatten(data), 0, 0, 1) if data.rank else data
         data = b.reduce(ReduceLogicalOr, b.cast(first, boolean), range(first.rank))
@@ -47,31 +47,31 @@ def hidden_zero(b: Builder, data: Value) -> Value:
     return b.sub(flag, flag)
 
 
-def is_hidden_zero(value: Value) -> bool:
+def is_opaque_zero(value: Value) -> bool:
     match value.producer:
         case Subtract(Value(Convert(data)) as flag, same):
             return flag is same and data.dtype == boolean
     return False
 
 
-def loosened(b: Builder, x: Value, axis: int, zero: Value) -> Value:
+def with_dynamic_dim(b: Builder, x: Value, axis: int, zero: Value) -> Value:
     """`x`, with a size that OpenVINO does not know."""
     return b.gather(x, b.range(0, b.add(zero, b.dim(x, axis))), axis)
 
 
-def is_loosened(value: Value, axis: int) -> bool:
+def has_dynamic_dim(value: Value, axis: int) -> bool:
     """Whether the size is hidden from OpenVINO already. Our own inference may see through that, after a reshape."""
     match value.producer:
-        case Gather(x, Value(Range(_, Value(Add(zero)))), along) if is_hidden_zero(zero):
-            return along.ints == (axis,) or is_loosened(x, axis)
+        case Gather(x, Value(Range(_, Value(Add(zero)))), along) if is_opaque_zero(zero):
+            return along.ints == (axis,) or has_dynamic_dim(x, axis)
     return False
 
 
-def hide_constants(b: Builder) -> None:
-    _Hiding(b.graph, b.graph.inputs, is_model=True).run()
+def block_constant_folding(b: Builder) -> None:
+    _FoldingBlocker(b.graph, b.graph.inputs, is_model=True).run()
 
 
-class _Hiding:
+class _FoldingBlocker:
     def __init__(self, graph: Graph, inputs: list[Value], is_model: bool = False) -> None:
         self.b, self.is_model = Builder(graph), is_model
         self.data = set(inputs)  # and all that is computed from their elements
@@ -87,11 +87,13 @@ class _Hiding:
             for port in self._loop_ports(op) if isinstance(op, Loop) else self._sizing_ports(op):
                 self._hide(op, port)
             if isinstance(op, Loop) and any(isinstance(inner, ShapeOf) for inner in op.body):
-                self._loosen_initials(op)
+                self._make_initials_dynamic(op)
             for body in op.bodies():
                 pairs = enumerate(zip(body.inputs, op.inputs[len(op.inputs) - len(body.inputs) :], strict=True))
                 changing = op.carried + op.sliced if isinstance(op, Loop) else 0
-                _Hiding(body, [inner for n, (inner, outer) in pairs if n < changing or outer in self.data]).run()
+                _FoldingBlocker(
+                    body, [inner for n, (inner, outer) in pairs if n < changing or outer in self.data]
+                ).run()
             # OpenVINO drops the empty parts of a Concat, and may then find it constant.
             read = [x for x in op.inputs if 0 not in x.shape] if isinstance(op, Concat) else op.inputs
             if not op.pure or not self.data.isdisjoint(read):
@@ -137,25 +139,30 @@ class _Hiding:
             self.data.add(hidden := b.logical_or(x, zero) if x.dtype == boolean else b.sub(x, zero))
             b.graph.set_input(op, port, hidden)
 
-    def _loosen_initials(self, op: Loop) -> None:
+    def _make_initials_dynamic(self, op: Loop) -> None:
         """OpenVINO first infers a body from the initial values, and may keep sizes that it computed from theirs."""
         for port, own in enumerate(op.body.inputs[: op.carried], len(op.inputs) - len(op.operands)):
             x = op.inputs[port]
             if 0 in x.shape:
                 continue
             for axis, (first, later) in enumerate(zip(x.shape, own.shape, strict=True)):
-                if isinstance(first, int) and first != later and not is_loosened(x, axis) and (zero := self._zero()):
-                    self.data.add(x := loosened(self.b, x, axis, zero))
+                if (
+                    isinstance(first, int)
+                    and first != later
+                    and not has_dynamic_dim(x, axis)
+                    and (zero := self._zero())
+                ):
+                    self.data.add(x := with_dynamic_dim(self.b, x, axis, zero))
                     self.b.graph.set_input(op, port, x)
 
     def _zero(self) -> Value | None:
         b = self.b
         if self.zero is None and self.source is not None:
-            self.zero = hidden_zero(b, self.source)
+            self.zero = opaque_zero(b, self.source)
         elif self.zero is None and self.is_model:  # no input has elements to read, so a variable that never changes
             name = f"{b.origin}/zero_{len(b.graph)}"
             b(Assign(state := b(ReadValue(b.const(0, i32), name, i32, ())), name))
-            self.zero = hidden_zero(b, state)
+            self.zero = opaque_zero(b, state)
         return self.zero
 
 

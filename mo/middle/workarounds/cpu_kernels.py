@@ -10,7 +10,7 @@ from mo.ir.types import INT_MAX, INT_MIN, f32, i32, i64, is_float, is_integer, i
 from mo.ir.value import Value
 from mo.middle.match.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
-from mo.middle.workarounds.barriers import parted, start_of_chain
+from mo.middle.workarounds.barriers import fusion_barrier, start_of_chain
 from mo.ops.blocks import SpaceToBatch
 from mo.ops.builder import Builder
 from mo.ops.const import Const
@@ -40,7 +40,7 @@ from mo.ops.parameter import Result
 from mo.ops.pooling import Pool
 from mo.ops.reduction import ReduceMean, ReduceProd, ReduceSum
 from mo.ops.shape import Reshape, ShapeOf, Transpose, View, axes_of
-from mo.ops.shape_agnostic import generic, generic_entries
+from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
 _FEW_CHANNELS = 4
 
@@ -85,7 +85,7 @@ def pad_before_space_to_batch(b: Builder, op: SpaceToBatch) -> Value | None:
 
 
 @rule(Loop)
-def gather_rows_beside_state(b: Builder, op: Loop) -> list[Value | None] | None:
+def gather_rows_instead_of_slicing(b: Builder, op: Loop) -> list[Value | None] | None:
     """The CPU runtime may put a static result in a sliced row's memory, and load the next row before carrying it."""
     if not op.sliced or not any(is_static(x.shape) for x in op.body.outputs[1 : 1 + op.carried]):
         return None
@@ -115,7 +115,7 @@ def flatten_batched_gather(b: Builder, op: Gather) -> Value | None:
 
 
 @rule(Gather)
-def gather_nothing(b: Builder, op: Gather) -> Value | None:
+def fix_empty_gather(b: Builder, op: Gather) -> Value | None:
     """The CPU runtime crashes while it compiles a Gather whose result is empty and of static shape."""
     result, x, indices, axis = op.output, op.x, op.indices, op.along()
     if 0 not in map(high, result.shape) or any(low(size) < high(size) for size in result.shape):
@@ -136,12 +136,12 @@ def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
 
 
 @rule(Convolution, GroupConvolution)
-def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
+def swap_hw_of_single_channel_conv(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
     """With AVX-512, the CPU runtime misreads one channel if a kernel strides only along rows and fits them once."""
     window, rank = op.window(), op.x.rank
     if len(window) < 2 or op.weights.shape[-len(window) - 1] != 1 or op.strides[-2] > 1:
         return None
-    if min(window[-1], op.strides[-1]) == 1 or generic(op.output).shape[-2] == 1:
+    if min(window[-1], op.strides[-1]) == 1 or shape_agnostic(op.output).shape[-2] == 1:
         return None
 
     def turned(items: Sequence[int]) -> tuple[int, ...]:
@@ -153,7 +153,7 @@ def turn_single_channel(b: Builder, op: Convolution | GroupConvolution) -> Value
 
 
 @rule(Add, Subtract)
-def part_sum_from_narrow_convolution(b: Builder, op: Add | Subtract) -> Value | None:
+def block_sum_fusion_into_narrow_conv(b: Builder, op: Add | Subtract) -> Value | None:
     """Fused with a sum, a dynamic convolution of few channels is wrong whenever its input is small."""
     if op.output.rank < 3 or op.x.tensor is not None or op.y.tensor is not None or is_static(op.output.shape):
         return None
@@ -165,12 +165,12 @@ def part_sum_from_narrow_convolution(b: Builder, op: Add | Subtract) -> Value | 
                 pass
             case _:
                 continue
-        return b(op.with_inputs([parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+        return b(op.with_inputs([fusion_barrier(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
     return None
 
 
 @rule(ReduceMean)
-def sum_over_batch(b: Builder, op: ReduceMean) -> Value | None:
+def decompose_mean_over_batch(b: Builder, op: ReduceMean) -> Value | None:
     """From its second run on, the CPU runtime is wrong about the mean of each of a few channels over a whole batch."""
     if op.axes.known is None:
         return None
@@ -186,7 +186,7 @@ def sum_over_batch(b: Builder, op: ReduceMean) -> Value | None:
 def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
     """Given counts at run time, and over six axes and counts in all, the CPU runtime repeats along only one axis."""
     x = op.x
-    axes = [axis for axis, count in enumerate(generic_entries(op.repeats)) if count != 1]
+    axes = [axis for axis, count in enumerate(shape_agnostic_entries(op.repeats)) if count != 1]
     if op.repeats.tensor is not None or len(axes) < 2 or x.rank + len(axes) <= 6:
         return None
     for axis in axes:
@@ -204,19 +204,19 @@ def tile_single_channel(b: Builder, op: Tile) -> Value | None:
 
 
 @rule(LRN)
-def restate_channels(b: Builder, op: LRN) -> Value | None:
+def pin_lrn_channels(b: Builder, op: LRN) -> Value | None:
     """The CPU runtime picks its kernel by the number of channels, which OpenVINO loses in a Pad by run-time amounts."""
     source = op.x.producer
     while isinstance(source, Pointwise | Pool):
         source = source.inputs[0].producer
     if is_static(op.x.shape) or isinstance(source, Convolution | GroupConvolution | Reshape):
         return None
-    channels = generic(op.x).shape[1]
+    channels = shape_agnostic(op.x).shape[1]
     return b(op.replace(x=b.reshape(op.x, [0, channels, 0, 0], True))) if isinstance(channels, int) else None
 
 
 @rule(MatMul)
-def multiply_nothing(b: Builder, op: MatMul) -> Value | None:
+def fix_empty_matmul(b: Builder, op: MatMul) -> Value | None:
     """The CPU runtime leaves a product of no terms unwritten, so it gets one, of zeros."""
     inner = op.a.rank - 1 - op.transpose_a, op.b.rank - 2 + op.transpose_b
     if all(x.shape[axis] != 0 for x, axis in zip(op.inputs, inner, strict=True)):
@@ -225,7 +225,7 @@ def multiply_nothing(b: Builder, op: MatMul) -> Value | None:
     return b(op.with_inputs([b.pad(x, [0] * x.rank, end) for x, end in zip(op.inputs, ends, strict=True)]))
 
 
-def hold_branch_outputs(b: Builder) -> None:
+def keep_if_outputs_alive(b: Builder) -> None:
     """The CPU runtime may free an If's dynamic output before it is read, when it resizes memory for later layers.
 
     It keeps the inputs of a layer whose size depends on data, so such a layer, a Slice of everything, reads it first.

@@ -34,7 +34,7 @@ def flatten_layer_norm(b: Builder, op: MVN) -> Value | None:
 
 
 @rule(*_ARITHMETIC)
-def prepare_whole_rows(b: Builder, op: Binary) -> Value | None:
+def preprocess_by_rows(b: Builder, op: Binary) -> Value | None:
     """With dynamic sizes, the CPU runtime shifts and scales an image pixel by pixel, which is slow for few channels."""
     image = op.output
     channels = image.shape[-1] if image.rank == 4 else None
@@ -59,7 +59,7 @@ def prepare_whole_rows(b: Builder, op: Binary) -> Value | None:
 
 
 def _only_convolved(image: Value) -> bool:
-    match list(image.readers):
+    match list(image.consumers):
         case [Transpose(_, Value(ints=(0, 3, 1, 2))) as turned]:
-            return all(isinstance(reader, Convolution) for reader in turned.output.readers)
+            return all(isinstance(reader, Convolution) for reader in turned.output.consumers)
     return False

@@ -6,9 +6,9 @@ from mo.ir.dims import low
 from mo.ir.op import Op
 from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
 from mo.ir.value import Value
-from mo.middle.match.constants import pending
+from mo.middle.match.constants import as_transpose
 from mo.middle.rules import rule
-from mo.middle.workarounds.barriers import is_parted, parted, source_of, start_of_chain
+from mo.middle.workarounds.barriers import fusion_barrier, has_barrier, source_of, start_of_chain
 from mo.ops.activation import PRelu, Relu
 from mo.ops.blocks import SpaceToDepth
 from mo.ops.builder import Builder
@@ -30,17 +30,21 @@ from mo.ops.movement import Concat, Gather, Pad, Split, VariadicSplit
 from mo.ops.pooling import AvgPool, MaxPool
 from mo.ops.reduction import ReduceMax, ReduceSum, Reduction
 from mo.ops.shape import Squeeze, Transpose, Unsqueeze, View, axes_of
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 
 @rule(Divide)
-def part_divisor_from_reduction(b: Builder, op: Divide) -> Value | None:
+def block_divide_fusion_into_reduce(b: Builder, op: Divide) -> Value | None:
     """The CPU runtime may fuse `constant / reduced` into the reduction, and then computes `reduced / constant`."""
     dividend, divisor = op.inputs
     if not is_float(dividend.dtype) or (dividend.tensor is None and dividend.known is None):
         return None
     source = start_of_chain(divisor, Pointwise, View, Transpose)
-    return b.div(dividend, parted(b, divisor)) if source is None or isinstance(source.producer, Reduction) else None
+    return (
+        b.div(dividend, fusion_barrier(b, divisor))
+        if source is None or isinstance(source.producer, Reduction)
+        else None
+    )
 
 
 def _only_samples(op: Op) -> bool:
@@ -49,20 +53,20 @@ def _only_samples(op: Op) -> bool:
 
 
 @rule(Convolution)
-def pad_before_sampling(b: Builder, op: Convolution) -> Value | None:
+def pad_before_strided_1x1_conv(b: Builder, op: Convolution) -> Value | None:
     if not _only_samples(op) or op.auto_pad != "explicit" or not any(op.pads_begin + op.pads_end):
         return None
     padded, none = b.pad(op.x, [0, 0, *op.pads_begin], [0, 0, *op.pads_end]), (0,) * len(op.strides)
-    return b(op.replace(x=parted(b, padded), pads_begin=none, pads_end=none))
+    return b(op.replace(x=fusion_barrier(b, padded), pads_begin=none, pads_end=none))
 
 
 @rule(Convolution, GroupConvolution, AvgPool, MaxPool)
-def part_pad_from_window(b: Builder, op: Convolution | GroupConvolution | AvgPool | MaxPool) -> Value | None:
+def block_pad_fusion(b: Builder, op: Convolution | GroupConvolution | AvgPool | MaxPool) -> Value | None:
     """OpenVINO fuses a Pad into the window after it, and forgets that window's SAME padding if a size is dynamic."""
     forgets = op.auto_pad.startswith("same") and not is_static(op.x.shape)
     if not forgets and not _only_samples(op):
         return None
-    return b(op.replace(x=parted(b, op.x))) if isinstance(source_of(op.x), Pad) else None
+    return b(op.replace(x=fusion_barrier(b, op.x))) if isinstance(source_of(op.x), Pad) else None
 
 
 @rule(Binary)
@@ -85,18 +89,18 @@ def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
 
 
 @rule(Multiply)
-def part_slope_that_broadcasts(b: Builder, op: Multiply) -> Value | None:
+def block_broadcasting_prelu_fusion(b: Builder, op: Multiply) -> Value | None:
     """Multiply(x, slope) -> Multiply(Maximum(x, x), slope), because a fused PRelu would keep the shape of `x`."""
     for x, slope in (op.x, op.y), (op.y, op.x):
         match x.producer:
             case Relu(Value(Negative())) | Negative(Value(Relu())) | Subtract(_, Value(Abs())):
                 if slope.tensor is not None and x.shape != op.output.shape:
-                    return b.mul(parted(b, x), slope)
+                    return b.mul(fusion_barrier(b, x), slope)
     return None
 
 
 @rule(Select)
-def part_integers_from_float_condition(b: Builder, op: Select) -> Value | None:
+def block_integer_select_fusion(b: Builder, op: Select) -> Value | None:
     """Fused with a comparison of floats, a Select rounds its integers through f32. An integer mask keeps them apart."""
     if not is_integer(op.then.dtype) or op.then.dtype.itemsize < 4 or not _comes_from_floats(op.condition):
         return None
@@ -111,63 +115,63 @@ def _comes_from_floats(condition: Value, depth: int = 8) -> bool:
 
 
 @rule(Split)
-def hide_gates(b: Builder, op: Split) -> tuple[Value, ...] | None:
+def block_lstm_cell_fusion(b: Builder, op: Split) -> tuple[Value, ...] | None:
     """OpenVINO takes four gates of one product for an LSTM cell, and then mistakes any unusual activation in it."""
     match op:
         case Split(Value(Add(Value(MatMul()), _) | Add(_, Value(MatMul()))) as gates, Value(ints=(1 | -1,)), 4):
-            if gates.rank == 2 and isinstance(width := generic(gates).shape[1], int):
+            if gates.rank == 2 and isinstance(width := shape_agnostic(gates).shape[1], int):
                 return b.multi(VariadicSplit(gates, op.axis, b.ints([width // 4] * 4)))
     return None
 
 
 @rule(ReduceSum, ReduceMax)
-def part_reduction_from_softmax(b: Builder, op: ReduceSum | ReduceMax) -> Value | None:
+def block_softmax_fusion(b: Builder, op: ReduceSum | ReduceMax) -> Value | None:
     """OpenVINO sees a softmax in its formula even if the reduced axis is dropped, and so broadcasts differently."""
-    if op.keep_dims or len(op.x.readers) < 2:
+    if op.keep_dims or len(op.x.consumers) < 2:
         return None
     is_total = isinstance(op, ReduceSum) and isinstance(op.x.producer, Exp)
-    is_peak = isinstance(op, ReduceMax) and any(op.x in reader.inputs for reader in op.output.readers)
-    return b(op.replace(x=parted(b, op.x))) if is_total or is_peak else None
+    is_peak = isinstance(op, ReduceMax) and any(op.x in reader.inputs for reader in op.output.consumers)
+    return b(op.replace(x=fusion_barrier(b, op.x))) if is_total or is_peak else None
 
 
 @rule(SpaceToDepth)
-def part_pad_from_blocks(b: Builder, op: SpaceToDepth) -> Value | None:
+def block_space_to_batch_fusion(b: Builder, op: SpaceToDepth) -> Value | None:
     """Between two Transposes, OpenVINO takes a Pad and this for a SpaceToBatch, which pads no batch."""
     pad = source_of(op.x)
     if not isinstance(pad, Pad) or not isinstance(pad.x.producer, Transpose | View):
         return None
-    return b(op.replace(x=parted(b, op.x)))
+    return b(op.replace(x=fusion_barrier(b, op.x)))
 
 
 @rule(Concat)
-def part_concat_from_split(b: Builder, op: Concat) -> Value | None:
+def block_split_concat_fusion(b: Builder, op: Concat) -> Value | None:
     """OpenVINO takes repeated parts of any Split for a resize, and fails on squeezed parts of a dynamic size."""
     first = op.parts[0]
     is_repeated = isinstance(first.producer, Split) and op.parts[1:2] == (first,)
     is_squeezed = isinstance(first.producer, Squeeze) and isinstance(first.producer.x.producer, Split)
-    return b(op.with_inputs([parted(b, first), *op.parts[1:]])) if is_repeated or is_squeezed else None
+    return b(op.with_inputs([fusion_barrier(b, first), *op.parts[1:]])) if is_repeated or is_squeezed else None
 
 
 @rule(Gather)
-def part_gather_from_unsqueeze(b: Builder, op: Gather) -> Value | None:
+def block_unsqueeze_gather_fusion(b: Builder, op: Gather) -> Value | None:
     """OpenVINO cancels a Gather of one index against an Unsqueeze, even if the indices have axes of their own."""
     source, indices = op.x.producer, op.indices
     if not isinstance(source, Unsqueeze) or source.x.rank < 2 or op.x.dtype == string:
         return None
-    return b(op.replace(x=parted(b, op.x))) if indices.rank and indices.known_ints == (0,) else None
+    return b(op.replace(x=fusion_barrier(b, op.x))) if indices.rank and indices.known_ints == (0,) else None
 
 
 @rule(Transpose)
-def part_transpose_from_views(b: Builder, op: Transpose) -> Value | None:
+def block_in_place_transpose(b: Builder, op: Transpose) -> Value | None:
     """The CPU runtime may make a Transpose a view. If a View or a Concat shares its input, one of them gets garbage."""
     if op.x.dtype in (string, boolean) or not op.x.producer.inputs or op.x.rank < 3:
         return None
-    is_shared = any(isinstance(reader, View | Concat) for reader in op.x.readers)
-    return b(op.replace(x=parted(b, op.x))) if is_shared else None
+    is_shared = any(isinstance(reader, View | Concat) for reader in op.x.consumers)
+    return b(op.replace(x=fusion_barrier(b, op.x))) if is_shared else None
 
 
 @rule(Binary, PRelu)
-def part_vector_from_product(b: Builder, op: Binary | PRelu) -> Value | None:
+def block_bias_fusion_into_matmul(b: Builder, op: Binary | PRelu) -> Value | None:
     """The CPU runtime fuses a constant vector into a product as a bias, even if it cannot be one.
 
     It then runs along the second axis of four or more, or along columns whose number is dynamic.
@@ -181,39 +185,41 @@ def part_vector_from_product(b: Builder, op: Binary | PRelu) -> Value | None:
             continue
         axes = [axis for axis, size in enumerate(vector.shape, rank - vector.rank) if size != 1]
         if (rank > 3 and axes == [1]) or (axes == [rank - 1] and not (product and is_static(product.shape[-1:]))):
-            return b(op.with_inputs([parted(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+            return b(op.with_inputs([fusion_barrier(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
     return None
 
 
 @rule(AnyConvolution)
-def part_scale_from_convolution(b: Builder, op: AnyConvolution) -> Value | None:
+def block_scale_fusion_into_conv(b: Builder, op: AnyConvolution) -> Value | None:
     """OpenVINO folds a factor into the weights if their shapes happen to fit, even if it varies from place to place."""
     x, channel_axis = op.x, 1
-    while isinstance(x.producer, Pad) or pending(x):  # which OpenVINO may fuse into the convolution
-        x, order = pending(x) or (x.producer.inputs[0], tuple(range(x.rank)))
+    while isinstance(x.producer, Pad) or as_transpose(x):  # which OpenVINO may fuse into the convolution
+        x, order = as_transpose(x) or (x.producer.inputs[0], tuple(range(x.rank)))
         channel_axis = order[channel_axis]
     for factor in x.producer.inputs if isinstance(x.producer, Multiply | Divide) else ():
         axes = {axis for axis, size in enumerate(factor.shape, x.rank - factor.rank) if size != 1}
         if (factor.tensor is not None or factor.known is not None) and axes - {channel_axis}:
-            return b(op.replace(x=parted(b, op.x)))
+            return b(op.replace(x=fusion_barrier(b, op.x)))
     return None
 
 
 @rule(Reduction)
-def part_reduction_from_new_axes(b: Builder, op: Reduction) -> Value | None:
+def block_reduce_hoisting(b: Builder, op: Reduction) -> Value | None:
     """OpenVINO moves a reduction ahead of new axes, and misplaces those that come after one that it reduces to 1."""
     view = op.x.producer
     if not op.keep_dims or not isinstance(view, View) or op.x.rank <= view.inputs[0].rank:
         return None
     before, after = ([size for size in x.shape if size != 1] for x in (view.inputs[0], op.x))
     first = 0 if op.axes.known is None else min(axes_of(op.axes, op.x.rank), default=op.x.rank)
-    return b(op.replace(x=parted(b, op.x))) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
+    return (
+        b(op.replace(x=fusion_barrier(b, op.x))) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
+    )
 
 
 @rule(ConvolutionBackpropData)
-def part_single_channel_from_readers(b: Builder, op: ConvolutionBackpropData) -> Value | None:
+def isolate_single_channel_deconv(b: Builder, op: ConvolutionBackpropData) -> Value | None:
     """Where it has one channel and one column, the CPU runtime mislabels the layout of this result."""
     result = op.output
     if result.shape[1] != 1 or is_static(result.shape) or low(result.shape[-1]) > 1:
         return None
-    return None if is_parted(result) else parted(b, b(op.replace()))
+    return None if has_barrier(result) else fusion_barrier(b, b(op.replace()))

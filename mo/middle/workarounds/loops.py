@@ -11,7 +11,7 @@ from mo.ir.op import Op
 from mo.ir.types import is_static, string
 from mo.ir.value import Value
 from mo.middle.workarounds.barriers import copied, is_copy
-from mo.middle.workarounds.constant_folding import hidden_zero, is_hidden_zero, is_loosened, loosened
+from mo.middle.workarounds.constant_folding import has_dynamic_dim, is_opaque_zero, opaque_zero, with_dynamic_dim
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
 from mo.ops.convolution import AnyConvolution
@@ -46,7 +46,7 @@ def refuse_strings(b: Builder) -> None:
             raise UnsupportedError("the runtime cannot pass strings into or out of a loop.", way_out).at(op.origin)
 
 
-def copy_handed_over_values(b: Builder) -> None:
+def copy_swapped_carried_values(b: Builder) -> None:
     """The CPU runtime updates a Loop's carried values one by one, so one that becomes another must be a copy."""
     for op in b.graph:
         if not isinstance(op, Loop):
@@ -65,9 +65,9 @@ def _surely_starts(op: Loop) -> bool:
     return bool(op.condition.scalar and op.trip_count.scalar)
 
 
-def _hidden_zero(b: Builder, again: Value, carried: Value) -> Value:
+def _opaque_zero(b: Builder, again: Value, carried: Value) -> Value:
     """A zero that OpenVINO cannot work out, since it comes from the data."""
-    return hidden_zero(b, carried if again.scalar is not None else again)
+    return opaque_zero(b, carried if again.scalar is not None else again)
 
 
 def _self_dependent(op: Loop) -> set[Value]:
@@ -81,7 +81,7 @@ def _self_dependent(op: Loop) -> set[Value]:
     return {own for own, following in pairs if sources.get(following, 0) & sources[own]}
 
 
-def loosen_carried_sizes(b: Builder) -> None:
+def make_carried_dims_dynamic(b: Builder) -> None:
     """OpenVINO gives a Loop's output the sizes of the body's result, though after no trips it is the initial value."""
     for op in b.graph:
         if not isinstance(op, Loop) or _surely_starts(op):
@@ -95,21 +95,21 @@ def loosen_carried_sizes(b: Builder) -> None:
             is_unrelated = may_stay_idle and own not in self_dependent
             for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
                 is_narrower = low(later) > low(first) or high(later) < high(first)
-                if (is_narrower or (is_unrelated and isinstance(later, int))) and not _was_loosened(value, axis):
-                    zero = zero or _hidden_zero(body, again, own)
-                    value = loosened(body, value, axis, zero)
+                if (is_narrower or (is_unrelated and isinstance(later, int))) and not _was_made_dynamic(value, axis):
+                    zero = zero or _opaque_zero(body, again, own)
+                    value = with_dynamic_dim(body, value, axis, zero)
                     op.body.set_input(result, 0, value)
 
 
-def _was_loosened(value: Value, axis: int) -> bool:
-    """Also behind what `read_every_initial` adds."""
+def _was_made_dynamic(value: Value, axis: int) -> bool:
+    """Also behind what `read_every_carried_value` adds."""
     match value.producer:
-        case Select(Value(NotEqual(zero)), _, inner) | LogicalOr(Value(NotEqual(zero)), inner) if is_hidden_zero(zero):
+        case Select(Value(NotEqual(zero)), _, inner) | LogicalOr(Value(NotEqual(zero)), inner) if is_opaque_zero(zero):
             value = inner
-    return is_loosened(value, axis)
+    return has_dynamic_dim(value, axis)
 
 
-def protect_invariants(b: Builder) -> None:
+def copy_loop_invariants(b: Builder) -> None:
     """The CPU runtime may compute in place in a Loop's invariant, which changes it for the next trip."""
     for op in b.graph:
         if not isinstance(op, Loop):
@@ -130,8 +130,8 @@ def protect_invariants(b: Builder) -> None:
 def _is_own_work(op: Op) -> bool:
     """Whether `op` fills a copy or gives a hidden zero, neither of which writes to an invariant."""
     if isinstance(op, Concat | Pad):
-        return all(isinstance(reader, Gather) and is_copy(reader.output) for reader in op.output.readers)
-    return isinstance(op, Subtract) and is_hidden_zero(op.output)
+        return all(isinstance(reader, Gather) and is_copy(reader.output) for reader in op.output.consumers)
+    return isinstance(op, Subtract) and is_opaque_zero(op.output)
 
 
 def _may_overwrite(result: Value, x: Value) -> bool:
@@ -146,7 +146,7 @@ def _may_be_a_view(op: Op) -> bool:
     return not isinstance(op, Gather) or op.indices.tensor is not None
 
 
-def read_every_initial(b: Builder) -> None:
+def read_every_carried_value(b: Builder) -> None:
     """After no trips, the CPU runtime gives a stale output for a carried value that the Loop's body never reads."""
     for op in b.graph:
         if not isinstance(op, Loop) or _surely_starts(op):
@@ -154,8 +154,8 @@ def read_every_initial(b: Builder) -> None:
         body = Builder(op.body)
         body.origin = op.origin
         for own, result, output in zip(op.body.inputs[: op.carried], op.body.results[1:], op.outputs, strict=False):
-            if output.uses and all(isinstance(x, ShapeOf) for x in own.readers):
-                never = body.not_equal(_hidden_zero(body, body.const(True), own), 0)
+            if output.uses and all(isinstance(x, ShapeOf) for x in own.consumers):
+                never = body.not_equal(_opaque_zero(body, body.const(True), own), 0)
                 value = result.inputs[0]
                 chosen = body.logical_or(never, value) if value.dtype == never.dtype else body.select(never, 0, value)
                 op.body.set_input(result, 0, chosen)

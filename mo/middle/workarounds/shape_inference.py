@@ -21,7 +21,7 @@ from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsquee
 
 
 @rule(Concat)
-def join_empty_parts(b: Builder, op: Concat) -> Value | None:
+def fix_empty_concat(b: Builder, op: Concat) -> Value | None:
     """OpenVINO drops an empty part of a Concat even if it is empty along another axis, and so loses its length."""
     axis = op.axis % op.output.rank
     part = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
@@ -36,7 +36,7 @@ def join_empty_parts(b: Builder, op: Concat) -> Value | None:
 
 
 @rule(Pointwise)
-def widen_empty_constant(b: Builder, op: Pointwise) -> Value | None:
+def fix_empty_constant_operand(b: Builder, op: Pointwise) -> Value | None:
     """Divide(x, empty) -> Slice(Divide(x, Pad(empty))), because OpenVINO reads a first element, and may crash."""
     port = next((n for n, x in enumerate(op.inputs) if 0 in x.shape and x.known is not None), None)
     if port is None or op.inputs[port].dtype == string:
@@ -57,7 +57,7 @@ def _at_least_one(b: Builder, x: Value) -> Value:
 
 
 @rule(ReduceMean, ReduceMax, ReduceMin)
-def reduce_nothing(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> Value | None:
+def fix_empty_reduction(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> Value | None:
     """Over no elements, the CPU runtime gives 0 for NaN, and the last finite float for infinity."""
     x = op.x
     if 0 not in x.shape or 0 in op.output.shape or op.axes.ints is None or not is_float(x.dtype):
@@ -69,7 +69,7 @@ def reduce_nothing(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> Value 
 
 
 @rule(NonMaxSuppression)
-def suppress_nothing(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
+def fix_empty_nms(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
     """The CPU runtime crashes on boxes that are statically empty, so it gets one, which is not counted."""
     boxes, scores, *limits = op.inputs
     if 0 not in scores.shape:
@@ -79,7 +79,7 @@ def suppress_nothing(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
 
 
 @rule(Broadcast, MappedBroadcast)
-def broadcast_nothing(b: Builder, op: Broadcast | MappedBroadcast) -> Value | None:
+def fix_empty_broadcast(b: Builder, op: Broadcast | MappedBroadcast) -> Value | None:
     """Broadcast(empty) -> Reshape(empty), because the CPU runtime crashes while it compiles a static one."""
     if 0 not in op.x.shape or op.mode == "bidirectional" or not is_static(op.output.shape):
         return None
@@ -92,19 +92,19 @@ def keep_broadcast_empty(b: Builder, op: Broadcast) -> Value | None:
     result = op.output
     if op.mode != "numpy" or all(low(size) > 0 for size in result.shape):
         return None
-    if not any(isinstance(reader, Pointwise | View) for reader in result.readers):
+    if not any(isinstance(reader, Pointwise | View) for reader in result.consumers):
         return None
     return b(MappedBroadcast(op.x, op.target, b.ints(range(result.rank - op.x.rank, result.rank))))
 
 
 @rule(Transpose)
-def transpose_nothing(b: Builder, op: Transpose) -> Value | None:
+def fix_empty_transpose(b: Builder, op: Transpose) -> Value | None:
     """OpenVINO may turn a Transpose into a Reshape, in whose target a 0 stands for a size of the input."""
     return with_spare_elements(b, op, ports=(0,)) if 0 in op.x.shape and op.x.dtype != string else None
 
 
 @rule(Squeeze, Unsqueeze)
-def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
+def fix_empty_squeeze(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
     """OpenVINO turns these into a Reshape with -1 for a dynamic size, which is undefined beside a size of 0."""
     if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None or op.x.dtype == string:
         return None
@@ -116,7 +116,7 @@ def reshape_nothing(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
 
 
 @rule(Split)
-def split_nothing(b: Builder, op: Split) -> tuple[Value, ...] | None:
+def fix_empty_split(b: Builder, op: Split) -> tuple[Value, ...] | None:
     """OpenVINO rejects a Split of a dynamic size that is less than the number of parts, though 0 divides by any."""
     (axis,) = axes_of(op.axis, op.x.rank)
     if high(op.x.shape[axis]) >= op.num_splits:
@@ -134,7 +134,7 @@ def narrow_open_end(b: Builder, op: Slice) -> Value | None:
 
 
 @rule(Equal)
-def compare_signed_sizes(b: Builder, op: Equal) -> Value | None:
+def decompose_equal_to_negative(b: Builder, op: Equal) -> Value | None:
     """OpenVINO holds that arithmetic on dynamic sizes is never negative, and decides an Equal by that."""
     for x, y in op.inputs, op.inputs[::-1]:
         if x.tensor is None and x.rank <= 1 and y.known is not None and y.dtype.kind in "if" and (y.known < 0).any():
@@ -143,7 +143,7 @@ def compare_signed_sizes(b: Builder, op: Equal) -> Value | None:
 
 
 @rule(Abs)
-def spell_abs_of_vector(b: Builder, op: Abs) -> Value | None:
+def decompose_abs_of_vector(b: Builder, op: Abs) -> Value | None:
     """OpenVINO moves this one ahead of a Concat, for all its readers, and drops it after any arithmetic on sizes."""
     match op.x:
         case Value(Maximum(x, Value(Negative(same)))) if x is same:

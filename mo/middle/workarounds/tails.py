@@ -12,7 +12,7 @@ from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.middle.lower.pseudo_ops import evaluate_polynomial, widened
 from mo.middle.rules import apply_rules, rule
-from mo.middle.workarounds.barriers import parted, source_of
+from mo.middle.workarounds.barriers import fusion_barrier, source_of
 from mo.middle.workarounds.magnification import gains
 from mo.ops.activation import Clamp, Gelu, Relu, SoftPlus, Tanh
 from mo.ops.builder import Builder
@@ -71,9 +71,9 @@ def _softplus_argument(op: Op) -> Value | None:
 
 def _mish(softplus: Value, x: Value) -> Value | None:
     """`x * Tanh(softplus)`, if that is the only consumer."""
-    match softplus.readers:
+    match softplus.consumers:
         case [Tanh() as gate]:
-            match gate.output.readers:
+            match gate.output.consumers:
                 case [Multiply() as product] if x in product.inputs:
                     return product.output
     return None
@@ -81,7 +81,7 @@ def _mish(softplus: Value, x: Value) -> Value | None:
 
 def _accurate(b: Builder, op: Op) -> Value:
     if isinstance(op, Log):
-        return b(Log(parted(b, op.x)))
+        return b(Log(fusion_barrier(b, op.x)))
     formula = _softplus if isinstance(op, SoftPlus) else _erf if isinstance(op, Erf) else _gelu
     return b.cast(formula(b, widened(b, op.inputs[0])), op.output.dtype)
 

@@ -102,7 +102,7 @@ class Layers:
 
 
 def _is_read(probe: Probe) -> bool:
-    return any(reader.outputs for reader in probe.value.readers)
+    return any(reader.outputs for reader in probe.value.consumers)
 
 
 class Bench(NamedTuple):

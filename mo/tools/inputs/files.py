@@ -96,7 +96,7 @@ def _matched(arrays: Mapping[str, np.ndarray], ports: Sequence[Port], path: Path
 
 def _without_frozen(arrays: Feed, model: Model) -> Feed:
     """An archive made for the source model also numbers the last entries of --input, which may be frozen."""
-    listed = model._graph.made_with.get("input", "")
+    listed = model._graph.conversion_parameters.get("input", "")
     specs = parse_inputs(listed) if "->" in listed else ()
     frozen = {f"i{n}" for n, spec in enumerate(specs) if spec.value is not None and n >= len(model.inputs)}
     return {key: array for key, array in arrays.items() if key not in frozen}

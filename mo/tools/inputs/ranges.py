@@ -74,7 +74,7 @@ def input_ranges(graph: Graph, shapes: Shapes) -> dict[Value, Ranges]:
     with np.errstate(all="ignore"):
         for op, ports in reversed(edges):
             if isinstance(op, _AFFINE) and all(
-                isinstance(y, Floor | Round) or y in rounding for y in op.output.readers
+                isinstance(y, Floor | Round) or y in rounding for y in op.output.consumers
             ):
                 rounding.add(op)
                 continue

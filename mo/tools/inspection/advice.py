@@ -8,7 +8,7 @@ from typing import Any
 
 from mo.errors import ConversionError, ModelError, UnsupportedError
 from mo.front.tf.graph.declared import may_mean_unknown
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import origin
 from mo.front.tf.io.boundary import Input
 from mo.front.tf.io.suggest_cuts import avoiding_tensors
@@ -168,9 +168,9 @@ def _with_rank(trial: Trial, fed: Input) -> Trial | None:
     return best[0]
 
 
-def _reshaped_to(trial: Trial, ref: Ref) -> Shape | None:
+def _reshaped_to(trial: Trial, ref: TensorRef) -> Shape | None:
     """A Reshape takes any shape, so the one that it gives will do, if nothing else reads the tensor's elements."""
-    uses = [(node, port) for node, port in trial.readers.get(ref, ()) if node.op != "Shape"]
+    uses = [(node, port) for node, port in trial.consumers.get(ref, ()) if node.op != "Shape"]
     if len(uses) != 1 or (uses[0][0].op, uses[0][1], len(uses[0][0].inputs)) != ("Reshape", 0, 2):
         return None
     target = uses[0][0].inputs[1]
@@ -181,12 +181,12 @@ def _reshaped_to(trial: Trial, ref: Ref) -> Shape | None:
     return tuple(size if size >= 0 else unknown() for size in sizes) or None
 
 
-def _numbers(trial: Trial, ref: Ref) -> list[int]:
+def _numbers(trial: Trial, ref: TensorRef) -> list[int]:
     value = trial.value(ref)
     return list(value.ints or ()) if value else []
 
 
-def _is_size(trial: Trial, size: Ref, tensor: Ref, axis: int) -> bool:
+def _is_size(trial: Trial, size: TensorRef, tensor: TensorRef, axis: int) -> bool:
     """Whether `size` is `tf.shape(tensor)[axis]`."""
     pick = trial.graph.nodes[size.node]
     if pick.op != "StridedSlice" or len(pick.inputs) != 4:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mo.errors import ConversionError
 from mo.front.tf.graph.declared import declared_dtype
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import origin, readers_of, upstream
 from mo.front.tf.translate.failure import Failure
 from mo.ir.types import string
@@ -15,8 +15,8 @@ from mo.tools.inspection.trial import Trial
 
 
 class Cut(NamedTuple):
-    inputs: list[Ref]  # tensors to feed
-    outputs: list[Ref]  # all the model's outputs, or none to keep them
+    inputs: list[TensorRef]  # tensors to feed
+    outputs: list[TensorRef]  # all the model's outputs, or none to keep them
 
     def flags(self, trial: Trial) -> dict[str, str]:
         keys = {output.ref: output.names[0] for output in trial.outputs}
@@ -28,7 +28,7 @@ class Cutter:
     def __init__(self, trial: Trial) -> None:
         self.trial, self.graph = trial, trial.graph
         self.live = trial.upstream(trial.ends)
-        self.readers = readers_of(self.graph.nodes[name] for name in sorted({ref.node for ref in self.live}))
+        self.consumers = readers_of(self.graph.nodes[name] for name in sorted({ref.node for ref in self.live}))
 
     def around(self, node: SourceNode) -> list[Cut]:
         """The cut that keeps more of the model comes first."""
@@ -46,34 +46,34 @@ class Cutter:
     def _after(self, node: SourceNode) -> Cut:
         refs = sorted(ref for ref in self.live if ref.node == node.name)
         if node.node_def is None and node.op in ("While", "If", "Case"):  # made of frames: its Exits have the names
-            refs = sorted(Ref(end.name, port) for ref in refs for end, port in self.readers.get(ref, ()))
+            refs = sorted(TensorRef(end.name, port) for ref in refs for end, port in self.consumers.get(ref, ()))
         return Cut(refs, [])
 
     def _before(self, node: SourceNode) -> Cut:
         spoiled, pending = {node.name}, [node.name]
-        ports: dict[str, list[Ref]] = {}
-        for ref in self.readers:
+        ports: dict[str, list[TensorRef]] = {}
+        for ref in self.consumers:
             ports.setdefault(ref.node, []).append(ref)
         for name in pending:
-            found = {reader.name for ref in ports.get(name, ()) for reader, _ in self.readers[ref]} - spoiled
+            found = {reader.name for ref in ports.get(name, ()) for reader, _ in self.consumers[ref]} - spoiled
             spoiled |= found
             pending += found
         frontier = upstream(self.graph, node.inputs, lambda ref: ref in self.trial.scope.fed or self._is_numeric(ref))
         last = [origin(self.graph, ref) for ref in sorted(frontier) if self._is_computed(ref)]
         return Cut([], list(dict.fromkeys([*(ref for ref in self.trial.ends if ref.node not in spoiled), *last])))
 
-    def _is_numeric(self, ref: Ref) -> bool:
+    def _is_numeric(self, ref: TensorRef) -> bool:
         """A tensor that fails only because of an earlier node counts, for that node has a cut of its own."""
         item = self.trial.scope.dereferenced(self.trial.scope.lookup(ref))
         if not isinstance(item, Failure):
             return isinstance(item, Value) and item.dtype != string
         try:
-            dtype = None if item.error else declared_dtype(self.graph, ref, self.readers)
+            dtype = None if item.error else declared_dtype(self.graph, ref, self.consumers)
         except ConversionError:  # a resource or a variant
             return False
         return dtype is not None and dtype.kind not in "Oc"
 
-    def _is_computed(self, ref: Ref) -> bool:
+    def _is_computed(self, ref: TensorRef) -> bool:
         """Whether it is worth being an output: neither a constant nor an input."""
         value = self.trial.value(ref)
         is_constant = value is not None and value.tensor is not None

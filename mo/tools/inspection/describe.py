@@ -15,7 +15,7 @@ from mo.errors import ConversionError, ModelError, OptionError, UnsupportedError
 from mo.front.formats import load
 from mo.front.tf.graph.declared import declared_dtype, declared_shape
 from mo.front.tf.graph.graph import SourceGraph
-from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.traversal import upstream
 from mo.front.tf.io.boundary import is_source
 from mo.front.tf.io.default_outputs import default_outputs
@@ -167,14 +167,14 @@ def _port(name: str, dtype: DType | None, shape: Iterable[Any] | None) -> Facts:
     return {"name": name, "type": None if dtype is None else type_name(dtype), "shape": sizes}
 
 
-def _source_port(name: str, ref: Ref, trials: Sequence[Trial]) -> Facts:
+def _source_port(name: str, ref: TensorRef, trials: Sequence[Trial]) -> Facts:
     """As the last translation that reached it has it, or else as the graph declares it."""
     for trial in reversed(trials):
         if value := trial.value(ref):
             return _port(name, value.dtype, value.shape)
     try:
         return _port(
-            name, declared_dtype(trials[0].graph, ref, trials[0].readers), declared_shape(trials[0].graph, ref)
+            name, declared_dtype(trials[0].graph, ref, trials[0].consumers), declared_shape(trials[0].graph, ref)
         )
     except ConversionError:  # a resource or a variant
         return _port(name, None, None)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mo.errors import ConversionError
 from mo.front.tf.graph.declared import declared_dtype, declared_shape
 from mo.front.tf.graph.graph import MERGES
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import constant
 from mo.front.tf.io.ranks import Ranks
 from mo.ir.types import boolean, is_float
@@ -37,7 +37,7 @@ def training_switches(trial: Trial) -> list[Switch]:
     """Those that the user has frozen keep the user's value."""
     fed = {entry.ref: (entry.spec.name or entry.names[0], entry.frozen) for entry in trial.inputs}
     defaults = {
-        Ref(node.name): (f"{node.name}:0", False) for node in trial.needed if node.op == "PlaceholderWithDefault"
+        TensorRef(node.name): (f"{node.name}:0", False) for node in trial.needed if node.op == "PlaceholderWithDefault"
     }
     finder, switches = _Finder(trial), []
     for ref, (name, frozen) in (defaults | fed).items():
@@ -50,15 +50,15 @@ def training_switches(trial: Trial) -> list[Switch]:
 
 class _Finder:
     def __init__(self, trial: Trial) -> None:
-        self.graph, self.readers = trial.graph, trial.readers
-        self.ranks = Ranks(self.graph, self.readers)
+        self.graph, self.consumers = trial.graph, trial.consumers
+        self.ranks = Ranks(self.graph, self.consumers)
         self.controlled: dict[str, list[SourceNode]] = {}  # control edges tie a branch's constants to its Switch
         for node in trial.needed:
             for name in node.controls:
                 self.controlled.setdefault(name, []).append(node)
 
-    def inference_value(self, ref: Ref, name: str) -> bool | float | None:
-        dtype = declared_dtype(self.graph, ref, self.readers)
+    def inference_value(self, ref: TensorRef, name: str) -> bool | float | None:
+        dtype = declared_dtype(self.graph, ref, self.consumers)
         if dtype is None or any(size != 1 for size in declared_shape(self.graph, ref) or ()):
             return None
         if dtype == boolean:
@@ -69,20 +69,20 @@ class _Finder:
             return None
         return _by_name(name, _TRUTHS if dtype == boolean else _RATES) if by_use is None else by_use
 
-    def _uses(self, ref: Ref) -> list[Use]:
+    def _uses(self, ref: TensorRef) -> list[Use]:
         uses: list[Use] = []
         pending, seen = [(ref, False)], {ref}
         for tensor, opposite in pending:
-            for node, port in self.readers.get(tensor, ()):
+            for node, port in self.consumers.get(tensor, ()):
                 uses.append((node, port, opposite))
                 flips = node.op == "LogicalNot" or (node.op == "Sub" and port == 1 and self._is_one(node.inputs[0]))
                 if flips or (node.op in _COPIES and port == 0):
-                    outputs = [Ref(node.name, index) for index in range(node.output_count() or 1)]
+                    outputs = [TensorRef(node.name, index) for index in range(node.output_count() or 1)]
                     pending += [(output, opposite != flips) for output in outputs if output not in seen]
                     seen.update(outputs)
         return uses
 
-    def _is_one(self, ref: Ref) -> bool:
+    def _is_one(self, ref: TensorRef) -> bool:
         node = constant(self.graph, ref)
         return node is not None and not node.attr("value").tensor_shape.dim and bool(node.array("value") == 1)
 
@@ -110,12 +110,12 @@ class _Finder:
         if node.op not in ("Switch", "RefSwitch") or port != 1:
             return []
         found: dict[str, SourceNode] = {}
-        pending = [Ref(node.name, int(taken))]
+        pending = [TensorRef(node.name, int(taken))]
         for ref in pending:
-            for reader in [*(x for x, _ in self.readers.get(ref, ())), *self.controlled.get(ref.node, ())]:
+            for reader in [*(x for x, _ in self.consumers.get(ref, ())), *self.controlled.get(ref.node, ())]:
                 if reader.op not in MERGES and reader.name not in found:
                     found[reader.name] = reader
-                    pending.append(Ref(reader.name))
+                    pending.append(TensorRef(reader.name))
         return list(found.values())
 
 

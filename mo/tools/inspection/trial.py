@@ -9,7 +9,7 @@ from mo.errors import ConversionError
 from mo.front.extractor import Registry
 from mo.front.formats import load
 from mo.front.tf.driver import connect_outputs, translate_model
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import Readers, readers_of, upstream
 from mo.front.tf.io.boundary import Input
 from mo.front.tf.translate.failure import Failure, causes
@@ -43,14 +43,14 @@ class Trial:
         except ConversionError:
             return None
 
-    def value(self, ref: Ref) -> Value | None:
+    def value(self, ref: TensorRef) -> Value | None:
         item = self.scope.dereferenced(self.scope.lookup(ref)) if ref.node in self.graph.nodes else None
         return item if isinstance(item, Value) else None
 
-    def upstream(self, refs: Iterable[Ref]) -> set[Ref]:
+    def upstream(self, refs: Iterable[TensorRef]) -> set[TensorRef]:
         return upstream(self.graph, refs, self.scope.fed.__contains__)
 
-    def free_inputs(self, refs: Iterable[Ref]) -> list[Input]:
+    def free_inputs(self, refs: Iterable[TensorRef]) -> list[Input]:
         """The inputs that `refs` are computed from, without the frozen ones."""
         reached = self.upstream(refs)
         return [entry for entry in self.inputs if entry.ref in reached and not entry.frozen]
@@ -64,14 +64,14 @@ class Trial:
         return self.graph.nodes.get(self._holders.get(error, error.node or ""))
 
     @functools.cached_property
-    def readers(self) -> Readers:
+    def consumers(self) -> Readers:
         """As the model has them, before its loops and branches are gathered."""
         return readers_of(self.needed)
 
     @functools.cached_property
     def translated_count(self) -> int:
         """How far the translation got."""
-        return sum(self.value(Ref(name)) is not None for name in self.scope.translated)
+        return sum(self.value(TensorRef(name)) is not None for name in self.scope.translated)
 
     @functools.cached_property
     def _holders(self) -> dict[ConversionError, str]:

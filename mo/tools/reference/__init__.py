@@ -17,7 +17,7 @@ from mo.front.formats import load
 from mo.front.tf.extractors.utils import converting, tf_dtype_extractor, tf_dtype_number
 from mo.front.tf.graph.declared import declared_shape
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
-from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.traversal import origin
 from mo.front.tf.io import boundary
 from mo.front.tf.io.default_outputs import default_outputs
@@ -61,7 +61,7 @@ class Reference:
             self._initializers = self._write_initializers(source.initializers)
             restores = program.write_restores()
         self._fixed |= program.constants
-        self._probes: dict[Ref, Any] = {}
+        self._probes: dict[TensorRef, Any] = {}
         self.output_tensors = [str(ref) for ref in self._outputs]
 
         config = tf.compat.v1.ConfigProto(device_count={"GPU": 0})
@@ -84,19 +84,19 @@ class Reference:
             if port.name not in feed:
                 raise OptionError(f"The input {port.name!r} has no value.")
             given[self._body.edges[ref].name] = _source_value(steps, feed[port.name])
-        wanted = {name: fetch for name in tensors if (fetch := self._fetch(Ref.parse(name)))}
+        wanted = {name: fetch for name in tensors if (fetch := self._fetch(TensorRef.parse(name)))}
         with self._explained("run the source model on these inputs"):
             outputs, inner = self._session.run(([self._body.edge(ref).name for ref in self._outputs], wanted), given)
         answers = [steps.from_source(_array(y)) for steps, y in zip(self._steps.outputs, outputs, strict=True)]
         return answers, {name: _array(value) for name, (value, *skipped) in inner.items() if not any(skipped)}
 
-    def _fed_tensors(self, model: Model, inputs: Sequence[boundary.Input]) -> list[Ref]:
+    def _fed_tensors(self, model: Model, inputs: Sequence[boundary.Input]) -> list[TensorRef]:
         """The source tensor behind each input of the IR."""
-        refs: list[Ref] = []
+        refs: list[TensorRef] = []
         for parameter, steps in zip(model._graph.parameters, self._steps.inputs, strict=True):
             # An input that is converted to booleans has no source tensor of the type in which it is fed.
             own = [entry.ref for entry in inputs if entry.ref.node == parameter.origin and not entry.frozen]
-            candidates = map(Ref.parse, steps.tensors) if steps.tensors else own
+            candidates = map(TensorRef.parse, steps.tensors) if steps.tensors else own
             ref = next((ref for ref in candidates if ref not in refs and self._source.find(ref.node)), None)
             if ref is None:
                 cause = "its preprocessing ends inside a branch, where TensorFlow cannot be fed."
@@ -104,7 +104,7 @@ class Reference:
             refs.append(ref)
         return refs
 
-    def _cut(self, ref: Ref, dtype: DType | None) -> Edge:
+    def _cut(self, ref: TensorRef, dtype: DType | None) -> Edge:
         number = _declared_type(self._source, ref) or tf_dtype_number(np.dtype(np.float32) if dtype is None else dtype)
         self._body.edges[ref] = edge = self._body.placeholder(ref.node, number)
         return edge
@@ -147,7 +147,7 @@ class Reference:
         if self._initializers:  # in one run, or what two of them share would happen twice
             self._session.run(self._initializers, self._fixed)
 
-    def _fetch(self, ref: Ref) -> list[Any] | None:
+    def _fetch(self, ref: TensorRef) -> list[Any] | None:
         """The tensor and, if a run may skip it, whether it did."""
         from mo.tools.reference.nodes import RESOURCE, VARIANT
 
@@ -194,7 +194,7 @@ def _import_tensorflow() -> Any:
     return tensorflow
 
 
-def _ends(source: SourceModel, options: Options) -> tuple[list[Ref], list[boundary.Input]]:
+def _ends(source: SourceModel, options: Options) -> tuple[list[TensorRef], list[boundary.Input]]:
     """The outputs and inputs that the conversion chose."""
     graph = source.graph
     if names := options.outputs or list(source.outputs):
@@ -207,7 +207,7 @@ def _ends(source: SourceModel, options: Options) -> tuple[list[Ref], list[bounda
     return refs, inputs + boundary.implied_inputs(graph, {*refs, *(x for node in nodes for x in node.inputs)}, inputs)
 
 
-def _declared_type(graph: SourceGraph, ref: Ref) -> int | None:
+def _declared_type(graph: SourceGraph, ref: TensorRef) -> int | None:
     """The number of the tensor's type, if its producer tells it and it can be fed."""
     from mo.tools.reference.nodes import REFERENCE, RESOURCE, VARIANT, output_types
 

@@ -19,7 +19,7 @@ from mo.front.extractor import Registry
 from mo.front.paths import confined
 from mo.front.tf.extractors.utils import tf_dtype_number
 from mo.front.tf.graph.graph import MERGES, NEXT_ITERATIONS, Library, SourceGraph
-from mo.front.tf.graph.node import FunctionRef, Ref, SourceNode
+from mo.front.tf.graph.node import FunctionRef, SourceNode, TensorRef
 from mo.front.tf.graph.sharing import ResourceKey, resource_key
 from mo.front.tf.graph.traversal import origin
 from mo.front.tf.loaders.assignments import VARIABLE_OPS
@@ -103,13 +103,13 @@ class Body:
 
     def __init__(self, program: Program, graph: SourceGraph, writer: NodeWriter) -> None:
         self._program, self._graph, self._writer = program, graph, writer
-        self.edges: dict[Ref, Edge] = {}
+        self.edges: dict[TensorRef, Edge] = {}
         self.names: dict[str, str] = {}  # of the written nodes, by those of their sources
         self.depths: dict[str, int] = {}  # how many of TensorFlow 1's loops each node is in
         self.conditional: set[str] = set()  # the nodes after a Switch, which a run may skip
         self._withheld: set[str] = set()  # the nodes that are not let run, and those that need them
 
-    def edge(self, ref: Ref) -> Edge:
+    def edge(self, ref: TensorRef) -> Edge:
         if ref not in self.edges:
             raise ModelError(f"it has no output {ref.port}.").at(ref.node)
         return self.edges[ref]
@@ -117,7 +117,7 @@ class Body:
     def controls(self, names: Sequence[str]) -> list[str]:
         return [self.names[name] for name in names if name in self.names and name not in self._withheld]
 
-    def is_withheld(self, ref: Ref) -> bool:
+    def is_withheld(self, ref: TensorRef) -> bool:
         """Whether the tensor needs a node that is not let run. One that is fed needs none."""
         return ref.node in self._withheld and self.edges[ref].node == self.names[ref.node]
 
@@ -139,7 +139,7 @@ class Body:
         for node_def, port, ref in back_edges:
             node_def.input[port] = self.edge(ref).name
 
-    def _write_node(self, node: SourceNode, refs: list[Ref], back_edges: int) -> None:
+    def _write_node(self, node: SourceNode, refs: list[TensorRef], back_edges: int) -> None:
         inputs = [self.edge(ref) for ref in refs]
         inputs += inputs[:1] * back_edges
         site = Site(self._writer, node.name, inputs, self.controls(node.controls))
@@ -152,7 +152,7 @@ class Body:
             self._withheld.add(node.name)
         self.names[node.name] = self._writer.node_defs[-1].name
         for port, edge in enumerate(outputs):
-            self.edges.setdefault(Ref(node.name, port), edge)
+            self.edges.setdefault(TensorRef(node.name, port), edge)
 
         sources = [*(ref.node for ref in refs), *node.controls]
         depth = max((self.depths.get(name, 0) for name in sources), default=0)
@@ -187,7 +187,7 @@ class Body:
             inputs = [inputs[0], site.op("Const", **constant_attrs(np.array(os.fsencode(path), object)))]
         return rewrites.write(site, op, inputs, attrs)
 
-    def _file_name(self, ref: Ref) -> bytes | None:
+    def _file_name(self, ref: TensorRef) -> bytes | None:
         """From a constant, or from the variable in which TensorFlow 2 keeps an asset's path."""
         node = self._graph.nodes[origin(self._graph, ref).node]
         if node.op == "ReadVariableOp":

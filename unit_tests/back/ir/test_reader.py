@@ -136,10 +136,12 @@ class RoundTripTest(FolderTest):
         b.result(b.mul(inner, x), ["y:0", "alias"])
         b.result(text, ["text:0"])
         b.graph.parameters[0].layout, b.graph.results[0].layout = "[N,W,C]", "[N,?,C]"
-        b.graph.made_with = {"input": "x[1..8,?,3]", "scale": "<2>"}
+        b.graph.conversion_parameters = {"input": "x[1..8,?,3]", "scale": "<2>"}
         graph = self.round_trip(as_model(b))._graph
         self.assertEqual(str(graph.inputs[0].type), "f32[1..8,?,3]")
-        self.assertEqual((graph.results[0].layout, graph.made_with), ("[N,?,C]", b.graph.made_with))
+        self.assertEqual(
+            (graph.results[0].layout, graph.conversion_parameters), ("[N,?,C]", b.graph.conversion_parameters)
+        )
 
     def test_state_and_a_loop_over_rows(self):
         b = Builder()
@@ -186,7 +188,7 @@ class EveryOpTest(unittest.TestCase):
             for vary in False, True:
                 with self.subTest(cls.__name__, vary=vary):
                     fields = {name: self.sample(cls, name, vary) for name in cls.attribute_names}
-                    op = cls.from_stamps([x for port in cls.ports if vary or "None" not in cls.fields[port]], fields)
+                    op = cls.from_attrs([x for port in cls.ports if vary or "None" not in cls.fields[port]], fields)
                     data = {key: attribute_text(value) for key, value in op.attributes().items() if value is not None}
                     read = op_of(op.type_name, f"opset{op.version()}", data, op.inputs)
                     self.assertEqual((type(read), read.attributes(), read.inputs), (cls, op.attributes(), op.inputs))

@@ -12,7 +12,7 @@ import tensorflow as tf
 from mo.convert import convert
 from mo.errors import ConversionError, ModelError
 from mo.front.tf.extractors.utils import converting
-from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.node import TensorRef
 from mo.front.tfjs.loader import load_tfjs
 from mo.options import Options
 from unit_tests.front.tfjs.export import export, write
@@ -102,7 +102,7 @@ class ConversionTest(TfjsTest):
         document = export(self.graph, self.folder)
         for extra in signature, {"userDefinedMetadata": signature}:
             model = self.load(document | extra)
-            self.assertEqual((model.inputs, model.outputs), ({"image": Ref("x0")}, {"scores": Ref("y0")}))
+            self.assertEqual((model.inputs, model.outputs), ({"image": TensorRef("x0")}, {"scores": TensorRef("y0")}))
 
     def test_the_initializer_fills_the_tables_that_the_model_reads(self):
         def table():
@@ -117,7 +117,7 @@ class ConversionTest(TfjsTest):
 
         model = self.load(export(by_name, self.folder, initializer=initializer))
         (fill,) = (model.graph.nodes[name] for name in model.initializers)
-        self.assertEqual(fill.inputs[0], Ref("table"))
+        self.assertEqual(fill.inputs[0], TensorRef("table"))
         self.assertEqual(model.graph.nodes[fill.inputs[2].node].array("value").tolist(), [0.5, 2.0])
 
         model = self.load(

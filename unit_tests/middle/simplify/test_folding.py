@@ -7,7 +7,7 @@ from mo.ir.tensor import Stored
 from mo.ir.types import f32, i64
 from mo.middle.rules import apply_rules, rule, rules_of
 from mo.middle.simplify import folding
-from mo.middle.simplify.cse import merge_duplicates
+from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.middle.workarounds.cpu_kernels import warn_of_wide_integers
 from mo.ops.activation import Relu
 from mo.ops.builder import Builder
@@ -56,7 +56,7 @@ class FoldingTest(unittest.TestCase):
 
     def test_duplicates_merge_only_if_their_constants_agree(self):
         a, same, other = (self.b.add(self.x, number) for number in (1, 1, 2))
-        rewritten(self.b, self.b.concat([a, same, other], 0), merge_duplicates)
+        rewritten(self.b, self.b.concat([a, same, other], 0), eliminate_common_subexpressions)
         first, second, third = self.b.graph.outputs[0].producer.inputs
         self.assertIs(first, second)
         self.assertIsNot(first, third)

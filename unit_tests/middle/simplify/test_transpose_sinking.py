@@ -4,7 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 from mo.ir.types import f32
-from mo.middle.simplify.transpose_sinking import sweep_layout
+from mo.middle.simplify.transpose_sinking import sink_transposes
 from mo.ops.activation import Relu
 from mo.ops.builder import Builder
 from mo.ops.reduction import ReduceMean
@@ -21,7 +21,7 @@ class SweepTest(unittest.TestCase):
         self.last = self.b.transpose(self.x, TO_LAST)
 
     def swept(self, y):
-        return rewritten(self.b, y, sweep_layout)
+        return rewritten(self.b, y, sink_transposes)
 
     def test_applies_the_inner_permutation_first(self):
         y = self.b.transpose(self.last, [1, 0, 2, 3])

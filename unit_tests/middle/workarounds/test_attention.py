@@ -4,7 +4,7 @@ import itertools
 
 import tensorflow as tf
 
-from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import floats
 
@@ -21,7 +21,7 @@ def operands(*shape):
     return [floats(*shape, seed=n) for n in range(3)]
 
 
-class AttentionTest(FaultTest):
+class AttentionTest(WorkaroundTest):
     def test_as_many_queries_as_heads(self):
         for before, after in itertools.product([tf.identity, swapped, lambda x: swapped(x) * 0.5], repeat=2):
 

@@ -3,11 +3,11 @@
 import numpy as np
 import tensorflow as tf
 
-from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.oracle import assert_same, floats, run_model
 
 
-class HidingTest(FaultTest):
+class ConstantFoldingTest(WorkaroundTest):
     def test_a_loop_whose_condition_folds_to_false(self):
         def function(x):
             count = tf.shape(tf.reshape(x, [-1, 2]))[1] - 2

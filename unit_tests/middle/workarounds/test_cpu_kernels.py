@@ -3,11 +3,11 @@
 import numpy as np
 import tensorflow as tf
 
-from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.oracle import floats
 
 
-class RuntimeFaultsTest(FaultTest):
+class RuntimeFaultsTest(WorkaroundTest):
     def test_a_branch_output_outlasts_the_resizing_of_other_layers(self):
         def function(x, y, z, p):
             return tf.cond(p, lambda: z * 3, lambda: tf.transpose(z)) * 3, tf.nn.softplus(x) * tf.sigmoid(y)

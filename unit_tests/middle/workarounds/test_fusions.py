@@ -3,11 +3,11 @@
 import numpy as np
 import tensorflow as tf
 
-from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.oracle import floats
 
 
-class RewriteFaultsTest(FaultTest):
+class RewriteFaultsTest(WorkaroundTest):
     def test_an_output_that_is_a_view_of_a_convolution_s_input(self):
         def function(x):
             y = tf.nn.softsign(x)

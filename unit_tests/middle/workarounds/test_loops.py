@@ -3,11 +3,11 @@
 import numpy as np
 import tensorflow as tf
 
-from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.oracle import floats
 
 
-class LoopFaultsTest(FaultTest):
+class LoopFaultsTest(WorkaroundTest):
     def test_a_loop_of_no_trips_keeps_its_initial_shape(self):
         def replaced(count, x):
             shapes = [tf.TensorShape([]), tf.TensorShape([None, 2])]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import floats
 
 
-class ScaleFaultsTest(FaultTest):
+class ScaleFaultsTest(WorkaroundTest):
     def test_factors_in_a_row(self):
         self.check(lambda x: x / 1e-29 * 1e20, floats(2, 3) * 1e-25)
         self.check(lambda x: x * 1e-15 * 1e-15 / np.float32([1e15, 2e15, 3e15]), floats(2, 3) * 1e30)

@@ -3,13 +3,13 @@
 import numpy as np
 import tensorflow as tf
 
-from unit_tests.utils.faults import FaultTest
+from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.oracle import assert_same, run_model
 
 WORDS = np.array([b"a", b"", b"bc"], object)
 
 
-class StringFaultsTest(FaultTest):
+class StringFaultsTest(WorkaroundTest):
     def test_a_table_of_one_row(self):
         self.check(lambda index: tf.strings.length(tf.gather(WORDS[2:], index)), 0)
 

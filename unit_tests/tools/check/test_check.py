@@ -122,7 +122,7 @@ class AgreementTest(CheckCase):
         self.check("--reference", "dump")
 
 
-class FaultTest(CheckCase):
+class WorkaroundTest(CheckCase):
     def test_tells_the_layer_that_makes_an_error_from_those_that_inherit_it(self):
         self.save(convolutions, IMAGE)
         report = self.check(*self.plant("b(Sigmoid(x))"), status=3)

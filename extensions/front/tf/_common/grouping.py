@@ -10,7 +10,7 @@ from mo.ops.builder import Builder
 from mo.ops.guards import while_empty
 from mo.ops.indexing import NonZero, ScatterNDUpdate
 from mo.ops.reduction import CumSum, ReduceLogicalOr, ReduceMax
-from mo.ops.shape_agnostic import generic, is_always_empty
+from mo.ops.shape_agnostic import is_always_empty, shape_agnostic
 from mo.ops.sorting import TopK
 
 from .integers import integer_extreme
@@ -94,7 +94,7 @@ def inverted(b: Builder, order: Value) -> Value:
 
 def stable_order(b: Builder, keys: Value) -> Value:
     """The positions of the keys from the least to the greatest, with equal ones in their given order."""
-    if dims.high(generic(keys).shape[0]) < 2:
+    if dims.high(shape_agnostic(keys).shape[0]) < 2:
         return positions(b, keys)
     length = b.dim(keys, 0)
     descents = b.less(b.slice(keys, 0, 1, None), b.slice(keys, 0, 0, -1))

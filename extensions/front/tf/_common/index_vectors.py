@@ -8,7 +8,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.movement import Concat
 from mo.ops.shape import Unsqueeze
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 
 def length_of(vector: Value, what: str) -> int:
@@ -19,7 +19,7 @@ def length_of(vector: Value, what: str) -> int:
 
 def with_length(b: Builder, vector: Value, length: int) -> Value:
     """`vector`, whose length the op settles even if its shape does not show it."""
-    if generic(vector).shape == (length,):
+    if shape_agnostic(vector).shape == (length,):
         return vector
     return b.squeeze(b.reshape(vector, [1, length]), [0])  # OpenVINO does not check a Reshape to a vector
 
@@ -31,7 +31,7 @@ def element(b: Builder, vector: Value, index: int) -> Value | int:
     match vector.producer:
         case Unsqueeze(scalar):
             return scalar
-        case Concat(parts) if all(is_static(generic(part).shape) for part in parts):
+        case Concat(parts) if all(is_static(shape_agnostic(part).shape) for part in parts):
             for part in parts:
                 (length,) = static(part.shape)
                 if index < length:

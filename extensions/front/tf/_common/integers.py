@@ -19,7 +19,7 @@ from mo.ops.builder import Builder
 from mo.ops.elementwise import Convert, Divide, LogicalXor
 from mo.ops.reduction import CumSum, ReduceMax, ReduceMin, ReduceProd, ReduceSum
 from mo.ops.shape import ShapeOf
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 _EXACT_AS_FLOAT = 2**24
 _LONGEST_SIZES = 32
@@ -71,7 +71,7 @@ def is_size(x: Value) -> bool:
                 return False
             pending += [operand for operand in op.inputs if operand not in seen]
             seen.update(op.inputs)
-    return all(is_static(generic(value).shape) for value in seen)  # or a reshape could make them many
+    return all(is_static(shape_agnostic(value).shape) for value in seen)  # or a reshape could make them many
 
 
 def _is_large(number: dims.Dim) -> bool:

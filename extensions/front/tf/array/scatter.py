@@ -13,7 +13,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.indexing import GatherND, ScatterNDUpdate
 from mo.ops.reduction import ReduceLogicalAnd
-from mo.ops.shape_agnostic import generic, is_always_empty
+from mo.ops.shape_agnostic import is_always_empty, shape_agnostic
 
 from .._common.grouping import UNCHECKED, as_rows, positions, true_positions
 from .._common.integers import narrowed, signed
@@ -34,7 +34,7 @@ def scattered(b: Builder, x: Value, indices: Value, updates: Value, reduction: s
 
 def _last_of_repeats(b: Builder, x: Value, indices: Value, updates: Value) -> Value:
     """The runtime's threads race for a repeated index, so each of its updates becomes the last one."""
-    if dims.high(generic(indices).shape[0]) < 2:
+    if dims.high(shape_agnostic(indices).shape[0]) < 2:
         return updates
     if indices.tensor is not None and len(np.unique(indices.tensor.array(), axis=0)) == indices.shape[0]:
         return updates

@@ -18,7 +18,7 @@ from mo.ops.guards import guarded
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.reduction import ReduceSum
 from mo.ops.shape import Transpose
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 from .._common.runtime_axis import RuntimeAxis
 
@@ -142,7 +142,9 @@ def broadcast_args(b: Builder, node: SourceNode, first: Value, second: Value) ->
 
 def _with_leading_ones(b: Builder, sizes: Value, other: Value) -> Value:
     """`sizes`, made at least as long as `other`."""
-    if low(generic(sizes).expect_rank(1, "a shape")[0]) >= high(generic(other).expect_rank(1, "a shape")[0]):
+    if low(shape_agnostic(sizes).expect_rank(1, "a shape")[0]) >= high(
+        shape_agnostic(other).expect_rank(1, "a shape")[0]
+    ):
         return sizes
     missing = b.maximum(b.sub(b.shape_of(other), b.shape_of(sizes)), 0)
     return b.concat([b.full(missing, 1, sizes.dtype), sizes], 0)

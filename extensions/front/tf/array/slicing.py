@@ -13,7 +13,7 @@ from mo.ir.types import INT_MAX, INT_MIN, i64, is_static, shape_text
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.movement import WrappingGather
-from mo.ops.shape_agnostic import generic_entries
+from mo.ops.shape_agnostic import shape_agnostic_entries
 
 from .._common.index_vectors import element, length_of, with_length
 from ..strings._data_movement import moves_strings
@@ -115,7 +115,7 @@ def _guarded(b: Builder, x: Value, cut: _Cut) -> _Cut:
 
 
 def _least(number: Value | int) -> float:
-    return number if isinstance(number, int) else low(generic_entries(number)[0])
+    return number if isinstance(number, int) else low(shape_agnostic_entries(number)[0])
 
 
 def _picked(b: Builder, x: Value, axis: int, index: Value | int) -> Value:

@@ -12,7 +12,7 @@ from mo.front.tf.translate.complex import Complex, part_type
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.shape import Broadcast
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 from . import _formulas as cn
 
@@ -36,7 +36,7 @@ def from_parts(b: Builder, node: SourceNode, real: Value, imag: Value) -> Comple
 
 
 def _stretched(b: Builder, x: Value, other: Value) -> Value:
-    if not other.rank or generic(x).shape == generic(other).shape:
+    if not other.rank or shape_agnostic(x).shape == shape_agnostic(other).shape:
         return x
     return b(Broadcast(x, b.shape_of(other), "bidirectional"))
 

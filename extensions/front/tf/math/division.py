@@ -9,7 +9,7 @@ from mo.ir.types import f32, is_integer
 from mo.ir.value import Value, common_dtype
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
-from mo.ops.shape_agnostic import generic_entries
+from mo.ops.shape_agnostic import shape_agnostic_entries
 
 from .._common.integers import floor_divmod, is_plain, is_size, narrowed, signed, signs_differ, truncating_divmod
 
@@ -22,7 +22,7 @@ def _integer_division(b: Builder, x: Value, y: Value, floors: bool, remainder: b
     if not is_plain(x, y):
         quotient, rest = (floor_divmod if floors else truncating_divmod)(b, signed(b, x), signed(b, y))
         return narrowed(b, rest if remainder else quotient, dtype)
-    unsigned = all(is_size(v) and all(dims.low(size) >= 0 for size in generic_entries(v)) for v in (x, y))
+    unsigned = all(is_size(v) and all(dims.low(size) >= 0 for size in shape_agnostic_entries(v)) for v in (x, y))
     if floors and not (remainder or unsigned) and (x.tensor is None or y.tensor is None):
         x = b.sub(x, b.mod(x, y))  # the CPU runtime truncates a quotient of sizes, so leave it nothing to round
     floors = floors or unsigned

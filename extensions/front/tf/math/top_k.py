@@ -14,7 +14,7 @@ from mo.ir import dims
 from mo.ir.types import boolean, i32, i64, is_integer
 from mo.ir.value import Value
 from mo.ops.builder import Builder
-from mo.ops.shape_agnostic import generic_entries
+from mo.ops.shape_agnostic import shape_agnostic_entries
 from mo.ops.sorting import TopK
 
 from .._common.integers import widened
@@ -40,7 +40,7 @@ def arg_extreme(b: Builder, node: SourceNode, x: Value, axis: Value) -> Value:
 def top_k(b: Builder, node: SourceNode, x: Value, k: Value | None = None) -> list[Value]:
     count = b.const(node.integer("k")) if k is None else b.cast(k, i64)
     data = widened(b, x)
-    if dims.low(generic_entries(count)[0]) > 0 or dims.high(count.entries()[0]) < 0:
+    if dims.low(shape_agnostic_entries(count)[0]) > 0 or dims.high(count.entries()[0]) < 0:
         values, indices = b.multi(TopK(data, count, x.rank - 1))
     else:
         values, indices = _top_k_or_none(b, data, count)

@@ -11,7 +11,7 @@ from mo.ops.builder import Builder
 from mo.ops.elementwise import IsFinite, Negative
 from mo.ops.reduction import ReduceLogicalAnd, ReduceLogicalOr, ReduceSum
 from mo.ops.shape import Broadcast
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 
 def _is_label(b: Builder, scores: Value, labels: Value) -> Value:
@@ -25,7 +25,7 @@ def _at_label(b: Builder, scores: Value, is_label: Value) -> Value:
 
 @extractor("SoftmaxCrossEntropyWithLogits")
 def cross_entropy(b: Builder, node: SourceNode, logits: Value, labels: Value) -> list[Value]:
-    if generic(logits).shape != generic(labels).shape:
+    if shape_agnostic(logits).shape != shape_agnostic(labels).shape:
         logits = b(Broadcast(logits, b.shape_of(labels), "bidirectional"))
     logits.expect_rank(2, "the logits")
     loss = b.reduce(ReduceSum, b.mul(labels, b(Negative(b(LogSoftmax(logits, 1))))), [1])

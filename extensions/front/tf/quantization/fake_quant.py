@@ -9,7 +9,7 @@ from mo.ir.types import f32, normal_axis
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Floor, Round
-from mo.ops.pseudo import Snap
+from mo.ops.pseudo import QuantizeDequantize
 from mo.ops.reduction import ReduceMax, ReduceMin
 
 from ._ranges import along, clamped, quotient, rounded, side_scale
@@ -56,7 +56,7 @@ def _nudged(b: Builder, node: SourceNode, x: Value, low: Value, high: Value) -> 
     else:
         steps = b.mul(above_low, inverse_step)
     result = b.mul(_nearest(b, b.sub(steps, b.sub(zero, first)), "up"), step)
-    return b(Snap(x, result, low, high, step, last - first + 1))
+    return b(QuantizeDequantize(x, result, low, high, step, last - first + 1))
 
 
 def _nearest(b: Builder, x: Value, ties: str) -> Value:
@@ -99,4 +99,6 @@ def _symmetric(b: Builder, node: SourceNode, x: Value, low: Value, high: Value, 
     levels = int(last.scalar - first.scalar + 1) if first.scalar is not None and last.scalar is not None else 0
     ties = "up" if node.text("round_mode", "HALF_TO_EVEN") == "HALF_UP" else "even"
     steps = b.mul(clamped(b, data, low, high), b.minimum(low_scale, high_scale))
-    return b.cast(b(Snap(data, b.mul(_nearest(b, steps, ties), step), low, high, step, levels, ties)), x.dtype)
+    return b.cast(
+        b(QuantizeDequantize(data, b.mul(_nearest(b, steps, ties), step), low, high, step, levels, ties)), x.dtype
+    )

@@ -19,7 +19,7 @@ from mo.ops.bitwise import BitwiseAnd, BitwiseRightShift, BitwiseXor
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Log, Sqrt
 from mo.ops.reduction import ReduceProd
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 from mo.ops.trigonometry import Cos, Sin
 
 _LIMITS = "The seed must be known when converting. Only float32, and only Philox, which is the default on a CPU."
@@ -35,7 +35,7 @@ def _signed(word: int) -> int:
 
 def _words(numbers: Value, count: int, what: str) -> list[int]:
     """The halves of the first `count` 64-bit numbers, the lower one first."""
-    given = generic(numbers).require_ints(what)
+    given = shape_agnostic(numbers).require_ints(what)
     if len(given) < count:
         raise ShapeError(f"{what} must have {count} numbers, but is {numbers.type}.")
     return [_signed(number >> shift) for number in given[:count] for shift in (0, 32)]

@@ -17,7 +17,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.fourier import DFT, IDFT, IRDFT, RDFT
 from mo.ops.guards import guarded, while_empty
-from mo.ops.shape_agnostic import generic, generic_entries
+from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
 _AXIS_COUNTS = {"": 1, "2D": 2, "3D": 3}
 _NOT_EMPTY = "A transform of length 0 is not supported."
@@ -89,7 +89,7 @@ def _check_lengths(lengths: Value, axes: Sequence[int]) -> None:
 
 def _cropped(b: Builder, x: Value, axes: Sequence[int], sizes: Value) -> Value:
     """TensorFlow's kernels drop what they do not need. Its Python functions have padded an input that is too short."""
-    if tuple(generic(x).shape[axis] for axis in axes) == generic_entries(sizes):
+    if tuple(shape_agnostic(x).shape[axis] for axis in axes) == shape_agnostic_entries(sizes):
         return x
     return b.slices(x, axes, [0] * len(axes), sizes)
 

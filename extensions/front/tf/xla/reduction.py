@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.graph import SourceGraph
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.ir.types import is_float
 from mo.ir.value import Value
 from mo.ops.builder import Builder
@@ -49,7 +49,7 @@ _COMPUTATIONS = "a sum, a product, a maximum, a minimum, a logical and or a logi
 _LIMITS = f"The computation must be {_COMPUTATIONS}. The limits of Max and Min hold."
 
 
-def _origin(graph: SourceGraph, ref: Ref) -> Ref:
+def _origin(graph: SourceGraph, ref: TensorRef) -> TensorRef:
     """The tensor that `ref` is a copy of."""
     seen = set()
     while ref not in seen and ref.node in graph.nodes:

@@ -14,7 +14,7 @@ import numpy as np
 
 from mo.errors import ModelError
 from mo.front.tf.graph.graph import MERGES, NEXT_ITERATIONS, Function, SourceGraph
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 
 _SWITCHES = ("Switch", "RefSwitch", "_SwitchN")
 _ENTERS = ("Enter", "RefEnter")
@@ -24,20 +24,20 @@ _EXITS = ("Exit", "RefExit")
 class _Guard(NamedTuple):
     """A condition under which a node runs: branch `number` of `predicate`, or a frame nested `number` deep."""
 
-    predicate: Ref | str
+    predicate: TensorRef | str
     number: int
 
 
 class _Region(NamedTuple):
     members: set[str]
-    inputs: dict[Ref, None]  # an ordered set of the outer tensors that it reads
+    inputs: dict[TensorRef, None]  # an ordered set of the outer tensors that it reads
     controls: dict[str, None]
 
 
 def schedule(
     graph: SourceGraph,
-    outputs: Sequence[Ref],
-    fed: Container[Ref] = (),
+    outputs: Sequence[TensorRef],
+    fed: Container[TensorRef] = (),
     effects: Sequence[str] = (),
     members: Collection[str] | None = None,
 ) -> list[SourceNode]:
@@ -50,14 +50,14 @@ def schedule(
 
 
 class _Structurer:
-    def __init__(self, graph: SourceGraph, fed: Container[Ref], order: Sequence[SourceNode]) -> None:
+    def __init__(self, graph: SourceGraph, fed: Container[TensorRef], order: Sequence[SourceNode]) -> None:
         self.graph, self.nodes, self.fed, self.order = graph, graph.nodes, fed, order
         self.guards: dict[str, frozenset[_Guard]] = {}
         self.read = {ref for node in order for ref in node.inputs}
 
     def run(self) -> None:
         loops: dict[str, list[SourceNode]] = {}  # the Exits, by their LoopCond
-        merges: dict[tuple[frozenset[_Guard], Ref], list[SourceNode]] = {}
+        merges: dict[tuple[frozenset[_Guard], TensorRef], list[SourceNode]] = {}
         for node in self.order:
             self.guards[node.name] = self._own_guards(node)
             if node.op in _EXITS and (switch := self._input(node, 0, _SWITCHES)):
@@ -66,7 +66,7 @@ class _Structurer:
             elif node.op in MERGES and not self._is_loop_merge(node) and (predicate := self._predicate(node)):
                 merges.setdefault((self.guards[node.name], predicate), []).append(node)
         # Innermost first, so that a region holds only plain nodes by the time it is gathered.
-        work: list[tuple[int, Ref | str, list[SourceNode]]] = [
+        work: list[tuple[int, TensorRef | str, list[SourceNode]]] = [
             *((len(self.guards[condition]), condition, exits) for condition, exits in loops.items()),
             *((len(guards) + 1, predicate, group) for (guards, predicate), group in merges.items()),
         ]
@@ -84,7 +84,7 @@ class _Structurer:
     def _is_loop_merge(self, node: SourceNode) -> bool:
         return node.op in MERGES and any(self._input(node, port, NEXT_ITERATIONS) for port in range(len(node.inputs)))
 
-    def _guards_of(self, ref: Ref) -> frozenset[_Guard]:
+    def _guards_of(self, ref: TensorRef) -> frozenset[_Guard]:
         if ref in self.fed or ref.node not in self.guards:
             return frozenset()
         node, guards = self.nodes[ref.node], self.guards[ref.node]
@@ -92,7 +92,7 @@ class _Structurer:
             return guards | {_Guard(self._source(node.inputs[1]), ref.port)}
         return guards
 
-    def _source(self, ref: Ref) -> Ref:
+    def _source(self, ref: TensorRef) -> TensorRef:
         """One predicate reaches its Switches through different Identities."""
         while ref not in self.fed and (node := self.nodes[ref.node]).op == "Identity" and len(node.inputs) == 1:
             if self.guards.get(node.name) != self._guards_of(node.inputs[0]):
@@ -109,19 +109,19 @@ class _Structurer:
             return guards | {_Guard(node.text("frame_name", ""), len(_frames(guards)))}
         return guards - set(_frames(guards)[-1:]) if node.op in _EXITS else guards
 
-    def _branches(self, merge: SourceNode, predicate: Ref) -> list[Ref] | None:
+    def _branches(self, merge: SourceNode, predicate: TensorRef) -> list[TensorRef] | None:
         """A Merge's inputs in the order of the predicate's branches, if each branch has just one."""
         numbers = [[g.number for g in self._guards_of(ref) if g.predicate == predicate] for ref in merge.inputs]
         if len(numbers) < 2 or sorted(numbers) != [[n] for n in range(len(numbers))]:
             return None
         return [ref for _, ref in sorted(zip(numbers, merge.inputs, strict=True))]
 
-    def _predicate(self, merge: SourceNode) -> Ref | None:
+    def _predicate(self, merge: SourceNode) -> TensorRef | None:
         own = self._guards_of(merge.inputs[0]) - self.guards[merge.name] if merge.inputs else ()
-        candidates = sorted(guard.predicate for guard in own if isinstance(guard.predicate, Ref))
+        candidates = sorted(guard.predicate for guard in own if isinstance(guard.predicate, TensorRef))
         return next((predicate for predicate in candidates if self._branches(merge, predicate)), None)
 
-    def _region(self, guard: _Guard, results: Iterable[Ref], region: _Region | None = None) -> _Region:
+    def _region(self, guard: _Guard, results: Iterable[TensorRef], region: _Region | None = None) -> _Region:
         """The nodes under `guard` that `results` need. A loop's Merges are members, but what feeds them is not."""
         region = region or _Region(set(), {}, {})
         pending = list(results)[::-1]
@@ -136,10 +136,10 @@ class _Structurer:
                 region.members.add(ref.node)
                 node = self.nodes[ref.node]
                 if not self._is_loop_merge(node):
-                    pending += [*(Ref(name, -1) for name in node.controls), *reversed(node.inputs)]
+                    pending += [*(TensorRef(name, -1) for name in node.controls), *reversed(node.inputs)]
         return region
 
-    def _connected(self, predicate: Ref, merges: list[SourceNode]) -> list[list[SourceNode]]:
+    def _connected(self, predicate: TensorRef, merges: list[SourceNode]) -> list[list[SourceNode]]:
         """Merges that share work belong to one conditional. Others of the same predicate may feed each other."""
         from networkx.utils import UnionFind  # slow to import, and only TensorFlow 1's conditionals need it
 
@@ -161,14 +161,14 @@ class _Structurer:
             groups.setdefault(joined[merge.name], []).append(merge)
         return list(groups.values())
 
-    def _make_conditional(self, predicate: Ref, merges: list[SourceNode]) -> None:
-        columns: list[list[Ref]] = []  # for each output, its tensor in each branch
+    def _make_conditional(self, predicate: TensorRef, merges: list[SourceNode]) -> None:
+        columns: list[list[TensorRef]] = []  # for each output, its tensor in each branch
         ports: list[list[int]] = []
         for merge in merges:
             branches = self._branches(merge, predicate) or []
             ports.append([len(columns)])
             columns.append(branches)
-            if Ref(merge.name, 1) in self.read:  # which input was taken
+            if TensorRef(merge.name, 1) in self.read:  # which input was taken
                 ports[-1].append(len(columns))
                 columns.append([self._number(merge.inputs.index(ref), merge) for ref in branches])
         results = [list(row) for row in zip(*columns, strict=True)]
@@ -181,15 +181,15 @@ class _Structurer:
         controls = [name for region in regions for name in region.controls]
         node = self._add("Case" if many else "If", merges[0], [predicate, *inputs], controls, attrs)
         for merge, own in zip(merges, ports, strict=True):
-            self._forward(merge, [Ref(node.name, port) for port in own])
+            self._forward(merge, [TensorRef(node.name, port) for port in own])
 
     def _make_while(self, condition: SourceNode, exits: list[SourceNode]) -> None:
         frames = _frames(self.guards[condition.name])
         if not frames:
             raise ModelError("this loop condition is in no frame.").at(condition.name, condition.op)
         leaving = [self.nodes[node.inputs[0].node].inputs[0] for node in exits]
-        region = self._region(frames[-1], [Ref(condition.name), *leaving])
-        variables: dict[str, tuple[Ref, Ref]] = {}  # for each Merge, its first value and its next
+        region = self._region(frames[-1], [TensorRef(condition.name), *leaving])
+        variables: dict[str, tuple[TensorRef, TensorRef]] = {}  # for each Merge, its first value and its next
         while found := sorted(n for n in region.members if n not in variables and self._is_loop_merge(self.nodes[n])):
             variables |= {name: self._ends(self.nodes[name]) for name in found}
             self._region(frames[-1], [variables[name][1] for name in found], region)
@@ -197,18 +197,18 @@ class _Structurer:
         if any(ref.node not in variables for ref in leaving):
             raise ModelError("a value leaves this loop without being one of its variables.").at(condition.name)
 
-        arguments = [*map(Ref, variables), *region.inputs]
+        arguments = [*map(TensorRef, variables), *region.inputs]
         following = [*(later for _, later in variables.values()), *region.inputs]
         attrs = {
-            "cond": Function(self.graph, arguments, [Ref(condition.name)], [], region.members),
+            "cond": Function(self.graph, arguments, [TensorRef(condition.name)], [], region.members),
             "body": Function(self.graph, arguments, following, [], region.members),
         }
         inputs = [*(self.nodes[first.node].inputs[0] for first, _ in variables.values()), *region.inputs]
         node = self._add("While", exits[0], inputs, [*region.controls, *entering.controls], attrs)
         for end, ref in zip(exits, leaving, strict=True):
-            self._forward(end, [Ref(node.name, arguments.index(Ref(ref.node)))])
+            self._forward(end, [TensorRef(node.name, arguments.index(TensorRef(ref.node)))])
 
-    def _ends(self, merge: SourceNode) -> tuple[Ref, Ref]:
+    def _ends(self, merge: SourceNode) -> tuple[TensorRef, TensorRef]:
         ports = range(len(merge.inputs))
         first = [merge.inputs[port] for port in ports if self._input(merge, port, _ENTERS)]
         later = [merge.inputs[port] for port in ports if self._input(merge, port, NEXT_ITERATIONS)]
@@ -216,16 +216,16 @@ class _Structurer:
             raise ModelError("a loop variable needs one Enter and one NextIteration.").at(merge.name, merge.op)
         return first[0], later[0]
 
-    def _number(self, number: int, merge: SourceNode) -> Ref:
+    def _number(self, number: int, merge: SourceNode) -> TensorRef:
         name = self.graph.unused_name(f"{merge.name}/index")
-        return Ref(self.graph.add(SourceNode.constant(name, np.array(number, np.int32))).name)
+        return TensorRef(self.graph.add(SourceNode.constant(name, np.array(number, np.int32))).name)
 
-    def _add(self, op: str, end: SourceNode, inputs: list[Ref], controls: list[str], attrs: dict) -> SourceNode:
+    def _add(self, op: str, end: SourceNode, inputs: list[TensorRef], controls: list[str], attrs: dict) -> SourceNode:
         name = self.graph.unused_name(f"{end.name.rpartition('/')[0] or end.name}/{op}")
         self.guards[name] = self.guards[end.name]
         return self.graph.add(SourceNode(name, op, inputs, controls, attrs))
 
-    def _forward(self, end: SourceNode, refs: list[Ref]) -> None:
+    def _forward(self, end: SourceNode, refs: list[TensorRef]) -> None:
         self.nodes[end.name] = SourceNode(end.name, "IdentityN", refs, attrs={"T": len(refs)})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mo.front.tf.extractors.utils import tf_dtype_extractor
 from mo.front.tf.graph.graph import SourceGraph
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import Readers, constant, origin
 from mo.front.tf.io.boundary import ITERATOR_READS, PLACEHOLDERS, QUEUE_READS
 from mo.front.tf.proto.op_defs import op_def
@@ -19,7 +19,7 @@ _SHAPED = (*PLACEHOLDERS, "PlaceholderWithDefault", "EnsureShape", "Variable", "
 _IMAGE_DECODERS = ("DecodeJpeg", "DecodeAndCropJpeg", "DecodePng", "DecodeBmp")
 
 
-def declared_dtype(graph: SourceGraph, ref: Ref, readers: Readers) -> DType | None:
+def declared_dtype(graph: SourceGraph, ref: TensorRef, readers: Readers) -> DType | None:
     """What the producer says it gives, or else what a reader says it takes."""
     numbers = []
     for tensor in ref, origin(graph, ref):
@@ -52,7 +52,7 @@ def may_mean_unknown(graph: SourceGraph, node: SourceNode) -> bool:
     return old and node.op == "Placeholder" and node.shape("shape") == ()
 
 
-def declared_shape(graph: SourceGraph, ref: Ref) -> Sizes | None:
+def declared_shape(graph: SourceGraph, ref: TensorRef) -> Sizes | None:
     for tensor in ref, origin(graph, ref):
         if node := graph.nodes.get(tensor.node):
             shape = refined(_own_shape(graph, node, tensor.port), _nth(node.shapes("_output_shapes"), tensor.port))

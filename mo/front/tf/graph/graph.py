@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from mo.errors import ModelError, suggestion
 from mo.front.tf.graph.calls import inlined_size, side_effects
-from mo.front.tf.graph.node import FunctionRef, Ref, SourceNode
+from mo.front.tf.graph.node import FunctionRef, SourceNode, TensorRef
 from mo.front.tf.graph.sharing import ResourceKey, SharedVariables
 from mo.front.tf.proto.op_defs import op_def
 from mo.front.tf.proto.wire import Payloads
@@ -24,8 +24,8 @@ NEXT_ITERATIONS = ("NextIteration", "RefNextIteration")
 
 class Function(NamedTuple):
     graph: SourceGraph
-    arguments: list[Ref]
-    results: list[Ref]
+    arguments: list[TensorRef]
+    results: list[TensorRef]
     effects: list[str]  # nodes that must run even if no result needs them
     members: set[str] | None = None  # its nodes, if it is only a region of `graph`
 
@@ -67,26 +67,26 @@ class Library:
         if missing := [name for name in outputs if name not in definition.ret]:
             raise ModelError(f"the function {callee.name!r} does not define its output {missing[0]!r}.")
         results = [self._ref(graph, definition.ret[name]) for name in outputs]
-        return Function(graph, list(map(Ref, arguments)), results, side_effects(definition, self.definitions))
+        return Function(graph, list(map(TensorRef, arguments)), results, side_effects(definition, self.definitions))
 
-    def _ref(self, graph: SourceGraph, text: str) -> Ref:
+    def _ref(self, graph: SourceGraph, text: str) -> TensorRef:
         """Inside a function a tensor is `argument`, or `node:output_name:index`."""
         name, _, rest = text.partition(":")
         output, _, index = rest.partition(":")
         producer = graph.nodes.get(name)
         if producer is None or not rest or output.isdigit():
-            return Ref.parse(text)
-        port = Ref.parse(f"{output}:{index or 0}").port
+            return TensorRef.parse(text)
+        port = TensorRef.parse(f"{output}:{index or 0}").port
         if producer.op in self.definitions:
             outputs = [argument.name for argument in self.definitions[producer.op].signature.output_arg]
         elif definition := op_def(producer.op):
             outputs = definition.outputs
         else:
             producer.ports_guessed = True
-            return Ref(name, port)
+            return TensorRef(name, port)
         for candidate in outputs:
             if candidate.partition("*")[0] == output:
-                return Ref(name, port)
+                return TensorRef(name, port)
             port += producer.count(candidate)
         raise ModelError(f"it has no output named {output!r}.").at(producer.name, producer.op)
 
@@ -111,7 +111,7 @@ class SourceGraph:
                 if text.startswith("^"):
                     node.controls.append(text[1:])
                 else:
-                    node.inputs.append(Ref.parse(text))
+                    node.inputs.append(TensorRef.parse(text))
             graph.add(node)
         return graph
 
@@ -163,7 +163,9 @@ class SourceGraph:
         self.nodes[call.name] = stand_in
         return stand_in
 
-    def _splice(self, function: Function, call: SourceNode, callers: tuple[str, ...]) -> tuple[list[Ref], list[str]]:
+    def _splice(
+        self, function: Function, call: SourceNode, callers: tuple[str, ...]
+    ) -> tuple[list[TensorRef], list[str]]:
         if len(function.arguments) != len(call.inputs):
             raise ModelError(f"the function takes {len(function.arguments)} inputs, but is given {len(call.inputs)}.")
         given = {argument.node: ref for argument, ref in zip(function.arguments, call.inputs, strict=True)}
@@ -177,8 +179,8 @@ class SourceGraph:
                 raise ModelError(f"its function reads {name!r}, which is not in the function.")
             return names[name]
 
-        def moved(ref: Ref) -> Ref:
-            return given.get(ref.node) or Ref(renamed(ref.node), ref.port)
+        def moved(ref: TensorRef) -> TensorRef:
+            return given.get(ref.node) or TensorRef(renamed(ref.node), ref.port)
 
         for node in body:
             name = names[node.name]
@@ -190,8 +192,8 @@ class SourceGraph:
 
     def ordered(
         self,
-        outputs: Iterable[Ref],
-        fed: Container[Ref] = (),
+        outputs: Iterable[TensorRef],
+        fed: Container[TensorRef] = (),
         effects: Iterable[str] = (),
         controlling: Container[str] = (),
     ) -> list[SourceNode]:
@@ -200,13 +202,13 @@ class SourceGraph:
         Control edges are followed only to nodes in `controlling`.
         """
 
-        def controls(names: Iterable[str]) -> list[Ref]:
-            return [Ref(name, -1) for name in names if name in controlling and (name, 0) not in fed]
+        def controls(names: Iterable[str]) -> list[TensorRef]:
+            return [TensorRef(name, -1) for name in names if name in controlling and (name, 0) not in fed]
 
         order: list[SourceNode] = []
         finished: dict[str, bool] = {}
         roots = [*outputs, *controls(effects)]
-        stack: list[tuple[SourceNode | None, Iterator[Ref]]] = [(None, iter(roots))]
+        stack: list[tuple[SourceNode | None, Iterator[TensorRef]]] = [(None, iter(roots))]
         while stack:
             reader, pending = stack[-1]
             for ref in pending:
@@ -242,8 +244,8 @@ class SourceModel:
         self,
         graph: SourceGraph,
         format_name: str,
-        inputs: Mapping[str, Ref] | None = None,
-        outputs: Mapping[str, Ref] | None = None,
+        inputs: Mapping[str, TensorRef] | None = None,
+        outputs: Mapping[str, TensorRef] | None = None,
     ) -> None:
         self.graph, self.format_name = graph, format_name
         self.inputs, self.outputs = dict(inputs or {}), dict(outputs or {})

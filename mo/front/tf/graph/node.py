@@ -21,7 +21,7 @@ REQUIRED: Any = object()
 MAX_PORTS = 100_000  # in one list of a node's inputs or outputs
 
 
-class Ref(NamedTuple):
+class TensorRef(NamedTuple):
     """A tensor of the source graph."""
 
     node: str
@@ -31,7 +31,7 @@ class Ref(NamedTuple):
         return f"{self.node}:{self.port}"
 
     @classmethod
-    def parse(cls, text: str) -> Ref:
+    def parse(cls, text: str) -> TensorRef:
         node, colon, port = text.rpartition(":")
         return cls(node, int(port)) if colon and port.isascii() and port.isdigit() and len(port) < 10 else cls(text)
 
@@ -61,7 +61,7 @@ class SourceNode:
         self,
         name: str,
         op: str,
-        inputs: Sequence[Ref] = (),
+        inputs: Sequence[TensorRef] = (),
         controls: Sequence[str] = (),
         attrs: Mapping[str, Any] | None = None,
         pb: Any = None,
@@ -79,7 +79,7 @@ class SourceNode:
         tensor = SimpleNamespace(dtype=number, tensor_shape=shape, **data)
         return cls(name, "Const", attrs={"dtype": number, "value": tensor})
 
-    def copy(self, name: str, inputs: Sequence[Ref], controls: Sequence[str]) -> SourceNode:
+    def copy(self, name: str, inputs: Sequence[TensorRef], controls: Sequence[str]) -> SourceNode:
         twin = SourceNode(name, self.op, inputs, controls, self.attrs, self.node_def)
         twin.payloads, twin.bindings, twin.ports_guessed = self.payloads, self.bindings, self.ports_guessed
         twin.stored_value = self.stored_value

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from mo.front.tf.graph.graph import SourceGraph
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 
-Readers = dict[Ref, list[tuple[SourceNode, int]]]
+Readers = dict[TensorRef, list[tuple[SourceNode, int]]]
 
 
-def upstream(graph: SourceGraph, refs: Iterable[Ref], stop: Callable[[Ref], bool] = lambda ref: False) -> set[Ref]:
+def upstream(
+    graph: SourceGraph, refs: Iterable[TensorRef], stop: Callable[[TensorRef], bool] = lambda ref: False
+) -> set[TensorRef]:
     """`refs` and the tensors that they are computed from, as far as those at which `stop` holds."""
     found, expanded = set(refs), set()
     pending = sorted(found)
@@ -34,7 +36,7 @@ def readers_of(nodes: Iterable[SourceNode]) -> Readers:
     return readers
 
 
-def origin(graph: SourceGraph, ref: Ref) -> Ref:
+def origin(graph: SourceGraph, ref: TensorRef) -> TensorRef:
     """The tensor that `ref` is a plain copy of."""
     seen = set()
     while ref not in seen and (node := graph.nodes.get(ref.node)) and node.op in ("Identity", "IdentityN"):
@@ -43,6 +45,6 @@ def origin(graph: SourceGraph, ref: Ref) -> Ref:
     return ref
 
 
-def constant(graph: SourceGraph, ref: Ref) -> SourceNode | None:
+def constant(graph: SourceGraph, ref: TensorRef) -> SourceNode | None:
     node = graph.nodes.get(origin(graph, ref).node)
     return node if node and node.op == "Const" else None

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mo.errors import OptionError
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import upstream
 from mo.front.tf.io.naming import Place, locate
 from mo.ir.types import DType, Shape
@@ -22,7 +22,7 @@ INPUT_OPS = (*PLACEHOLDERS, *ITERATOR_READS, *QUEUE_READS)  # their outputs beco
 class Input(NamedTuple):
     """A tensor that is fed: by the caller, or by a constant if it is frozen."""
 
-    ref: Ref
+    ref: TensorRef
     names: tuple[str, ...]
     spec: InputSpec
     listed: bool = False  # by the user or the signature, so it stays even if nothing reads it
@@ -34,11 +34,11 @@ class Input(NamedTuple):
 
 
 class Output(NamedTuple):
-    ref: Ref
+    ref: TensorRef
     names: tuple[str, ...]
 
 
-def is_source(graph: SourceGraph, ref: Ref) -> bool:
+def is_source(graph: SourceGraph, ref: TensorRef) -> bool:
     """Whether the tensor comes from outside the graph."""
     node = graph.nodes.get(ref.node)
     return node is not None and node.op in INPUT_OPS and 0 <= ref.port < (node.output_count() or 0)
@@ -47,11 +47,11 @@ def is_source(graph: SourceGraph, ref: Ref) -> bool:
 class Fed:
     """The tensors at which a walk stops: the cuts, and whatever comes from outside the graph."""
 
-    def __init__(self, graph: SourceGraph, cuts: Collection[Ref]) -> None:
+    def __init__(self, graph: SourceGraph, cuts: Collection[TensorRef]) -> None:
         self.graph, self.cuts = graph, cuts
 
     def __contains__(self, ref: object) -> bool:
-        return ref in self.cuts or (isinstance(ref, Ref) and is_source(self.graph, ref))
+        return ref in self.cuts or (isinstance(ref, TensorRef) and is_source(self.graph, ref))
 
 
 def _distinct(*names: str) -> tuple[str, ...]:
@@ -60,11 +60,11 @@ def _distinct(*names: str) -> tuple[str, ...]:
 
 def named_outputs(model: SourceModel, names: Sequence[str]) -> list[Output]:
     """Two keys for one tensor are two outputs. Two spellings of one name are one."""
-    outputs: dict[tuple[Ref, str | None], tuple[str, ...]] = {}
+    outputs: dict[tuple[TensorRef, str | None], tuple[str, ...]] = {}
     for name in names:
         place = locate(model, name, "--output")
         whole = place.output is None and place.input is None
-        refs = [Ref(place.node.name, i) for i in range(place.node.output_count() or 1)] if whole else [place.ref]
+        refs = [TensorRef(place.node.name, i) for i in range(place.node.output_count() or 1)] if whole else [place.ref]
         for ref in refs:
             spellings = [place.key or str(ref), *([name] if ref == place.ref else [])]
             outputs[ref, place.key] = _distinct(*outputs.get((ref, place.key), ()), *spellings)
@@ -80,18 +80,18 @@ def chosen_inputs(model: SourceModel, options: Options, outputs: Sequence[Output
     return [*listed.values(), *(Input(ref, _keys(model, ref), InputSpec(""), listed=True) for ref in keyed)]
 
 
-def _keys(model: SourceModel, ref: Ref) -> tuple[str, ...]:
+def _keys(model: SourceModel, ref: TensorRef) -> tuple[str, ...]:
     return tuple(key for key, known in model.inputs.items() if known == ref)
 
 
-def cut_tensors(model: SourceModel, options: Options) -> list[Ref]:
+def cut_tensors(model: SourceModel, options: Options) -> list[TensorRef]:
     """The tensors that --input or the signature feeds."""
     return [*(locate(model, spec.name, "--input").ref for spec in options.inputs), *model.inputs.values()]
 
 
-def _listed_inputs(model: SourceModel, options: Options) -> dict[Ref, Input]:
-    inputs: dict[Ref, Input] = {}
-    edges: dict[tuple[str, int], Ref] = {}
+def _listed_inputs(model: SourceModel, options: Options) -> dict[TensorRef, Input]:
+    inputs: dict[TensorRef, Input] = {}
+    edges: dict[tuple[str, int], TensorRef] = {}
     flags = [("--input", options.inputs), ("--freeze_placeholder_with_value", options.frozen)]
     for flag, spec in ((flag, spec) for flag, specs in flags for spec in specs):
         place = locate(model, spec.name, flag)
@@ -120,11 +120,11 @@ def _refuse_legacy_cut(place: Place, name: str) -> None:
         )
 
 
-def _tap(graph: SourceGraph, place: Place, port: int) -> Ref:
+def _tap(graph: SourceGraph, place: Place, port: int) -> TensorRef:
     """A tensor that only this port reads."""
     tap = graph.add(SourceNode(graph.unused_name(f"{port}:{place.node.name}"), "Identity", [place.ref]))
-    place.node.inputs[port] = Ref(tap.name)
-    return Ref(tap.name)
+    place.node.inputs[port] = TensorRef(tap.name)
+    return TensorRef(tap.name)
 
 
 def _merged(first: Input, second: Input) -> Input:
@@ -137,7 +137,9 @@ def _merged(first: Input, second: Input) -> Input:
     raise OptionError(f"--input names {first.names[0]!r} twice.")
 
 
-def _not_cut_off(model: SourceModel, keyed: list[Ref], cuts: Collection[Ref], outputs: Sequence[Output]) -> list[Ref]:
+def _not_cut_off(
+    model: SourceModel, keyed: list[TensorRef], cuts: Collection[TensorRef], outputs: Sequence[Output]
+) -> list[TensorRef]:
     """Of the signature's inputs, those that the outputs still need, and those that it never read."""
     if not keyed:
         return []
@@ -149,7 +151,7 @@ def _not_cut_off(model: SourceModel, keyed: list[Ref], cuts: Collection[Ref], ou
     return [ref for ref in keyed if ref in needed or ref not in once_needed]
 
 
-def implied_inputs(graph: SourceGraph, needed: Collection[Ref], chosen: Sequence[Input]) -> list[Input]:
+def implied_inputs(graph: SourceGraph, needed: Collection[TensorRef], chosen: Sequence[Input]) -> list[Input]:
     """The placeholders, iterators and queues that are needed and that nobody listed, in the graph's order."""
     refs = {ref for ref in needed if is_source(graph, ref)} - {entry.ref for entry in chosen}
     names = {ref.node for ref in refs}
@@ -167,5 +169,5 @@ def with_unnamed(inputs: Sequence[Input], part: str, values: Sequence[Shape | DT
             f"{flag} gives {len(values)} {noun}{'s' * (len(values) != 1)}, but the model's inputs are: {names}.",
             f"Give one {noun} for each, or say which is meant with --input.",
         )
-    given: dict[Ref, Any] = dict(zip((entry.ref for entry in fed), values, strict=False))
+    given: dict[TensorRef, Any] = dict(zip((entry.ref for entry in fed), values, strict=False))
     return [x._replace(spec=x.spec._replace(**{part: given[x.ref]})) if x.ref in given else x for x in inputs]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from mo.errors import ModelError
 from mo.front.tf.graph.graph import SourceGraph
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import constant, origin, readers_of, upstream
 from mo.front.tf.io.boundary import INPUT_OPS, is_source
 
@@ -35,7 +35,7 @@ _LOGARITHMS = ("Log", "Log1p")
 _GUARDS = ("Add", "AddV2", "Sub", "Maximum", "Minimum", "ClipByValue", "Exp", "Neg", "Abs")
 
 
-def default_outputs(graph: SourceGraph, fed: Collection[Ref], warn: Callable[[str], None]) -> list[Ref]:
+def default_outputs(graph: SourceGraph, fed: Collection[TensorRef], warn: Callable[[str], None]) -> list[TensorRef]:
     """Sorted by name. `fed` are the tensors at which the user cuts."""
     nodes = list(graph.nodes.values())
     read = {ref.node for node in nodes for ref in node.inputs} | {name for node in nodes for name in node.controls}
@@ -56,14 +56,14 @@ def default_outputs(graph: SourceGraph, fed: Collection[Ref], warn: Callable[[st
     return refs
 
 
-def _outputs(graph: SourceGraph, node: SourceNode) -> list[Ref]:
-    return [Ref(node.name, port) for port in range(graph.inlined(node).output_count() or 1)]
+def _outputs(graph: SourceGraph, node: SourceNode) -> list[TensorRef]:
+    return [TensorRef(node.name, port) for port in range(graph.inlined(node).output_count() or 1)]
 
 
 class _Parts:
     """Sorts a graph's nodes into machinery (savers, summaries, gradients), judging (losses, metrics) and the rest."""
 
-    def __init__(self, graph: SourceGraph, nodes: list[SourceNode], fed: Collection[Ref]) -> None:
+    def __init__(self, graph: SourceGraph, nodes: list[SourceNode], fed: Collection[TensorRef]) -> None:
         self.graph, self.nodes, self.fed = graph, nodes, fed
         self.ops = {node.op for node in nodes}
         self._readers: dict[str, list[SourceNode]] = {}
@@ -104,7 +104,7 @@ class _Parts:
         """For a node that nothing reads."""
         if node.name in self.machinery or node.name in self.state or (self.judging and node.op in _SIZES):
             return True
-        source = self.graph.nodes.get(origin(self.graph, Ref(node.name)).node, node)
+        source = self.graph.nodes.get(origin(self.graph, TensorRef(node.name)).node, node)
         if source.op in _VARIABLES:
             return True
         # A saver's handle is a copy of its file name that waits for the saving.
@@ -136,11 +136,11 @@ class _Parts:
         errors = (node for uses in sources.values() for node, _ in uses if node.op in ("Sub", "SquaredDifference"))
         return labels or {node.name for node in errors if not self.losses and only_judge([node.name])}
 
-    def _is_weight(self, ref: Ref) -> bool:
+    def _is_weight(self, ref: TensorRef) -> bool:
         node = self.graph.nodes.get(origin(self.graph, ref).node)
         return node is not None and node.op in _VARIABLES
 
-    def predictions(self, others: list[Ref]) -> list[Ref]:
+    def predictions(self, others: list[TensorRef]) -> list[TensorRef]:
         """What the losses and metrics read, unless it only leads to another output."""
         readers = self.judging or (set() if others else self.bookkeeping)
         if not readers:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mo.errors import ConversionError, ModelError, OptionError, UnsupportedError
 from mo.front.tf.graph.limits import check_shape
-from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.io.boundary import Input
 from mo.front.tf.io.input_types import InputTypes
 from mo.front.tf.translate.failure import Failure
@@ -16,10 +16,10 @@ from mo.ops.builder import Builder
 from mo.options import Options
 
 
-def feeds(b: Builder, inputs: Sequence[Input], types: InputTypes, options: Options) -> dict[Ref, Value | Failure]:
+def feeds(b: Builder, inputs: Sequence[Input], types: InputTypes, options: Options) -> dict[TensorRef, Value | Failure]:
     """An input that cannot be typed is a Failure, which matters only if something needs it."""
-    fed: dict[Ref, Value | Failure] = {}
-    typed: dict[Ref, TensorType] = {}
+    fed: dict[TensorRef, Value | Failure] = {}
+    typed: dict[TensorRef, TensorType] = {}
     for entry in inputs:
         b.origin = entry.ref.node
         try:
@@ -64,8 +64,8 @@ def _parameter(b: Builder, entry: Input, own: TensorType) -> Value | Failure:
 
 
 def _batched(
-    b: Builder, inputs: Sequence[Input], typed: dict[Ref, TensorType], options: Options, batch: int
-) -> dict[Ref, TensorType]:
+    b: Builder, inputs: Sequence[Input], typed: dict[TensorRef, TensorType], options: Options, batch: int
+) -> dict[TensorRef, TensorType]:
     """A fixed size above 1 passes for the batch only if every input has it."""
     changed, sizes = {}, {}
     for position, entry in enumerate(inputs):

@@ -15,7 +15,7 @@ from mo.front.extractor import Registry
 from mo.front.tf.control_flow.structure import schedule
 from mo.front.tf.graph.declared import Sizes, declared_dtype, declared_shape, may_mean_unknown, refined
 from mo.front.tf.graph.graph import SourceGraph
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import Readers, constant, readers_of
 from mo.front.tf.io.boundary import INPUT_OPS, Fed, Input, is_source
 from mo.front.tf.io.freezing import frozen_array
@@ -62,7 +62,7 @@ class InputTypes:
             sizes = (None,) * (rank or 0)
         return frozen_array(entry, dtype, sizes)
 
-    def _told(self, ref: Ref, wants_shape: bool) -> tuple[DType | None, Sizes | None]:
+    def _told(self, ref: TensorRef, wants_shape: bool) -> tuple[DType | None, Sizes | None]:
         dtype, sizes = declared_dtype(self.graph, ref, self._readers), declared_shape(self.graph, ref)
         op = self.graph.nodes[ref.node].op
         has_default = op == "PlaceholderWithDefault"
@@ -74,7 +74,7 @@ class InputTypes:
         computed = tuple(dim if isinstance(dim, int) and not has_default else None for dim in value.shape)
         return value.dtype, refined(computed, sizes)
 
-    def _computed(self, ref: Ref) -> Value | None:
+    def _computed(self, ref: TensorRef) -> Value | None:
         """Translate what lies before a cut, only to learn its type. Whatever goes wrong there is no fault."""
         graph = _scratch_copy(self.graph)
         settled = {x.ref: x for x in self.inputs if x.ref != ref and (x.frozen or x.spec.shape is not None)}
@@ -89,7 +89,9 @@ class InputTypes:
             for node in order:
                 scope.translate([node])
                 if isinstance(scope.translated[node.name], Failure):
-                    outputs = (Ref(node.name, port) for port in range(min(node.output_count() or 1, len(readers))))
+                    outputs = (
+                        TensorRef(node.name, port) for port in range(min(node.output_count() or 1, len(readers)))
+                    )
                     scope.feed({x: _stand_in(scope, x, None, ranks) for x in outputs if x not in scope.fed})
             item = scope.dereferenced(scope.lookup(ref))
             return item if isinstance(item, Value) else None
@@ -105,7 +107,7 @@ class InputTypes:
         self.warn(f"in a graph this old, an empty shape may mean an unknown one; it is taken as a scalar. {way_out}")
         return ()
 
-    def _example_shape(self, ref: Ref) -> str:
+    def _example_shape(self, ref: TensorRef) -> str:
         """A Reshape takes any rank, so it implies none; but the shape that it gives is one that would do."""
         for node, port in self._readers.get(ref, ()):
             if node.op == "Reshape" and port == 0 and (target := constant(self.graph, node.inputs[-1])):
@@ -138,10 +140,10 @@ def _scratch_copy(graph: SourceGraph) -> SourceGraph:
     return twin
 
 
-def _stand_in(scope: Scope, ref: Ref, entry: Input | None, ranks: Ranks) -> Any:
+def _stand_in(scope: Scope, ref: TensorRef, entry: Input | None, ranks: Ranks) -> Any:
     """For a tensor before a cut that is fed or cannot be translated: a value of its type, if that is known."""
     try:
-        dtype, sizes = declared_dtype(scope.graph, ref, ranks.readers), declared_shape(scope.graph, ref)
+        dtype, sizes = declared_dtype(scope.graph, ref, ranks.consumers), declared_shape(scope.graph, ref)
         if entry and entry.frozen:
             return scope.builder.const(frozen_array(entry, dtype, sizes))
         shape = entry.spec.shape if entry else sizes

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mo.errors import OptionError, suggestion
 from mo.front.tf.graph.graph import SourceModel
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 
 
 class Place(NamedTuple):
@@ -19,8 +19,8 @@ class Place(NamedTuple):
     key: str | None = None  # if the name is one of the signature's
 
     @property
-    def ref(self) -> Ref:
-        return Ref(self.node.name, self.output or 0) if self.input is None else self.node.inputs[self.input]
+    def ref(self) -> TensorRef:
+        return TensorRef(self.node.name, self.output or 0) if self.input is None else self.node.inputs[self.input]
 
 
 def locate(model: SourceModel, name: str, flag: str) -> Place:
@@ -28,7 +28,7 @@ def locate(model: SourceModel, name: str, flag: str) -> Place:
     near, far = (model.outputs, model.inputs) if flag == "--output" else (model.inputs, model.outputs)
     place = _by_key(model, near, name) or _in_graph(model, name, flag) or _by_key(model, far, name)
     if place is None:
-        bare = Ref.parse(name).node
+        bare = TensorRef.parse(name).node
         bare = name.partition(":")[2] if name.partition(":")[0].isdigit() and bare == name else bare
         way_out = suggestion(bare, [*near, *far, *model.graph.nodes])
         if near and not way_out:
@@ -37,7 +37,7 @@ def locate(model: SourceModel, name: str, flag: str) -> Place:
     return place
 
 
-def _by_key(model: SourceModel, keys: Mapping[str, Ref], name: str) -> Place | None:
+def _by_key(model: SourceModel, keys: Mapping[str, TensorRef], name: str) -> Place | None:
     key = name if name in keys else name.removesuffix(":0")
     return Place(model.graph.producer(keys[key].node), keys[key].port, key=key) if key in keys else None
 
@@ -47,9 +47,9 @@ def _in_graph(model: SourceModel, name: str, flag: str) -> Place | None:
         if node.output_count() == 0:
             raise OptionError(f"{flag} names {name!r}, a {node.op} that has no outputs.")
         return Place(node)
-    ref = Ref.parse(name)
+    ref = TensorRef.parse(name)
     head, _, tail = name.partition(":")
-    edge = Ref.parse(f"{tail}:{head}")
+    edge = TensorRef.parse(f"{tail}:{head}")
     producer, reader = model.graph.find(ref.node), model.graph.find(tail) if edge.node == tail else None
     if producer and reader and (producer is not reader):
         raise OptionError(f"{flag} names {name!r}, which may be an output of {ref.node!r} or an input of {tail!r}.")

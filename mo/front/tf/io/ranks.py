@@ -8,7 +8,7 @@ import numpy as np
 
 from mo.front.tf.graph.declared import declared_shape
 from mo.front.tf.graph.graph import SourceGraph
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import Readers, constant, origin
 
 # For each rank, the input ports that demand it: `Op` is port 0, and `Op:12` ports 1 and 2.
@@ -51,40 +51,40 @@ def _demands() -> dict[tuple[str, int], int]:
 
 class Ranks:
     def __init__(self, graph: SourceGraph, readers: Readers) -> None:
-        self.graph, self.readers = graph, readers
+        self.graph, self.consumers = graph, readers
         self.demands, self.keeps, self.broadcasts = _demands(), set(_KEEPS_RANK.split()), set(_BROADCASTS.split())
 
-    def demanded(self, ref: Ref) -> int | None:
+    def demanded(self, ref: TensorRef) -> int | None:
         """The rank that the graph needs `ref` to have, if it says."""
         reached = self._reached(ref)
         for tensor, added in reached.items():
-            for node, port in self.readers.get(tensor, ()):
+            for node, port in self.consumers.get(tensor, ()):
                 if (rank := self._demand(node, port)) is not None and rank >= added:
                     return rank - added
         # What gives the noise its shape is not a rate, but probabilities to sample from.
-        uses = [use for tensor in reached for use in self.readers.get(tensor, ())]
+        uses = [use for tensor in reached for use in self.consumers.get(tensor, ())]
         is_rate = any(self.is_dropout_rate(*use) for use in uses) and all(node.op != "Shape" for node, _ in uses)
         return 0 if is_rate else None
 
-    def _reached(self, ref: Ref) -> dict[Ref, int]:
+    def _reached(self, ref: TensorRef) -> dict[TensorRef, int]:
         """The tensors whose rank follows from that of `ref`, nearest first, with the axes that each has gained."""
         reached, pending = {ref: 0}, [ref]
         for tensor in pending:
-            for node, port in self.readers.get(tensor, ()):
+            for node, port in self.consumers.get(tensor, ()):
                 for output, added in self._followers(node, port, reached):
                     if output not in reached:
                         reached[output] = reached[tensor] + added
                         pending.append(output)
         return reached
 
-    def _followers(self, node: SourceNode, port: int, reached: dict[Ref, int]) -> Iterator[tuple[Ref, int]]:
+    def _followers(self, node: SourceNode, port: int, reached: dict[TensorRef, int]) -> Iterator[tuple[TensorRef, int]]:
         if node.op == "IdentityN":
-            yield Ref(node.name, port), 0
+            yield TensorRef(node.name, port), 0
         elif (added := self._added_axes(node, port, reached)) is not None:
-            count = 1 if node.op in ("Merge", "QuantizeV2") else min(node.output_count() or 1, len(self.readers))
-            yield from ((Ref(node.name, index), added) for index in range(count))
+            count = 1 if node.op in ("Merge", "QuantizeV2") else min(node.output_count() or 1, len(self.consumers))
+            yield from ((TensorRef(node.name, index), added) for index in range(count))
 
-    def _added_axes(self, node: SourceNode, port: int, reached: dict[Ref, int]) -> int | None:
+    def _added_axes(self, node: SourceNode, port: int, reached: dict[TensorRef, int]) -> int | None:
         op = node.op
         if op in self.broadcasts and len(node.inputs) == 2:
             # Beside a constant or itself, the input is the data. Beside other data, it might be a scalar factor.
@@ -104,7 +104,7 @@ class Ranks:
             return 0 if node.flag("keep_dims") else -axes.size
         return {"ExpandDims": 1, "Unpack": -1, "OneHot": 1}.get(op)
 
-    def _is_small_constant(self, ref: Ref) -> bool:
+    def _is_small_constant(self, ref: TensorRef) -> bool:
         """A constant of higher rank may be the data itself, which the input scales."""
         node = constant(self.graph, ref)
         sizes = [dim.size for dim in node.attr("value").tensor_shape.dim] if node else []
@@ -118,7 +118,7 @@ class Ranks:
         """tf.nn.dropout compares noise with a scalar, or adds the two and rounds down."""
         if len(node.inputs) != 2 or node.op not in ("Add", "AddV2", "GreaterEqual", "Less"):
             return False
-        if "Add" in node.op and not any(x.op == "Floor" for x, _ in self.readers.get(Ref(node.name), ())):
+        if "Add" in node.op and not any(x.op == "Floor" for x, _ in self.consumers.get(TensorRef(node.name), ())):
             return False
         noise = self.graph.nodes.get(node.inputs[1 - port].node)
         for scaling in ("Add", "AddV2"), ("Mul",):
@@ -139,7 +139,7 @@ class Ranks:
         if op in ("If", "StatelessIf") and port == 0:
             return 0
         if op == "Shape" or op == "ShapeN":
-            unpacks = (x for x, _ in self.readers.get(Ref(node.name, port), ()) if x.op == "Unpack")
+            unpacks = (x for x, _ in self.consumers.get(TensorRef(node.name, port), ()) if x.op == "Unpack")
             return next((unpack.integer("num") for unpack in unpacks), None)
         if op == "EnsureShape" and (shape := node.shape("shape")) is not None:
             return len(shape)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from mo.errors import ConversionError
 from mo.front.tf.graph.declared import declared_dtype
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import origin, upstream
 from mo.front.tf.translate.failure import Failure, causes, why_inexpressible
 from mo.front.tf.translate.scope import Scope
@@ -15,14 +15,14 @@ from mo.ir.types import is_float, string
 from mo.ir.value import Value
 
 
-def avoiding_tensors(scope: Scope, outputs: Sequence[Ref]) -> tuple[list[Ref], list[Ref]]:
+def avoiding_tensors(scope: Scope, outputs: Sequence[TensorRef]) -> tuple[list[TensorRef], list[TensorRef]]:
     """The tensors to feed, and the outputs if they change. Both are empty if no numeric part would be left."""
     search = _Search(scope)
     ends = list(dict.fromkeys(end for output in outputs for end in search.last_numbers(output)))
     return search.first_numbers(ends), [] if ends == list(outputs) else ends
 
 
-def avoiding_cut(scope: Scope, outputs: Sequence[Ref]) -> str:
+def avoiding_cut(scope: Scope, outputs: Sequence[TensorRef]) -> str:
     """`avoiding_tensors`, as flags for the command line."""
     flags = zip(("--input", "--output"), avoiding_tensors(scope, outputs), strict=True)
     return " ".join(f"{flag} {shlex.quote(','.join(map(str, refs)))}" for flag, refs in flags if refs)
@@ -32,30 +32,30 @@ class _Search:
     def __init__(self, scope: Scope) -> None:
         self.scope, self.graph = scope, scope.graph
 
-    def last_numbers(self, output: Ref) -> list[Ref]:
+    def last_numbers(self, output: TensorRef) -> list[TensorRef]:
         """The output itself, or else the numbers from which only inexpressible ops lead to it."""
         if not self._failed(output) or self._is_end(output):
             return [output]
         found = self._frontier([output], self._is_end)
         return [origin(self.graph, ref) for ref in found if self._computed(ref)]
 
-    def first_numbers(self, ends: Iterable[Ref]) -> list[Ref]:
+    def first_numbers(self, ends: Iterable[TensorRef]) -> list[TensorRef]:
         """The numbers that the last inexpressible ops before `ends` lead to."""
         found = self._frontier(ends, lambda ref: not self._failed(ref) or (self._numeric(ref) and self._leaves(ref)))
         return [ref for ref in found if self._failed(ref)]
 
-    def _frontier(self, refs: Iterable[Ref], stop: Callable[[Ref], bool]) -> list[Ref]:
+    def _frontier(self, refs: Iterable[TensorRef], stop: Callable[[TensorRef], bool]) -> list[TensorRef]:
         return sorted(filter(stop, upstream(self.graph, refs, lambda ref: ref in self.scope.fed or stop(ref))))
 
-    def _failed(self, ref: Ref) -> bool:
+    def _failed(self, ref: TensorRef) -> bool:
         return isinstance(self.scope.lookup(ref), Failure)
 
-    def _computed(self, ref: Ref) -> bool:
+    def _computed(self, ref: TensorRef) -> bool:
         """Whether it is worth being an output: neither a constant nor an input."""
         item = self.scope.lookup(ref)
         return not isinstance(item, Value) or (item.tensor is None and origin(self.graph, ref) not in self.scope.fed)
 
-    def _numeric(self, ref: Ref) -> bool:
+    def _numeric(self, ref: TensorRef) -> bool:
         item = self.scope.lookup(ref)
         if not isinstance(item, Failure):
             return isinstance(item, Value) and item.dtype != string
@@ -65,16 +65,16 @@ class _Search:
             return False
         return dtype is None or is_float(dtype) or dtype.kind in "iub"
 
-    def _is_end(self, ref: Ref) -> bool:
+    def _is_end(self, ref: TensorRef) -> bool:
         return self._numeric(ref) and not (self._failed(ref) and self._leaves(origin(self.graph, ref)))
 
-    def _leaves(self, ref: Ref) -> bool:
+    def _leaves(self, ref: TensorRef) -> bool:
         """Whether its node is inexpressible, or reads text from one that is."""
         node = self.graph.nodes[ref.node]
         failed = list(filter(self._failed, node.inputs))
         return self._inexpressible(node, ref, failed) or not all(map(self._numeric, failed))
 
-    def _inexpressible(self, node: SourceNode, ref: Ref, failed_inputs: Sequence[Ref]) -> bool:
+    def _inexpressible(self, node: SourceNode, ref: TensorRef, failed_inputs: Sequence[TensorRef]) -> bool:
         if failed_inputs:
             return bool(why_inexpressible(node.op))
         return any(why_inexpressible(error.op) for error in causes([self.scope.lookup(ref)]))  # perhaps in a body

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mo.errors import ModelError
 from mo.front.tf.graph.graph import CALL_OPS, MAX_CALL_DEPTH, SourceGraph
-from mo.front.tf.graph.node import FunctionRef, Ref, SourceNode
+from mo.front.tf.graph.node import FunctionRef, SourceNode, TensorRef
 
 VARIABLE_OPS = ("VarHandleOp", "VariableV2", "Variable")
 RESTORE_OPS = ("RestoreV2", "RestoreSlice", "Restore")
@@ -37,10 +37,10 @@ class _Frame:
     def __init__(self, graph: SourceGraph, caller: _Frame | None = None) -> None:
         self.graph, self.caller = graph, caller
         self.depth: int = caller.depth + 1 if caller else 0
-        self.arguments: dict[str, Ref] = {}  # in the caller's terms
-        self.results: list[Ref] = []
+        self.arguments: dict[str, TensorRef] = {}  # in the caller's terms
+        self.results: list[TensorRef] = []
         self._called: dict[str, list[_Frame]] = {}
-        self._texts: dict[Ref, list[str]] = {}
+        self._texts: dict[TensorRef, list[str]] = {}
 
     def called(self, node: SourceNode) -> list[_Frame]:
         """The bodies that a node may run."""
@@ -49,7 +49,7 @@ class _Frame:
             self._called[node.name] = [self._enter(callee, inputs) for callee in _callees(self.graph, node)]
         return self._called[node.name]
 
-    def _enter(self, callee: FunctionRef, inputs: list[Ref]) -> _Frame:
+    def _enter(self, callee: FunctionRef, inputs: list[TensorRef]) -> _Frame:
         if self.depth >= MAX_CALL_DEPTH:
             raise ModelError(f"The function {callee.name!r} calls itself, or is nested over {MAX_CALL_DEPTH} deep.")
         function = self.graph.library.instantiate(callee)
@@ -58,7 +58,7 @@ class _Frame:
         frame.results = function.results
         return frame
 
-    def origin(self, ref: Ref) -> tuple[_Frame, SourceNode, int]:
+    def origin(self, ref: TensorRef) -> tuple[_Frame, SourceNode, int]:
         """The node and port that a tensor is a copy of."""
         frame = self
         for _ in range(_MAX_STEPS):
@@ -76,7 +76,7 @@ class _Frame:
                 return frame, node, ref.port
         raise ModelError(f"The graph is malformed: it has a cycle through {ref.node!r}.")
 
-    def texts(self, ref: Ref) -> list[str]:
+    def texts(self, ref: TensorRef) -> list[str]:
         """The strings of a constant, or none. One constant names all the tensors of a restore op, so it is kept."""
         if ref not in self._texts:
             node = self.origin(ref)[1]
@@ -86,7 +86,7 @@ class _Frame:
             ]
         return self._texts[ref]
 
-    def source(self, ref: Ref) -> Restored | SourceNode | None:
+    def source(self, ref: TensorRef) -> Restored | SourceNode | None:
         frame, node, port = self.origin(ref)
         if node.op == "Const":
             return node

@@ -11,7 +11,7 @@ import tensorflow as tf
 
 from mo.errors import ModelError, UnsupportedError
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.sharing import SharedVariables
 from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.tracing import leaf_names, traced
@@ -80,11 +80,11 @@ def _function(function: Any, output_names: Sequence[str], format_name: str) -> S
     keys = getattr(function, "_arg_keywords", None) or ()
     if len(set(keys)) != count:
         keys = [tensor.op.name for tensor in arguments]
-    inputs = {key: Ref.parse(tensor.name) for key, tensor in zip(keys, arguments, strict=True)}
+    inputs = {key: TensorRef.parse(tensor.name) for key, tensor in zip(keys, arguments, strict=True)}
     return SourceModel(graph, format_name, inputs, _outputs(function, output_names))
 
 
-def _outputs(function: Any, given: Sequence[str]) -> dict[str, Ref]:
+def _outputs(function: Any, given: Sequence[str]) -> dict[str, TensorRef]:
     structure = function.structured_outputs
     named = zip(leaf_names(structure, "output", given), tf.nest.flatten(structure), strict=True)
     leaves = {name: leaf for name, leaf in named if leaf is not None}
@@ -92,7 +92,7 @@ def _outputs(function: Any, given: Sequence[str]) -> dict[str, Ref]:
         raise ModelError("The function returns no tensor.")
     if len(leaves) != len(function.outputs):
         raise UnsupportedError("The function returns a ragged or sparse tensor.", "Return dense tensors.")
-    return {name: Ref.parse(tensor.name) for name, tensor in zip(leaves, function.outputs, strict=True)}
+    return {name: TensorRef.parse(tensor.name) for name, tensor in zip(leaves, function.outputs, strict=True)}
 
 
 def _capture(name: str, tensor: Any, variable: Any) -> SourceNode:

@@ -10,7 +10,7 @@ from mo.errors import ModelError
 from mo.front.tf.checkpoint import locate
 from mo.front.tf.checkpoint.reader import Checkpoint
 from mo.front.tf.graph.graph import CALL_OPS, SourceGraph, SourceModel
-from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.loaders.signatures import apply_signature, choose_signature
 from mo.front.tf.loaders.tables import prepare_tables
 from mo.front.tf.loaders.variables import attach_variables
@@ -78,4 +78,4 @@ def _init_ops(meta_graph: Any) -> list[str]:
 
 
 def _node_name(tensor_or_op: str) -> str:
-    return Ref.parse(tensor_or_op.removeprefix("^")).node
+    return TensorRef.parse(tensor_or_op.removeprefix("^")).node

@@ -12,7 +12,7 @@ import numpy as np
 from mo.errors import ModelError, OptionError
 from mo.front.paths import confined
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.meta_graph import restore, source_model
 from mo.front.tf.loaders.signatures import apply_signature, choose_signature
@@ -63,6 +63,6 @@ def _assets(meta_graph: Any) -> list[Any]:
 
 def _bind_asset(graph: SourceGraph, asset: Any, file: Path) -> None:
     """The graph holds the path that the file had before it was exported, or a placeholder."""
-    name = Ref.parse(asset.tensor_info.name).node
+    name = TensorRef.parse(asset.tensor_info.name).node
     if name in graph.nodes:
         graph.nodes[name] = SourceNode.constant(name, np.array(os.fsencode(file), object))

@@ -7,7 +7,7 @@ from typing import Any
 
 from mo.errors import ModelError, OptionError, suggestion
 from mo.front.tf.graph.graph import SourceModel
-from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.node import TensorRef
 from mo.options import Options
 
 DEFAULT_SIGNATURES = ("serving_default", "default")  # the second is TensorFlow Hub's
@@ -54,23 +54,23 @@ def apply_signature(model: SourceModel, signature: Any) -> None:
             )
 
 
-def _tensors(infos: Mapping[str, Any]) -> dict[str, Ref]:
+def _tensors(infos: Mapping[str, Any]) -> dict[str, TensorRef]:
     found = sorted(component for key, info in infos.items() for component in _components(key, info))
     if len(dict(found)) != len(found):
         raise ModelError("A key of the signature is also the name of a sparse or ragged tensor's part.", "Rename it.")
     return dict(found)
 
 
-def _components(key: str, info: Any) -> Iterator[tuple[str, Ref]]:
+def _components(key: str, info: Any) -> Iterator[tuple[str, TensorRef]]:
     """A sparse or ragged tensor is several plain ones."""
     if info.HasField("coo_sparse"):
         for part in ("indices", "values", "dense_shape"):
-            yield f"{key}/{part}", Ref.parse(getattr(info.coo_sparse, f"{part}_tensor_name"))
+            yield f"{key}/{part}", TensorRef.parse(getattr(info.coo_sparse, f"{part}_tensor_name"))
     elif info.HasField("composite_tensor"):
         for position, component in enumerate(info.composite_tensor.components):
             yield from _components(f"{key}/{position}", component)
     else:
-        yield key, Ref.parse(info.name)
+        yield key, TensorRef.parse(info.name)
 
 
 def _listed(names: Iterable[str]) -> str:

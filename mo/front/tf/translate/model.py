@@ -7,9 +7,9 @@ from typing import Any
 
 from mo.front.extractor import Registry
 from mo.front.tf.graph.graph import SourceModel
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.translate.scope import Scope
-from mo.front.tf.translate.variables import Memory
+from mo.front.tf.translate.variables import VariableState
 from mo.ops.builder import Builder
 from mo.progress import Progress
 
@@ -17,13 +17,13 @@ from mo.progress import Progress
 def translate(
     model: SourceModel,
     nodes: Sequence[SourceNode],
-    fed: Mapping[Ref, Any],
+    fed: Mapping[TensorRef, Any],
     registry: Registry,
     b: Builder,
     progress: Progress,
 ) -> Scope:
     """The scope that holds the translated `nodes`. Call `scope.memory.store` once the results are in the graph."""
-    memory, warnings = Memory(b), len(b.warnings)
+    memory, warnings = VariableState(b), len(b.warnings)
     while True:
         scope = Scope(model.graph, b, registry, memory)
         scope.feed(fed)
@@ -37,11 +37,11 @@ def translate(
         if memory.needs_unwritten != memory.tracks_unwritten:
             for node in model.graph.nodes.values():
                 node.memo = None  # loops remember the parts that their lists had
-        memory = Memory(b, stateful, memory.needs_unwritten)
+        memory = VariableState(b, stateful, memory.needs_unwritten)
         del b.warnings[warnings:]
 
 
-def withdraw_idle_warnings(scope: Scope, outputs: Sequence[Ref]) -> None:
+def withdraw_idle_warnings(scope: Scope, outputs: Sequence[TensorRef]) -> None:
     """Nodes that only control edges reach, such as those of an Assert, leave nothing in the IR to warn of."""
     if scope.warned and not scope.state:
         live = {node.name for node in scope.graph.ordered(outputs, scope.fed)}

@@ -12,12 +12,12 @@ from mo.front.tf.control_flow.structure import schedule
 from mo.front.tf.extractors.utils import converting
 from mo.front.tf.graph.graph import Function, SourceGraph
 from mo.front.tf.graph.limits import check_attributes, check_shape
-from mo.front.tf.graph.node import Ref, SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.proto.op_defs import op_def
 from mo.front.tf.translate.complex import paired
 from mo.front.tf.translate.failure import Failure, UnknownOpError
 from mo.front.tf.translate.handles import RefVariable, Resource
-from mo.front.tf.translate.variables import Memory
+from mo.front.tf.translate.variables import VariableState
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
@@ -32,18 +32,20 @@ _CUT_IT_OFF = "Cut it off with --input or --output."
 class Scope:
     """Each source tensor becomes an item: a Value, a Failure, or one of the stand-ins of handles.py."""
 
-    def __init__(self, graph: SourceGraph, builder: Builder, registry: Registry, memory: Memory | None = None) -> None:
+    def __init__(
+        self, graph: SourceGraph, builder: Builder, registry: Registry, memory: VariableState | None = None
+    ) -> None:
         self.graph, self.builder, self.registry = graph, builder, registry
-        self.memory = memory or Memory(builder)
+        self.memory = memory or VariableState(builder)
         self.state: dict[Resource, Any] = {}  # the resources that have been written so far
-        self.fed: dict[Ref, Any] = {}
+        self.fed: dict[TensorRef, Any] = {}
         self.translated: dict[str, list[Any] | Failure] = {}
         self.warned: dict[str, list[str]] = {}  # by node, so that the warnings of dead code can be withdrawn
         self.prefix = ""  # of the names inside a function
         self.names_tensors = True
         self.depth = 0
 
-    def feed(self, items: Mapping[Ref, Any]) -> None:
+    def feed(self, items: Mapping[TensorRef, Any]) -> None:
         """Stand these in for tensors of the graph, whose producers are then not needed."""
         self.fed |= {ref: paired(self.builder, item) for ref, item in items.items()}
         for ref, item in items.items():
@@ -60,11 +62,13 @@ class Scope:
                     if len(warnings) > count:
                         self.warned[node.name] = warnings[count:]
 
-    def compute(self, refs: Sequence[Ref], effects: Sequence[str] = (), function: Function | None = None) -> list[Any]:
+    def compute(
+        self, refs: Sequence[TensorRef], effects: Sequence[str] = (), function: Function | None = None
+    ) -> list[Any]:
         self.translate(schedule(self.graph, refs, self.fed, effects, function and function.members))
         return [self.lookup(ref) for ref in refs]
 
-    def lookup(self, ref: Ref) -> Any:
+    def lookup(self, ref: TensorRef) -> Any:
         if ref in self.fed:
             return self.fed[ref]
         results = self.translated.get(ref.node, [])  # a placeholder is fed, never translated
@@ -161,7 +165,7 @@ class Scope:
         """Emit the op that the extractor stamped on the node."""
         if "ir_op" not in node.stamps:
             raise UnsupportedError("its extractor gave no result.", "Return the outputs, or call update_node_stat.")
-        return list(self.builder.multi(node["ir_op"].from_stamps(node.arguments, node.stamps)))
+        return list(self.builder.multi(node["ir_op"].from_attrs(node.arguments, node.stamps)))
 
     def _refused(self, node: SourceNode, arguments: list[Any]) -> Failure:
         inherited = [argument for argument in arguments if isinstance(argument, Failure)]

@@ -22,7 +22,7 @@ from mo.ops.control import Assign, ReadValue
 _STORED_AS = {i64: i32, u64: i32, u32: i32, f64: f32, boolean: u8}
 
 
-class Memory:
+class VariableState:
     """The variables of one translation. Which are written shows only at its end, so it is then made again."""
 
     def __init__(

@@ -16,7 +16,7 @@ from mo.ops.elementwise import GreaterEqual, LessEqual, Select
 from mo.ops.reduction import CumSum, ReduceSum
 from mo.ops.rows import ScatterUpdate
 from mo.ops.shape import Squeeze, Unsqueeze
-from mo.ops.shape_agnostic import generic
+from mo.ops.shape_agnostic import shape_agnostic
 
 
 class Mask(NamedTuple):
@@ -76,7 +76,7 @@ def schedule(b: Builder, loop: LoopParts, mask: Mask, x: Value) -> Schedule | No
                 return None
             active, is_prefix = b.less(b.range(0, b.dim(x, 1)), b.unsqueeze(b.cast(lengths, i64), [1])), True
         case Value(Squeeze(row, Value(ints=(0,)))) if row in loop.sliced and row.rank == 3:
-            if generic(loop.sliced[row]).shape[2] != 1:
+            if shape_agnostic(loop.sliced[row]).shape[2] != 1:
                 return None
             flags = b.transpose(b.squeeze(loop.sliced[row], [2]), [1, 0])
             active, is_prefix = flags if mask.active_when else b.logical_not(flags), False

@@ -12,7 +12,7 @@ from mo.ir.types import f32, static
 from mo.ir.value import Value
 from mo.middle.fuse.rnn import cells
 from mo.middle.fuse.rnn.masks import Mask, Schedule, schedule
-from mo.middle.match.constants import is_zeros, pending
+from mo.middle.match.constants import as_transpose, is_zeros
 from mo.middle.match.loop_parts import Carried, LoopParts
 from mo.middle.rules import rule
 from mo.middle.simplify.folding import unreversed
@@ -95,7 +95,7 @@ def _lift_masked(
     outputs, _, *cell_state = _sequence(b, cell, x, states, "forward")
     held = [steps.held(state.carried.initial, outputs) for state in [hidden, *echoes]]
     rows = held[0][0]
-    for reader in hidden.computed.readers:
+    for reader in hidden.computed.consumers:
         filler = hidden.mask and hidden.mask.filler(reader, hidden.computed)
         if filler and (outer := loop.outside(filler) or _zero(b, filler)):
             body.replace(reader.output, loop.row_of(steps.filled(rows, outer)))
@@ -120,7 +120,7 @@ def _holding_its_state(b: Builder, cell: cells.Cell, x: Value, is_idle: Value) -
 
 def _batch_first(b: Builder, rows: Value, may_unreverse: bool) -> tuple[Value, bool]:
     """The input as [batch, steps, features], and whether the loop read it from its end."""
-    stored, order = pending(rows) or (rows, (0, 1, 2))
+    stored, order = as_transpose(rows) or (rows, (0, 1, 2))
     plain = unreversed(stored, order[0]) if may_unreverse else None
     return b.transpose(plain or stored, [order[1], order[0], order[2]]), plain is not None
 
@@ -132,7 +132,7 @@ def _is_private(loop: LoopParts, states: list[_State], echoes: list[_State]) -> 
     needed = needed_by(others, {hidden.computed.producer, *(x.carried.following.producer for x in [hidden, *echoes])})
     if any(state.carried.current.producer in needed for state in states + echoes):
         return False
-    readers = [reader for reader in hidden.computed.readers if not isinstance(reader, ShapeOf)]
+    readers = [reader for reader in hidden.computed.consumers if not isinstance(reader, ShapeOf)]
     return hidden.mask is None or all(hidden.mask.filler(reader, hidden.computed) for reader in readers)
 
 

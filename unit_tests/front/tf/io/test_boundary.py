@@ -8,7 +8,7 @@ from mo import plugins
 from mo.errors import OptionError, UnsupportedError
 from mo.front.tf.driver import extract
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
-from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.io.boundary import INPUT_OPS, ITERATOR_READS, PLACEHOLDERS, QUEUE_READS
 from mo.model import Model
 from mo.ops.builder import Builder
@@ -196,8 +196,10 @@ class FreezingTest(unittest.TestCase):
 class SignatureTest(unittest.TestCase):
     def convert(self, inputs, **flags):
         graph = built(lambda: (chain(), v1.placeholder(tf.int32, [1], "spare")))
-        keys = {key: Ref(name) for key, name in inputs.items()}
-        source = SourceModel(SourceGraph.from_graph_def(graph), "test", keys, {"one": Ref("y"), "two": Ref("y")})
+        keys = {key: TensorRef(name) for key, name in inputs.items()}
+        source = SourceModel(
+            SourceGraph.from_graph_def(graph), "test", keys, {"one": TensorRef("y"), "two": TensorRef("y")}
+        )
         b = Builder()
         extract(source, parse_options({"input_model": graph, **flags}), plugins.load_registry(), b, Progress())
         return Model(b.graph, False, b.warnings)

@@ -5,7 +5,7 @@ import numpy as np
 import mo
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.graph.graph import SourceGraph
-from mo.front.tf.graph.node import Ref
+from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.traversal import readers_of
 from mo.front.tf.io.ranks import Ranks
 from unit_tests.utils.graph_defs import FLOAT, AttrValue, const, graph_def, node, placeholder, shape_proto
@@ -42,7 +42,7 @@ class InputShapeTest(unittest.TestCase):
             node("x", "ConcatV2", "part", "part", "axis", N=AttrValue(i=2), T=FLOAT),
         ]
         source = SourceGraph.from_graph_def(graph_def(*nodes, *DENSE, producer=21))
-        self.assertEqual(Ranks(source, readers_of(source.nodes.values())).demanded(Ref("axis")), 0)
+        self.assertEqual(Ranks(source, readers_of(source.nodes.values())).demanded(TensorRef("axis")), 0)
 
     def test_an_unknown_rank_is_found_from_recorded_shapes(self):
         x = placeholder("x", None)
