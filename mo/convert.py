@@ -1,4 +1,4 @@
-"""The pipeline: load, extract, optimise. `Model.save` does the rest."""
+"""The pipeline: load, extract, optimise, legalise. `Model.save` does the rest."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from mo.front.tf.driver import extract
 from mo.ir.sources import recording
 from mo.middle.io.preprocess import preprocess
 from mo.middle.io.renaming import rename_ports
-from mo.middle.passes import run_passes
+from mo.middle.legalize import legalize
+from mo.middle.passes import optimize
 from mo.model import Model
 from mo.ops.builder import Builder
 from mo.options import Options
@@ -34,10 +35,11 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
         builder.graph.conversion_parameters = dict(options.parameters)
         extract(source, options, registry, builder, progress)
         preprocessing = preprocess(builder, options)
-        run_passes(builder, options, progress, rules)
+        optimize(builder, options, progress, rules)
         rename_ports(builder, options)
+        legalized = legalize(builder.graph, options.target, builder.warnings, progress)
     warnings = list(dict.fromkeys(builder.warnings))
-    return Model(builder.graph, options.compress_to_fp16, warnings, preprocessing, sources)
+    return Model(builder.graph, options.compress_to_fp16, warnings, preprocessing, sources, options.target, legalized)
 
 
 @overload

@@ -19,7 +19,10 @@ from mo.ir.sources import Sources, record, recording, refuse_overwriting, same_f
 from mo.ir.types import shape_text
 from mo.ir.value import Value
 from mo.middle.io.preprocess import Preprocessing
+from mo.middle.legalize import legalize
+from mo.ops.shape_agnostic import rely_on_input_shapes
 from mo.progress import Progress
+from mo.target import Target
 
 _OTHER_PLACE = "Choose another folder with --output_dir, or another name with --model_name."
 
@@ -47,13 +50,21 @@ class Model:
         warnings: list[str],
         preprocessing: Preprocessing | None = None,
         sources: Sources | None = None,
+        target: Target | None = None,
+        legalized: Graph | None = None,
     ) -> None:
-        self._graph, self._compress = graph, compress_to_fp16
+        self._graph, self._compress, self._target = graph, compress_to_fp16, target or Target()
+        self._legalized = graph if legalized is None else legalized  # what is written
         self._preprocessing = preprocessing
         self._sources = sources or Sources()
         self._xml: Path | None = None  # the IR that it was read from
         self._reshapes: tuple[dict[int, Any], ...] = ()  # since then
         self.warnings = warnings
+
+    @property
+    def graph(self) -> Graph:
+        """The optimised graph, without OpenVINO's work-arounds. That of `read_model` is the file's, and has them."""
+        return self._graph
 
     @property
     def inputs(self) -> list[Port]:
@@ -85,12 +96,13 @@ class Model:
         return self
 
     def _apply_shapes(self, shapes: dict[int, Any]) -> None:
-        from mo.middle.passes import reapply_workarounds  # imported here, since a plain conversion needs no replay
-        from mo.ops.replay import with_input_shapes
+        from mo.ops.replay import with_input_shapes  # a plain conversion does not need it
 
         graph = with_input_shapes(self._graph, shapes)
-        reapply_workarounds(graph)
-        self._graph = graph  # the old one is untouched, for a copy of this model may share it
+        if "static_shape" in graph.conversion_parameters:
+            rely_on_input_shapes(graph)
+        # The old graphs are untouched, because a copy of this model may share them.
+        self._graph, self._legalized = graph, legalize(graph, self._target, [], Progress())
         self._reshapes += (shapes,)
 
     def save(self, path: str | os.PathLike[str], compress_to_fp16: bool | None = None) -> Path:
@@ -115,7 +127,7 @@ class Model:
 
         def unmap() -> None:
             self._sources.check_unchanged()
-            del self._graph
+            del self._graph, self._legalized
             gc.collect()  # ops and values refer to each other
 
         reshapes = self._reshapes
@@ -135,7 +147,7 @@ class Model:
         compress = self._compress if compress_to_fp16 is None else compress_to_fp16
         self._sources.check_unchanged()
         with open(xml, "xb") as text, open(xml.with_suffix(".bin"), "xb") as weights:
-            return write_ir(self._graph, xml.stem, text, weights, compress, progress)
+            return write_ir(self._legalized, xml.stem, text, weights, compress, progress)
 
     def _read(self, xml: Path) -> None:
         from mo.back.ir.reader import read_ir  # a plain conversion parses no XML
@@ -147,7 +159,8 @@ class Model:
             record(xml.with_suffix(".bin"))
             graph = read_ir(xml)
         sources.check_unchanged()  # or the two files might be of different models
-        self._graph, self._sources, self._xml, self._reshapes = graph, sources, xml.absolute(), ()
+        self._graph = self._legalized = graph
+        self._sources, self._xml, self._reshapes = sources, xml.absolute(), ()
 
     def to_openvino(self) -> Any:
         """The model as an `openvino.Model`, without touching the disk."""
@@ -157,7 +170,7 @@ class Model:
             raise ConversionError("to_openvino() needs OpenVINO.", "Install it: pip install openvino") from error
         text, weights = io.BytesIO(), io.BytesIO()
         self._sources.check_unchanged()
-        write_ir(self._graph, "model", text, weights, self._compress, Progress())
+        write_ir(self._legalized, "model", text, weights, self._compress, Progress())
         self._sources.check_unchanged()
         data = openvino.Tensor(np.frombuffer(weights.getbuffer(), np.uint8))
         return _core().read_model(text.getvalue().decode(), data)

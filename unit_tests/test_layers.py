@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 # From the bottom up. Parts that share a line never import each other.
 LAYERS = [
     {"errors", "progress"},
-    {"ir"},
+    {"ir", "target"},
     {"options", "ops"},
     {"front", "middle", "back"},
     {"model", "plugins", "extensions"},

@@ -53,6 +53,22 @@ class Graph:
             graphs.extend(body for op in graph for body in op.bodies())
         return graphs
 
+    def duplicate(self) -> Graph:
+        """An equal graph of new ops and values, bodies included. It shares the data of constants."""
+        copy, twins = Graph(), {op: object.__new__(type(op)) for op in self}
+        for op, twin in twins.items():
+            twin.__dict__.update(op.__dict__, graph=copy, outputs=tuple([x.duplicate(twin) for x in op.outputs]))
+            if op.bodies():
+                twin.__dict__.update({key: x.duplicate() for key, x in op.attributes().items() if isinstance(x, Graph)})
+        for op, twin in twins.items():
+            twin.inputs = [twins[x.producer].outputs[x.index] for x in op.inputs]
+            for old, new in zip(op.outputs, twin.outputs, strict=True):
+                new.uses = {(twins[consumer], port): None for consumer, port in old.uses}
+        copy._ops = dict.fromkeys(twins.values())
+        copy.parameters, copy.results = ([twins[op] for op in ops] for ops in (self.parameters, self.results))
+        copy.conversion_parameters = dict(self.conversion_parameters)
+        return copy
+
     def add(self, op: Op) -> None:
         self._ops[op] = self._order = None
         for port, value in enumerate(op.inputs):

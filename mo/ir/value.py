@@ -51,6 +51,13 @@ class Value:
     def __repr__(self) -> str:
         return f"<{type(self.producer).__name__}:{self.index} {self.type}>"
 
+    def duplicate(self, producer: Op) -> Value:
+        """The same output of a copy of the producer, with no uses yet."""
+        copy = Value(producer, self.index, self.dtype, self.shape)
+        copy.tensor, copy.known, copy.partial = self.tensor, self.known, self.partial
+        copy.shape_agnostic, copy.names, copy.permuted_names = self.shape_agnostic, [*self.names], self.permuted_names
+        return copy
+
     @property
     def type(self) -> TensorType:
         return TensorType(self.dtype, self.shape)

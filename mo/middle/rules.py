@@ -13,6 +13,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 Rewrite = Callable[[Builder, Any], Value | Sequence[Value | None] | None]
+Pass = Callable[[Builder], None]
 _MOST_REWRITES_PER_OP = 100
 
 
@@ -30,6 +31,20 @@ def rules_of(*modules: ModuleType) -> list[Rule]:
     """The rules that these modules define, in the order written."""
     members = ((module, member) for module in modules for member in vars(module).values())
     return [x for module, x in members if isinstance(x, Rule) and x.rewrite.__module__ == module.__name__]
+
+
+def rule_pass(rules: Sequence[Rule]) -> Pass:
+    return lambda b: apply_rules(b, rules)
+
+
+def in_every_graph(step: Pass) -> Pass:
+    """Runs a pass on each body, innermost first, and then on the graph that holds them."""
+
+    def run(b: Builder) -> None:
+        for graph in reversed(b.graph.nested()):
+            step(Builder(graph, b.warnings))
+
+    return run
 
 
 def apply_rules(b: Builder, rules: Iterable[Rule]) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mo.errors import OptionError
 from mo.ir.types import DType, Shape
 from mo.options.layout import Layout
+from mo.target import Target
 
 
 class InputCutInfo(NamedTuple):
@@ -74,7 +75,7 @@ class Options(NamedTuple):
     frozen: tuple[InputSpec, ...] = ()  # --freeze_placeholder_with_value
     batch: int | None = None
     static_shape: bool = False
-    fast_int8: bool = False
+    target: Target = Target()
     extensions: tuple[Any, ...] = ()  # paths, modules, extractors or rules
     optimize: bool = True  # off only in tests, which compare the graph before and after the passes
     input_types: tuple[DType | None, ...] = ()  # types given without names: for the model's own inputs, in order

@@ -13,6 +13,7 @@ from mo.errors import OptionError, suggestion
 from mo.options.flags import FLAGS, Flag
 from mo.options.options import InputSpec, LayoutSpec, Options
 from mo.options.per_port import join_layouts
+from mo.target import Target
 
 MODEL_FLAGS = ("input_model", "saved_model_dir", "input_meta_graph")
 _PATH_FLAGS = (*MODEL_FLAGS, "input_checkpoint", "extensions")
@@ -53,7 +54,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
         input_types=tuple(spec.dtype for spec in unnamed) if any(spec.dtype is not None for spec in unnamed) else (),
         frozen=_frozen(values.get("freeze_placeholder_with_value", ()), named),
         batch=values.get("batch"),
-        fast_int8=values.get("fast_int8", False),
+        target=Target(fast_int8=values.get("fast_int8", False)),
         static_shape=values.get("static_shape", False),
         extensions=values.get("extensions", ()),
         mean_values=values.get("mean_values", ()),

@@ -30,7 +30,7 @@ def explain(seed):
     for function in source.graph_def.library.function:
         lines += [f"{function.signature.name}:", *(f"    {line}" for line in _describe(function.node_def))]
     with contextlib.suppress(Exception):  # the fault may be that there is no IR
-        lines += ["IR:", dump(source.convert(trial)._graph)]
+        lines += ["IR:", dump(source.convert(trial)._legalized)]
     return "\n".join(lines)
 
 

@@ -74,7 +74,7 @@ class Source:
 
     def _run(self, trial, folder):
         model = self.convert(trial)
-        verify(model._graph)
+        verify(model._legalized)
         path = model.save(folder / "converted.xml")
         network = _core.read_model(path)
         compiled = _core.compile_model(network, "CPU", _SETTINGS)
@@ -88,7 +88,7 @@ class Source:
                     network.reshape({name: ov.PartialShape(shape) for name, shape in shapes.items()})
                 else:
                     model = read_model(path) if trial.reshape == AFTER_READING else model
-                    verify(model.reshape(shapes)._graph if shapes else model._graph)
+                    verify(model.reshape(shapes)._legalized if shapes else model._legalized)
                     network = _core.read_model(path := model.save(folder / "reshaped.xml"))
                 compiled = _core.compile_model(network, "CPU", _SETTINGS)
             results = run_compiled(compiled, feed)

@@ -6,8 +6,8 @@ import numpy as np
 import tensorflow as tf
 
 from mo.ir.types import f32, i64
+from mo.middle.legalize import legalize
 from mo.middle.lower.fake_quantize import lower_fake_quantization
-from mo.middle.passes import reapply_workarounds
 from mo.ops.activation import Tanh
 from mo.ops.builder import Builder
 from mo.ops.convolution import Convolution
@@ -15,6 +15,8 @@ from mo.ops.elementwise import Maximum
 from mo.ops.pseudo import QuantizeDequantize
 from mo.ops.quantization import FakeQuantize
 from mo.ops.reduction import ReduceMean
+from mo.progress import Progress
+from mo.target import Target
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import floats, ints
 from unit_tests.utils.reshaping import ReshapeTest
@@ -165,9 +167,9 @@ class DeclineTest(unittest.TestCase):
     def test_a_mean_over_run_time_axes(self):
         axes = self.b.parameter("axes", i64, [1])
         self.b.result(mean := self.b(ReduceMean(self.b.unsqueeze(self.x, [4]), axes, True)))
-        reapply_workarounds(self.b.graph)
-        self.assertIsInstance(self.b.graph.outputs[0].producer, ReduceMean)
-        self.assertEqual(self.b.graph.outputs[0].rank, mean.rank)
+        (output,) = legalize(self.b.graph, Target(), [], Progress()).outputs
+        self.assertIsInstance(output.producer, ReduceMean)
+        self.assertEqual(output.rank, mean.rank)
 
     def chain(self, x):
         for _ in range(20):
@@ -177,8 +179,8 @@ class DeclineTest(unittest.TestCase):
     def test_a_sum_far_behind_a_narrow_convolution(self):
         y = self.b(Convolution(self.x, self.b.const(floats(3, 3, 1, 1)), (1, 1), (0, 0), (0, 0), (1, 1), "explicit"))
         self.b.result(self.b.add(self.chain(y), self.x))
-        reapply_workarounds(self.b.graph)
-        self.assertIsInstance(self.b.graph.outputs[0].producer.x.producer, Maximum)
+        (output,) = legalize(self.b.graph, Target(), [], Progress()).outputs
+        self.assertIsInstance(output.producer.x.producer, Maximum)
 
     def test_a_snap_far_behind_another(self):
         def snap(x, levels=256):

@@ -35,7 +35,7 @@ class AnswersTest(FolderTest):
         for shape in others:
             feed = {"x0:0": floats(*(5 if size is None else size for size in shape))}
             for model in copy.copy(source), mo.read_model(source.save(self.folder / "m")):
-                verify(model.reshape({"x0": shape})._graph)
+                verify(model.reshape({"x0": shape})._legalized)
                 results = run_model(model, feed)
                 for got, want in zip(results, run_tensorflow(graph, outputs, feed), strict=True):
                     assert_same(got, want, 1e-4)
@@ -109,7 +109,7 @@ class ModelTest(FolderTest):
             ("[7,3],[7,4]", "[7,3]"),
         ]:
             self.assertIs(self.model.reshape(shapes), self.model)
-            self.assertEqual(str(self.model._graph.inputs[0].type), f"f32{first}")
+            self.assertEqual(str(self.model._legalized.inputs[0].type), f"f32{first}")
 
     def test_a_copy_leaves_the_original_alone(self):
         before = self.model.save(self.folder / "m").read_text()

@@ -42,5 +42,5 @@ def rewritten(b, y, *steps, feed=None):
 
 def op_counts(model):
     """How many layers of each type a converted model has, in its bodies too, without constants and ports."""
-    names = (op.type_name for graph in model._graph.nested() for op in graph)
+    names = (op.type_name for graph in model._legalized.nested() for op in graph)
     return collections.Counter(name for name in names if name not in ("Const", "Parameter", "Result"))

@@ -112,7 +112,7 @@ def assert_same(got, want, tolerance=1e-5, label=""):
 
 def assert_shapes_inferred(model, results):
     """What we inferred for each output holds at run time."""
-    for value, result in zip(model._graph.outputs, results, strict=True):
+    for value, result in zip(model._legalized.outputs, results, strict=True):
         limits = list(map(bounds, value.shape))
         fits = len(limits) == result.ndim and all(a <= n <= b for (a, b), n in zip(limits, result.shape, strict=True))
         assert fits, f"inferred {value.type}, but the run gave {result.shape}"
@@ -161,7 +161,7 @@ class OracleTest(unittest.TestCase):
             if edit:
                 edit(graph_def)
             models.append(model := convert(Options(graph_def, outputs=tuple(outputs))))
-            verify(model._graph)
+            verify(model._legalized)
             compiled = compile_model(model)
             for feed, answer in list(zip(feeds, answers, strict=True))[: None if mode == DYNAMIC else 1]:
                 results = run_compiled(compiled, feed)

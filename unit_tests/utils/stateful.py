@@ -32,7 +32,7 @@ def check_stateful(test, function, *arrays, edit=None):
             edit(graph_def)
             test.checked_ops[mode] |= ops_in(graph_def)
         model = convert(Options(graph_def, outputs=tuple(outputs), input_checkpoint=checkpoint))
-        verify(model._graph)
+        verify(model._legalized)
         request = compile_model(model).create_infer_request()
         for run, answer in enumerate(answers):
             results = request.infer({port.name: ov.Tensor(feed[port.name].copy()) for port in model.inputs})

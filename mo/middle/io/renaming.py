@@ -6,7 +6,6 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from mo.errors import OptionError, suggestion
-from mo.middle.io.ports import separate_ports
 from mo.ops.builder import Builder
 from mo.ops.parameter import Parameter, Result
 from mo.options.options import NewName, Options, answers_to
@@ -30,7 +29,6 @@ def rename_ports(b: Builder, options: Options) -> None:
             op.source_names, op.names = op.names, (given[op],)
         elif not taken.isdisjoint(op.names):
             op.names = tuple(name for name in op.names if name not in taken)
-    separate_ports(b)  # an input that is also an output may have had one name until now
 
 
 def _distinct_from_inputs(

@@ -7,8 +7,8 @@ from typing import TypeVar
 from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.middle.match.constants import as_transpose
-from mo.middle.rules import rule
 from mo.middle.workarounds.barriers import fusion_barrier, has_barrier, start_of_chain
+from mo.middle.workarounds.entry import workaround
 from mo.ops.activation import Softmax
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Exp, Pointwise
@@ -59,7 +59,7 @@ def _may_swap_heads(queries: Value) -> bool:
     return start is None or (start.rank == queries.rank and _swaps_heads(start))
 
 
-@rule(MatMul)
+@workaround(MatMul, seen_in="2026.5")
 def isolate_attention(b: Builder, op: MatMul) -> Value | None:
     """The kernel takes in the Transposes of its queries and of its result, and any arithmetic after it.
 

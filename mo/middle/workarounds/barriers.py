@@ -6,7 +6,7 @@ from mo.ir.op import Op
 from mo.ir.types import boolean
 from mo.ir.value import Value
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Add, Convert, Multiply
+from mo.ops.elementwise import Add, Convert, LogicalOr, Maximum, Multiply
 from mo.ops.movement import Concat, Gather, Pad
 from mo.ops.shape import Transpose, Unsqueeze, View
 
@@ -20,7 +20,7 @@ def fusion_barrier(b: Builder, x: Value) -> Value:
 
 def has_barrier(x: Value) -> bool:
     """Whether all that reads `x` is such a layer."""
-    return all(reader.inputs == [x, x] for reader in x.consumers)
+    return all(isinstance(op, Maximum | LogicalOr) and op.inputs == [x, x] for op in x.consumers)
 
 
 def copied(b: Builder, x: Value) -> Value:

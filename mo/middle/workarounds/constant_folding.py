@@ -15,6 +15,7 @@ from mo.ir.op import Op
 from mo.ir.tensor import SMALL
 from mo.ir.types import INT_MAX, INT_MIN, boolean, i32, i64, is_float, is_static, static, string
 from mo.ir.value import Value
+from mo.middle.workarounds.entry import workaround
 from mo.ops.bitwise import BitwiseAnd, BitwiseOr, BitwiseRightShift, BitwiseXor
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, Loop, ReadValue
@@ -67,6 +68,7 @@ def has_dynamic_dim(value: Value, axis: int) -> bool:
     return False
 
 
+@workaround(seen_in="2026.5", device="any", whole_model=True)
 def block_constant_folding(b: Builder) -> None:
     _FoldingBlocker(b.graph, b.graph.inputs, is_model=True).run()
 

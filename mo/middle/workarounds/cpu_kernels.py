@@ -6,15 +6,14 @@ from collections.abc import Container, Sequence
 
 from mo.ir.dims import high, low
 from mo.ir.op import Op
-from mo.ir.types import INT_MAX, INT_MIN, f32, i32, i64, is_float, is_integer, is_static, string, u32, u64
+from mo.ir.types import i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.match.loop_parts import Carried, LoopParts
-from mo.middle.rules import rule
 from mo.middle.workarounds.barriers import fusion_barrier, start_of_chain
+from mo.middle.workarounds.entry import workaround
 from mo.ops.blocks import SpaceToBatch
 from mo.ops.builder import Builder
-from mo.ops.const import Const
-from mo.ops.control import If, Loop
+from mo.ops.control import Loop
 from mo.ops.convolution import Convolution, GroupConvolution
 from mo.ops.elementwise import (
     Abs,
@@ -34,18 +33,17 @@ from mo.ops.elementwise import (
 )
 from mo.ops.guards import empty
 from mo.ops.matmul import MatMul
-from mo.ops.movement import Gather, Slice, Tile, WrappingGather
+from mo.ops.movement import Gather, Tile, WrappingGather
 from mo.ops.normalization import LRN
-from mo.ops.parameter import Result
 from mo.ops.pooling import Pool
 from mo.ops.reduction import ReduceMean, ReduceProd, ReduceSum
-from mo.ops.shape import Reshape, ShapeOf, Transpose, View, axes_of
+from mo.ops.shape import Reshape, Transpose, View, axes_of
 from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
 _FEW_CHANNELS = 4
 
 
-@rule(Floor, Ceiling, Convert)
+@workaround(Floor, Ceiling, Convert, seen_in="2026.5")
 def round_true_quotient(b: Builder, op: Floor | Ceiling | Convert) -> Value | None:
     """The runtime divides floats through the reciprocal, and 41 * (1 / 41) rounds down to 0."""
     match op, op.x.producer:
@@ -66,7 +64,7 @@ def _floored_quotient(b: Builder, x: Value, y: Value) -> Value:
     return b(Round(b.div(b.sub(x, b.select(b(IsFinite(rest)), rest, 0)), y)))
 
 
-@rule(Select)
+@workaround(Select, seen_in="2026.5")
 def select_booleans_by_logic(b: Builder, op: Select) -> Value | None:
     """The CPU runtime fails to compile if a boolean branch is a constant, or is the condition too."""
     condition, then, otherwise = op.inputs
@@ -75,7 +73,7 @@ def select_booleans_by_logic(b: Builder, op: Select) -> Value | None:
     return b.logical_or(b.logical_and(condition, then), b.logical_and(b.logical_not(condition), otherwise))
 
 
-@rule(SpaceToBatch)
+@workaround(SpaceToBatch, seen_in="2026.5")
 def pad_before_space_to_batch(b: Builder, op: SpaceToBatch) -> Value | None:
     """The CPU runtime copies data into the padding when an axis is shorter than its block."""
     if all(pads.ints is not None and not any(pads.ints) for pads in (op.begin, op.end)):
@@ -84,7 +82,7 @@ def pad_before_space_to_batch(b: Builder, op: SpaceToBatch) -> Value | None:
     return b(SpaceToBatch(b.pad(op.x, op.begin, op.end), op.block_shape, zeros, zeros))
 
 
-@rule(Loop)
+@workaround(Loop, seen_in="2026.5")
 def gather_rows_instead_of_slicing(b: Builder, op: Loop) -> list[Value | None] | None:
     """The CPU runtime may put a static result in a sliced row's memory, and load the next row before carrying it."""
     if not op.sliced or not any(is_static(x.shape) for x in op.body.outputs[1 : 1 + op.carried]):
@@ -99,7 +97,7 @@ def gather_rows_instead_of_slicing(b: Builder, op: Loop) -> list[Value | None] |
     return loop.rebuilt()
 
 
-@rule(Gather)
+@workaround(Gather, seen_in="2026.5")
 def flatten_batched_gather(b: Builder, op: Gather) -> Value | None:
     """With batch_dims, a batch of one and a few indices, the CPU runtime reads outside its memory."""
     batch, axis = op.batch_dims, op.along()
@@ -114,7 +112,7 @@ def flatten_batched_gather(b: Builder, op: Gather) -> Value | None:
     return b.transpose(picked, [*range(batch), *between, *indexed, *range(axis + extra, picked.rank)])
 
 
-@rule(Gather)
+@workaround(Gather, seen_in="2026.5")
 def fix_empty_gather(b: Builder, op: Gather) -> Value | None:
     """The CPU runtime crashes while it compiles a Gather whose result is empty and of static shape."""
     result, x, indices, axis = op.output, op.x, op.indices, op.along()
@@ -135,7 +133,7 @@ def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
     return b.slices(longer, range(longer.rank), [0] * longer.rank, [-1] * longer.rank)
 
 
-@rule(Convolution, GroupConvolution)
+@workaround(Convolution, GroupConvolution, seen_in="2026.5")
 def swap_hw_of_single_channel_conv(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
     """With AVX-512, the CPU runtime misreads one channel if a kernel strides only along rows and fits them once."""
     window, rank = op.window(), op.x.rank
@@ -152,7 +150,7 @@ def swap_hw_of_single_channel_conv(b: Builder, op: Convolution | GroupConvolutio
     return b.transpose(b(op.replace(x=x, weights=weights, **lists)), turned(range(rank)))
 
 
-@rule(Add, Subtract)
+@workaround(Add, Subtract, seen_in="2026.5")
 def block_sum_fusion_into_narrow_conv(b: Builder, op: Add | Subtract) -> Value | None:
     """Fused with a sum, a dynamic convolution of few channels is wrong whenever its input is small."""
     if op.output.rank < 3 or op.x.tensor is not None or op.y.tensor is not None or is_static(op.output.shape):
@@ -169,7 +167,7 @@ def block_sum_fusion_into_narrow_conv(b: Builder, op: Add | Subtract) -> Value |
     return None
 
 
-@rule(ReduceMean)
+@workaround(ReduceMean, seen_in="2026.5")
 def decompose_mean_over_batch(b: Builder, op: ReduceMean) -> Value | None:
     """From its second run on, the CPU runtime is wrong about the mean of each of a few channels over a whole batch."""
     if op.axes.known is None:
@@ -182,7 +180,7 @@ def decompose_mean_over_batch(b: Builder, op: ReduceMean) -> Value | None:
     return b.div(b(ReduceSum(op.x, op.axes, op.keep_dims)), b.cast(count, op.x.dtype))
 
 
-@rule(Tile)
+@workaround(Tile, seen_in="2026.5")
 def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
     """Given counts at run time, and over six axes and counts in all, the CPU runtime repeats along only one axis."""
     x = op.x
@@ -194,7 +192,7 @@ def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
     return x
 
 
-@rule(Tile)
+@workaround(Tile, seen_in="2026.5")
 def tile_single_channel(b: Builder, op: Tile) -> Value | None:
     """The CPU runtime may confuse the two layouts of a dynamic image of one channel. Six axes have only one."""
     if op.x.rank not in (4, 5) or op.x.shape[1] != 1 or is_static(op.x.shape) or op.repeats.known is None:
@@ -203,7 +201,7 @@ def tile_single_channel(b: Builder, op: Tile) -> Value | None:
     return b.squeeze(b(Tile(b.unsqueeze(op.x, added), b.vector([*[1] * len(added), op.repeats]))), added)
 
 
-@rule(LRN)
+@workaround(LRN, seen_in="2026.5")
 def pin_lrn_channels(b: Builder, op: LRN) -> Value | None:
     """The CPU runtime picks its kernel by the number of channels, which OpenVINO loses in a Pad by run-time amounts."""
     source = op.x.producer
@@ -215,7 +213,7 @@ def pin_lrn_channels(b: Builder, op: LRN) -> Value | None:
     return b(op.replace(x=b.reshape(op.x, [0, channels, 0, 0], True))) if isinstance(channels, int) else None
 
 
-@rule(MatMul)
+@workaround(MatMul, seen_in="2026.5")
 def fix_empty_matmul(b: Builder, op: MatMul) -> Value | None:
     """The CPU runtime leaves a product of no terms unwritten, so it gets one, of zeros."""
     inner = op.a.rank - 1 - op.transpose_a, op.b.rank - 2 + op.transpose_b
@@ -223,43 +221,3 @@ def fix_empty_matmul(b: Builder, op: MatMul) -> Value | None:
         return None
     ends = [[int(n == axis) for n in range(x.rank)] for x, axis in zip(op.inputs, inner, strict=True)]
     return b(op.with_inputs([b.pad(x, [0] * x.rank, end) for x, end in zip(op.inputs, ends, strict=True)]))
-
-
-def keep_if_outputs_alive(b: Builder) -> None:
-    """The CPU runtime may free an If's dynamic output before it is read, when it resizes memory for later layers.
-
-    It keeps the inputs of a layer whose size depends on data, so such a layer, a Slice of everything, reads it first.
-    """
-    for op in [op for op in b.graph if isinstance(op, If)]:
-        b.origin = op.origin
-        for output in op.outputs:
-            uses = [
-                (reader, port) for reader, port in output.uses if not _needs_no_memory(reader) and not _holds(reader)
-            ]
-            if uses and output.rank and output.dtype != string:
-                whole = b.slices(output, range(output.rank), [0] * output.rank, b.shape_of(output))
-                for reader, port in uses:
-                    b.graph.set_input(reader, port, whole)
-
-
-def _holds(reader: Op) -> bool:
-    match reader:
-        case Slice(x, _, Value(ShapeOf(same))):
-            return x is same
-    return False
-
-
-def _needs_no_memory(reader: Op) -> bool:
-    """A model's output, unlike a body's, has memory of its own, unless the runtime computes it in another type."""
-    is_output = isinstance(reader, Result) and bool(reader.names)
-    return isinstance(reader, ShapeOf) or (is_output and reader.inputs[0].dtype in (f32, i32))
-
-
-def warn_of_wide_integers(b: Builder) -> None:
-    for op in b.graph:
-        if isinstance(op, Const) and op.tensor.dtype in (i64, u64, u32) and op.tensor.size:
-            blocks = map(op.tensor.read, op.tensor.blocks())
-            if any(int(block.min()) < INT_MIN or int(block.max()) > INT_MAX for block in blocks):
-                b.origin = op.origin
-                b.warn("this constant does not fit in 32 bits, in which OpenVINO's CPU device computes all integers.")
-            op.tensor.release()

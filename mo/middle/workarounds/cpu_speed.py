@@ -6,7 +6,7 @@ from mo.ir.op import Op
 from mo.ir.types import is_static
 from mo.ir.value import Value
 from mo.middle.match.constants import along_channels, with_constant
-from mo.middle.rules import rule
+from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.convolution import Convolution
 from mo.ops.elementwise import (
@@ -24,7 +24,7 @@ _MOST_COLOR_CHANNELS = 4
 _ARITHMETIC = (Add, Subtract, Multiply, Divide)
 
 
-@rule(MVN)
+@workaround(MVN, seen_in="2026.5", tuning=True)
 def flatten_layer_norm(b: Builder, op: MVN) -> Value | None:
     """The runtime's kernel takes the last axis alone only up to rank 3, and otherwise spells the norm out again."""
     if op.x.rank <= 3 or op.axes.ints != (op.x.rank - 1,):
@@ -33,7 +33,7 @@ def flatten_layer_norm(b: Builder, op: MVN) -> Value | None:
     return b.reshape(rows, b.shape_of(op.x))
 
 
-@rule(*_ARITHMETIC)
+@workaround(*_ARITHMETIC, seen_in="2026.5", tuning=True)
 def preprocess_by_rows(b: Builder, op: Binary) -> Value | None:
     """With dynamic sizes, the CPU runtime shifts and scales an image pixel by pixel, which is slow for few channels."""
     image = op.output

@@ -7,8 +7,8 @@ from mo.ir.op import Op
 from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.match.constants import as_transpose
-from mo.middle.rules import rule
 from mo.middle.workarounds.barriers import fusion_barrier, has_barrier, source_of, start_of_chain
+from mo.middle.workarounds.entry import workaround
 from mo.ops.activation import PRelu, Relu
 from mo.ops.blocks import SpaceToDepth
 from mo.ops.builder import Builder
@@ -33,7 +33,7 @@ from mo.ops.shape import Squeeze, Transpose, Unsqueeze, View, axes_of
 from mo.ops.shape_agnostic import shape_agnostic
 
 
-@rule(Divide)
+@workaround(Divide, seen_in="2026.5")
 def block_divide_fusion_into_reduce(b: Builder, op: Divide) -> Value | None:
     """The CPU runtime may fuse `constant / reduced` into the reduction, and then computes `reduced / constant`."""
     dividend, divisor = op.inputs
@@ -52,7 +52,7 @@ def _only_samples(op: Op) -> bool:
     return isinstance(op, Convolution) and max(op.window()) == 1 and max(op.strides) > 1
 
 
-@rule(Convolution)
+@workaround(Convolution, seen_in="2026.5", device="any")
 def pad_before_strided_1x1_conv(b: Builder, op: Convolution) -> Value | None:
     if not _only_samples(op) or op.auto_pad != "explicit" or not any(op.pads_begin + op.pads_end):
         return None
@@ -60,7 +60,7 @@ def pad_before_strided_1x1_conv(b: Builder, op: Convolution) -> Value | None:
     return b(op.replace(x=fusion_barrier(b, padded), pads_begin=none, pads_end=none))
 
 
-@rule(Convolution, GroupConvolution, AvgPool, MaxPool)
+@workaround(Convolution, GroupConvolution, AvgPool, MaxPool, seen_in="2026.5", device="any")
 def block_pad_fusion(b: Builder, op: Convolution | GroupConvolution | AvgPool | MaxPool) -> Value | None:
     """OpenVINO fuses a Pad into the window after it, and forgets that window's SAME padding if a size is dynamic."""
     forgets = op.auto_pad.startswith("same") and not is_static(op.x.shape)
@@ -69,7 +69,7 @@ def block_pad_fusion(b: Builder, op: Convolution | GroupConvolution | AvgPool | 
     return b(op.replace(x=fusion_barrier(b, op.x))) if isinstance(source_of(op.x), Pad) else None
 
 
-@rule(Binary)
+@workaround(Binary, seen_in="2026.5", device="any")
 def add_axes_before_broadcasting(b: Builder, op: Binary) -> Value | None:
     """The runtime's own fusions take any constant of one element for a scalar, and lose the axes that it adds."""
     for x, constant in (op.x, op.y), (op.y, op.x):
@@ -78,7 +78,7 @@ def add_axes_before_broadcasting(b: Builder, op: Binary) -> Value | None:
     return None
 
 
-@rule(Multiply)
+@workaround(Multiply, seen_in="2026.5", device="any")
 def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
     """OpenVINO may fuse this into a PRelu, which applies a vector of slopes along the second axis, not the last."""
     for x, slope in (op.x, op.y), (op.y, op.x):
@@ -88,7 +88,7 @@ def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
     return None
 
 
-@rule(Multiply)
+@workaround(Multiply, seen_in="2026.5", device="any")
 def block_broadcasting_prelu_fusion(b: Builder, op: Multiply) -> Value | None:
     """Multiply(x, slope) -> Multiply(Maximum(x, x), slope), because a fused PRelu would keep the shape of `x`."""
     for x, slope in (op.x, op.y), (op.y, op.x):
@@ -99,7 +99,7 @@ def block_broadcasting_prelu_fusion(b: Builder, op: Multiply) -> Value | None:
     return None
 
 
-@rule(Select)
+@workaround(Select, seen_in="2026.5")
 def block_integer_select_fusion(b: Builder, op: Select) -> Value | None:
     """Fused with a comparison of floats, a Select rounds its integers through f32. An integer mask keeps them apart."""
     if not is_integer(op.then.dtype) or op.then.dtype.itemsize < 4 or not _comes_from_floats(op.condition):
@@ -114,7 +114,7 @@ def _comes_from_floats(condition: Value, depth: int = 8) -> bool:
     return any(is_float(x.dtype) or (x.dtype == boolean and _comes_from_floats(x, depth - 1)) for x in op.inputs)
 
 
-@rule(Split)
+@workaround(Split, seen_in="2026.5", device="any")
 def block_lstm_cell_fusion(b: Builder, op: Split) -> tuple[Value, ...] | None:
     """OpenVINO takes four gates of one product for an LSTM cell, and then mistakes any unusual activation in it."""
     match op:
@@ -124,7 +124,7 @@ def block_lstm_cell_fusion(b: Builder, op: Split) -> tuple[Value, ...] | None:
     return None
 
 
-@rule(ReduceSum, ReduceMax)
+@workaround(ReduceSum, ReduceMax, seen_in="2026.5", device="any")
 def block_softmax_fusion(b: Builder, op: ReduceSum | ReduceMax) -> Value | None:
     """OpenVINO sees a softmax in its formula even if the reduced axis is dropped, and so broadcasts differently."""
     if op.keep_dims or len(op.x.consumers) < 2:
@@ -134,7 +134,7 @@ def block_softmax_fusion(b: Builder, op: ReduceSum | ReduceMax) -> Value | None:
     return b(op.replace(x=fusion_barrier(b, op.x))) if is_total or is_peak else None
 
 
-@rule(SpaceToDepth)
+@workaround(SpaceToDepth, seen_in="2026.5", device="any")
 def block_space_to_batch_fusion(b: Builder, op: SpaceToDepth) -> Value | None:
     """Between two Transposes, OpenVINO takes a Pad and this for a SpaceToBatch, which pads no batch."""
     pad = source_of(op.x)
@@ -143,7 +143,7 @@ def block_space_to_batch_fusion(b: Builder, op: SpaceToDepth) -> Value | None:
     return b(op.replace(x=fusion_barrier(b, op.x)))
 
 
-@rule(Concat)
+@workaround(Concat, seen_in="2026.5", device="any")
 def block_split_concat_fusion(b: Builder, op: Concat) -> Value | None:
     """OpenVINO takes repeated parts of any Split for a resize, and fails on squeezed parts of a dynamic size."""
     first = op.parts[0]
@@ -152,7 +152,7 @@ def block_split_concat_fusion(b: Builder, op: Concat) -> Value | None:
     return b(op.with_inputs([fusion_barrier(b, first), *op.parts[1:]])) if is_repeated or is_squeezed else None
 
 
-@rule(Gather)
+@workaround(Gather, seen_in="2026.5", device="any")
 def block_unsqueeze_gather_fusion(b: Builder, op: Gather) -> Value | None:
     """OpenVINO cancels a Gather of one index against an Unsqueeze, even if the indices have axes of their own."""
     source, indices = op.x.producer, op.indices
@@ -161,7 +161,7 @@ def block_unsqueeze_gather_fusion(b: Builder, op: Gather) -> Value | None:
     return b(op.replace(x=fusion_barrier(b, op.x))) if indices.rank and indices.known_ints == (0,) else None
 
 
-@rule(Transpose)
+@workaround(Transpose, seen_in="2026.5")
 def block_in_place_transpose(b: Builder, op: Transpose) -> Value | None:
     """The CPU runtime may make a Transpose a view. If a View or a Concat shares its input, one of them gets garbage."""
     if op.x.dtype in (string, boolean) or not op.x.producer.inputs or op.x.rank < 3:
@@ -170,7 +170,7 @@ def block_in_place_transpose(b: Builder, op: Transpose) -> Value | None:
     return b(op.replace(x=fusion_barrier(b, op.x))) if is_shared else None
 
 
-@rule(Binary, PRelu)
+@workaround(Binary, PRelu, seen_in="2026.5")
 def block_bias_fusion_into_matmul(b: Builder, op: Binary | PRelu) -> Value | None:
     """The CPU runtime fuses a constant vector into a product as a bias, even if it cannot be one.
 
@@ -189,7 +189,7 @@ def block_bias_fusion_into_matmul(b: Builder, op: Binary | PRelu) -> Value | Non
     return None
 
 
-@rule(AnyConvolution)
+@workaround(AnyConvolution, seen_in="2026.5", device="any")
 def block_scale_fusion_into_conv(b: Builder, op: AnyConvolution) -> Value | None:
     """OpenVINO folds a factor into the weights if their shapes happen to fit, even if it varies from place to place."""
     x, channel_axis = op.x, 1
@@ -203,7 +203,7 @@ def block_scale_fusion_into_conv(b: Builder, op: AnyConvolution) -> Value | None
     return None
 
 
-@rule(Reduction)
+@workaround(Reduction, seen_in="2026.5", device="any")
 def block_reduce_hoisting(b: Builder, op: Reduction) -> Value | None:
     """OpenVINO moves a reduction ahead of new axes, and misplaces those that come after one that it reduces to 1."""
     view = op.x.producer
@@ -216,7 +216,7 @@ def block_reduce_hoisting(b: Builder, op: Reduction) -> Value | None:
     )
 
 
-@rule(ConvolutionBackpropData)
+@workaround(ConvolutionBackpropData, seen_in="2026.5")
 def isolate_single_channel_deconv(b: Builder, op: ConvolutionBackpropData) -> Value | None:
     """Where it has one channel and one column, the CPU runtime mislabels the layout of this result."""
     result = op.output

@@ -1,4 +1,4 @@
-"""Passes that build round the ways in which OpenVINO's CPU device mishandles a Loop."""
+"""Work-arounds for the ways in which the CPU plugin mishandles a Loop or an If."""
 
 from __future__ import annotations
 
@@ -8,17 +8,26 @@ import operator
 from mo.errors import UnsupportedError
 from mo.ir.dims import high, low
 from mo.ir.op import Op
-from mo.ir.types import is_static, string
+from mo.ir.types import f32, i32, is_static, string
 from mo.ir.value import Value
 from mo.middle.workarounds.barriers import copied, is_copy
 from mo.middle.workarounds.constant_folding import has_dynamic_dim, is_opaque_zero, opaque_zero, with_dynamic_dim
+from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
-from mo.ops.control import Loop
+from mo.ops.control import If, Loop
 from mo.ops.convolution import AnyConvolution
-from mo.ops.elementwise import Convert, LogicalOr, NotEqual, Pointwise, Select, Subtract
+from mo.ops.elementwise import (
+    Convert,
+    LogicalOr,
+    NotEqual,
+    Pointwise,
+    Select,
+    Subtract,
+)
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
+from mo.ops.parameter import Result
 from mo.ops.reduction import Reduction
 from mo.ops.rows import ScatterUpdate
 from mo.ops.shape import Broadcast, MappedBroadcast, ShapeOf, Transpose, View
@@ -39,6 +48,7 @@ _MAY_WORK_IN_PLACE = (
 )
 
 
+@workaround(seen_in="2026.5")
 def refuse_strings(b: Builder) -> None:
     for op in b.graph:
         if isinstance(op, Loop) and any(x.dtype == string for x in (*op.operands, *op.outputs)):
@@ -46,6 +56,7 @@ def refuse_strings(b: Builder) -> None:
             raise UnsupportedError("the runtime cannot pass strings into or out of a loop.", way_out).at(op.origin)
 
 
+@workaround(seen_in="2026.5")
 def copy_swapped_carried_values(b: Builder) -> None:
     """The CPU runtime updates a Loop's carried values one by one, so one that becomes another must be a copy."""
     for op in b.graph:
@@ -61,54 +72,7 @@ def copy_swapped_carried_values(b: Builder) -> None:
                 op.body.set_input(result, 0, copied(body, value))
 
 
-def _surely_starts(op: Loop) -> bool:
-    return bool(op.condition.scalar and op.trip_count.scalar)
-
-
-def _opaque_zero(b: Builder, again: Value, carried: Value) -> Value:
-    """A zero that OpenVINO cannot work out, since it comes from the data."""
-    return opaque_zero(b, carried if again.scalar is not None else again)
-
-
-def _self_dependent(op: Loop) -> set[Value]:
-    """The carried values whose next value depends on the present one."""
-    carried = op.body.inputs[: op.carried]
-    sources = {own: 1 << n for n, own in enumerate(carried)}  # one bit for each
-    for inner in op.body.ordered():
-        if bits := functools.reduce(operator.or_, (sources.get(x, 0) for x in inner.inputs), 0):
-            sources.update(dict.fromkeys(inner.outputs, bits))
-    pairs = zip(carried, op.body.outputs[1:], strict=False)
-    return {own for own, following in pairs if sources.get(following, 0) & sources[own]}
-
-
-def make_carried_dims_dynamic(b: Builder) -> None:
-    """OpenVINO gives a Loop's output the sizes of the body's result, though after no trips it is the initial value."""
-    for op in b.graph:
-        if not isinstance(op, Loop) or _surely_starts(op):
-            continue
-        body, again = Builder(op.body), op.body.outputs[0]
-        body.origin, may_stay_idle = op.origin, not op.sliced or op.trip_count.known is None
-        self_dependent = _self_dependent(op)
-        for initial, own, result in zip(op.operands[: op.carried], op.body.inputs, op.body.results[1:], strict=False):
-            value, zero = result.inputs[0], None
-            # Equal sizes that have nothing to do with each other may part when the IR is reshaped.
-            is_unrelated = may_stay_idle and own not in self_dependent
-            for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
-                is_narrower = low(later) > low(first) or high(later) < high(first)
-                if (is_narrower or (is_unrelated and isinstance(later, int))) and not _was_made_dynamic(value, axis):
-                    zero = zero or _opaque_zero(body, again, own)
-                    value = with_dynamic_dim(body, value, axis, zero)
-                    op.body.set_input(result, 0, value)
-
-
-def _was_made_dynamic(value: Value, axis: int) -> bool:
-    """Also behind what `read_every_carried_value` adds."""
-    match value.producer:
-        case Select(Value(NotEqual(zero)), _, inner) | LogicalOr(Value(NotEqual(zero)), inner) if is_opaque_zero(zero):
-            value = inner
-    return has_dynamic_dim(value, axis)
-
-
+@workaround(seen_in="2026.5")
 def copy_loop_invariants(b: Builder) -> None:
     """The CPU runtime may compute in place in a Loop's invariant, which changes it for the next trip."""
     for op in b.graph:
@@ -146,6 +110,56 @@ def _may_be_a_view(op: Op) -> bool:
     return not isinstance(op, Gather) or op.indices.tensor is not None
 
 
+def _surely_starts(op: Loop) -> bool:
+    return bool(op.condition.scalar and op.trip_count.scalar)
+
+
+def _opaque_zero(b: Builder, again: Value, carried: Value) -> Value:
+    """A zero that OpenVINO cannot work out, since it comes from the data."""
+    return opaque_zero(b, carried if again.scalar is not None else again)
+
+
+def _self_dependent(op: Loop) -> set[Value]:
+    """The carried values whose next value depends on the present one."""
+    carried = op.body.inputs[: op.carried]
+    sources = {own: 1 << n for n, own in enumerate(carried)}  # one bit for each
+    for inner in op.body.ordered():
+        if bits := functools.reduce(operator.or_, (sources.get(x, 0) for x in inner.inputs), 0):
+            sources.update(dict.fromkeys(inner.outputs, bits))
+    pairs = zip(carried, op.body.outputs[1:], strict=False)
+    return {own for own, following in pairs if sources.get(following, 0) & sources[own]}
+
+
+@workaround(seen_in="2026.5", device="any")
+def make_carried_dims_dynamic(b: Builder) -> None:
+    """OpenVINO gives a Loop's output the sizes of the body's result, though after no trips it is the initial value."""
+    for op in b.graph:
+        if not isinstance(op, Loop) or _surely_starts(op):
+            continue
+        body, again = Builder(op.body), op.body.outputs[0]
+        body.origin, may_stay_idle = op.origin, not op.sliced or op.trip_count.known is None
+        self_dependent = _self_dependent(op)
+        for initial, own, result in zip(op.operands[: op.carried], op.body.inputs, op.body.results[1:], strict=False):
+            value, zero = result.inputs[0], None
+            # Equal sizes that have nothing to do with each other may part when the IR is reshaped.
+            is_unrelated = may_stay_idle and own not in self_dependent
+            for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
+                is_narrower = low(later) > low(first) or high(later) < high(first)
+                if (is_narrower or (is_unrelated and isinstance(later, int))) and not _was_made_dynamic(value, axis):
+                    zero = zero or _opaque_zero(body, again, own)
+                    value = with_dynamic_dim(body, value, axis, zero)
+                    op.body.set_input(result, 0, value)
+
+
+def _was_made_dynamic(value: Value, axis: int) -> bool:
+    """Also behind what `read_every_carried_value` adds."""
+    match value.producer:
+        case Select(Value(NotEqual(zero)), _, inner) | LogicalOr(Value(NotEqual(zero)), inner) if is_opaque_zero(zero):
+            value = inner
+    return has_dynamic_dim(value, axis)
+
+
+@workaround(seen_in="2026.5")
 def read_every_carried_value(b: Builder) -> None:
     """After no trips, the CPU runtime gives a stale output for a carried value that the Loop's body never reads."""
     for op in b.graph:
@@ -159,3 +173,34 @@ def read_every_carried_value(b: Builder) -> None:
                 value = result.inputs[0]
                 chosen = body.logical_or(never, value) if value.dtype == never.dtype else body.select(never, 0, value)
                 op.body.set_input(result, 0, chosen)
+
+
+@workaround(seen_in="2026.5")
+def keep_if_outputs_alive(b: Builder) -> None:
+    """The CPU runtime may free an If's dynamic output before it is read, when it resizes memory for later layers.
+
+    It keeps the inputs of a layer whose size depends on data, so such a layer, a Slice of everything, reads it first.
+    """
+    for op in [op for op in b.graph if isinstance(op, If)]:
+        b.origin = op.origin
+        for output in op.outputs:
+            uses = [
+                (reader, port) for reader, port in output.uses if not _needs_no_memory(reader) and not _holds(reader)
+            ]
+            if uses and output.rank and output.dtype != string:
+                whole = b.slices(output, range(output.rank), [0] * output.rank, b.shape_of(output))
+                for reader, port in uses:
+                    b.graph.set_input(reader, port, whole)
+
+
+def _holds(reader: Op) -> bool:
+    match reader:
+        case Slice(x, _, Value(ShapeOf(same))):
+            return x is same
+    return False
+
+
+def _needs_no_memory(reader: Op) -> bool:
+    """A model's output, unlike a body's, has memory of its own, unless the runtime computes it in another type."""
+    is_output = isinstance(reader, Result) and bool(reader.names)
+    return isinstance(reader, ShapeOf) or (is_output and reader.inputs[0].dtype in (f32, i32))

@@ -6,8 +6,8 @@ from mo.ir.op import Op
 from mo.ir.types import is_float
 from mo.ir.value import Value
 from mo.middle.match.constants import exponents, product_fits, with_constant
-from mo.middle.rules import rule
 from mo.middle.workarounds.barriers import fusion_barrier
+from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.convolution import AnyConvolution
 from mo.ops.elementwise import Add, Divide, Multiply, Subtract
@@ -28,7 +28,7 @@ def _link(op: Op) -> tuple[Value, Value | None] | None:
     return None
 
 
-@rule(Multiply, Divide, MatMul, AnyConvolution)
+@workaround(Multiply, Divide, MatMul, AnyConvolution, seen_in="2026.5", device="any")
 def block_fusion_of_extreme_factors(b: Builder, op: Op) -> Value | None:
     """Multiply(Multiply(x, 1e30), 1e20) -> Multiply(barrier(Multiply(x, 1e30)), 1e20)
 

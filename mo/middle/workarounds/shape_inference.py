@@ -9,8 +9,8 @@ import numpy as np
 from mo.ir.dims import high, low
 from mo.ir.types import INT_MAX, INT_MIN, i32, i64, is_float, is_static, string
 from mo.ir.value import Value
-from mo.middle.rules import rule
 from mo.middle.workarounds.cpu_kernels import with_spare_elements
+from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.detection import NonMaxSuppression
 from mo.ops.elementwise import Abs, Equal, Maximum, Negative, Pointwise
@@ -20,7 +20,7 @@ from mo.ops.reduction import ReduceMax, ReduceMean, ReduceMin
 from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
 
 
-@rule(Concat)
+@workaround(Concat, seen_in="2026.5", device="any")
 def fix_empty_concat(b: Builder, op: Concat) -> Value | None:
     """OpenVINO drops an empty part of a Concat even if it is empty along another axis, and so loses its length."""
     axis = op.axis % op.output.rank
@@ -35,7 +35,7 @@ def fix_empty_concat(b: Builder, op: Concat) -> Value | None:
     return b.reshape(part, [length if n == axis else b.dim(part, n) for n in range(part.rank)])
 
 
-@rule(Pointwise)
+@workaround(Pointwise, seen_in="2026.5", device="any")
 def fix_empty_constant_operand(b: Builder, op: Pointwise) -> Value | None:
     """Divide(x, empty) -> Slice(Divide(x, Pad(empty))), because OpenVINO reads a first element, and may crash."""
     port = next((n for n, x in enumerate(op.inputs) if 0 in x.shape and x.known is not None), None)
@@ -56,7 +56,7 @@ def _at_least_one(b: Builder, x: Value) -> Value:
     return b.pad(x, [0] * x.rank, b.cast(b.equal(b.shape_of(x), 0), i64), 1)
 
 
-@rule(ReduceMean, ReduceMax, ReduceMin)
+@workaround(ReduceMean, ReduceMax, ReduceMin, seen_in="2026.5")
 def fix_empty_reduction(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> Value | None:
     """Over no elements, the CPU runtime gives 0 for NaN, and the last finite float for infinity."""
     x = op.x
@@ -68,7 +68,7 @@ def fix_empty_reduction(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> V
     return b.select(b.equal(b.size_of(x), 0), neutral, b(op.replace(x=b.pad(x, [0] * x.rank, lacking))))
 
 
-@rule(NonMaxSuppression)
+@workaround(NonMaxSuppression, seen_in="2026.5")
 def fix_empty_nms(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
     """The CPU runtime crashes on boxes that are statically empty, so it gets one, which is not counted."""
     boxes, scores, *limits = op.inputs
@@ -78,7 +78,7 @@ def fix_empty_nms(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
     return [*kept, b.select(b.equal(b.size_of(scores), 0), 0, count)]
 
 
-@rule(Broadcast, MappedBroadcast)
+@workaround(Broadcast, MappedBroadcast, seen_in="2026.5")
 def fix_empty_broadcast(b: Builder, op: Broadcast | MappedBroadcast) -> Value | None:
     """Broadcast(empty) -> Reshape(empty), because the CPU runtime crashes while it compiles a static one."""
     if 0 not in op.x.shape or op.mode == "bidirectional" or not is_static(op.output.shape):
@@ -86,7 +86,7 @@ def fix_empty_broadcast(b: Builder, op: Broadcast | MappedBroadcast) -> Value | 
     return empty(b, op.target, op.x.dtype)
 
 
-@rule(Broadcast)
+@workaround(Broadcast, seen_in="2026.5", device="any")
 def keep_broadcast_empty(b: Builder, op: Broadcast) -> Value | None:
     """OpenVINO moves arithmetic ahead of a Broadcast whose axes are implied, and in doing so turns a size of 0 to 1."""
     result = op.output
@@ -97,13 +97,13 @@ def keep_broadcast_empty(b: Builder, op: Broadcast) -> Value | None:
     return b(MappedBroadcast(op.x, op.target, b.ints(range(result.rank - op.x.rank, result.rank))))
 
 
-@rule(Transpose)
+@workaround(Transpose, seen_in="2026.5", device="any")
 def fix_empty_transpose(b: Builder, op: Transpose) -> Value | None:
     """OpenVINO may turn a Transpose into a Reshape, in whose target a 0 stands for a size of the input."""
     return with_spare_elements(b, op, ports=(0,)) if 0 in op.x.shape and op.x.dtype != string else None
 
 
-@rule(Squeeze, Unsqueeze)
+@workaround(Squeeze, Unsqueeze, seen_in="2026.5", device="any")
 def fix_empty_squeeze(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
     """OpenVINO turns these into a Reshape with -1 for a dynamic size, which is undefined beside a size of 0."""
     if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None or op.x.dtype == string:
@@ -115,7 +115,7 @@ def fix_empty_squeeze(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
     return b.slices(longer, kept, [0] * len(kept), [-1] * len(kept))
 
 
-@rule(Split)
+@workaround(Split, seen_in="2026.5", device="any")
 def fix_empty_split(b: Builder, op: Split) -> tuple[Value, ...] | None:
     """OpenVINO rejects a Split of a dynamic size that is less than the number of parts, though 0 divides by any."""
     (axis,) = axes_of(op.axis, op.x.rank)
@@ -124,7 +124,7 @@ def fix_empty_split(b: Builder, op: Split) -> tuple[Value, ...] | None:
     return b.multi(VariadicSplit(op.x, op.axis, b.vector([b.div(b.dim(op.x, axis), op.num_splits)] * op.num_splits)))
 
 
-@rule(Slice)
+@workaround(Slice, seen_in="2026.5", device="any")
 def narrow_open_end(b: Builder, op: Slice) -> Value | None:
     """OpenVINO takes INT_MAX for "the end" only in i32. In i64 it infers a bound on the size, which may overflow."""
     stops = op.stop.ints or ()
@@ -133,7 +133,7 @@ def narrow_open_end(b: Builder, op: Slice) -> Value | None:
     return b(op.replace(**{name: b.cast(getattr(op, name), i32) for name in ("start", "stop", "step")}))
 
 
-@rule(Equal)
+@workaround(Equal, seen_in="2026.5", device="any")
 def decompose_equal_to_negative(b: Builder, op: Equal) -> Value | None:
     """OpenVINO holds that arithmetic on dynamic sizes is never negative, and decides an Equal by that."""
     for x, y in op.inputs, op.inputs[::-1]:
@@ -142,7 +142,7 @@ def decompose_equal_to_negative(b: Builder, op: Equal) -> Value | None:
     return None
 
 
-@rule(Abs)
+@workaround(Abs, seen_in="2026.5", device="any")
 def decompose_abs_of_vector(b: Builder, op: Abs) -> Value | None:
     """OpenVINO moves this one ahead of a Concat, for all its readers, and drops it after any arithmetic on sizes."""
     match op.x:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from mo.ir.types import string
 from mo.ir.value import Value
-from mo.middle.rules import rule
+from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.movement import Gather, WrappingGather
 from mo.ops.shape import Reshape, Transpose, View
 
 
-@rule(Gather)
+@workaround(Gather, seen_in="2026.5")
 def pad_single_row_string_table(b: Builder, op: Gather) -> Value | None:
     """Gather(one row of strings) -> Gather(two rows)
 
@@ -21,7 +21,7 @@ def pad_single_row_string_table(b: Builder, op: Gather) -> Value | None:
     return b(op.replace(x=b.concat([op.x, op.x], op.along())))
 
 
-@rule(View, Transpose)
+@workaround(View, Transpose, seen_in="2026.5")
 def rearrange_strings_by_gather(b: Builder, op: View | Transpose) -> Value | None:
     """View(strings) -> Gather(flattened strings, View(positions))
 

@@ -13,6 +13,7 @@ from mo.ir.value import Value
 from mo.middle.lower.pseudo_ops import evaluate_polynomial, widened
 from mo.middle.rules import apply_rules, rule
 from mo.middle.workarounds.barriers import fusion_barrier, source_of
+from mo.middle.workarounds.entry import workaround
 from mo.middle.workarounds.magnification import gains
 from mo.ops.activation import Clamp, Gelu, Relu, SoftPlus, Tanh
 from mo.ops.builder import Builder
@@ -31,6 +32,7 @@ _ERF_FIT = (
 )  # fmt: skip
 
 
+@workaround(seen_in="2026.5", whole_model=True)
 def refine_tails(b: Builder) -> None:
     """Works on the graph and all its bodies at once, because an error may be magnified in another of them."""
     magnified = _magnified(b.graph)

@@ -85,7 +85,7 @@ def check_model(
     saved = read_saved(Path(settings.reference), model.inputs, model.outputs) if settings.reference else []
     feeds = _feeds(model, None if model._preprocessing is None else options, settings, saved)
     bench = Bench(device, criteria, model.inputs, model.outputs, feeds, progress, [])
-    spans = Spans(model._graph, model._compress)
+    spans = Spans(model._legalized, model._compress)
     tolerance = criteria.tolerance(spans.tolerance)
 
     def oracle() -> Oracle:
@@ -108,7 +108,7 @@ def check_model(
     if verdict.culprit and not by_layer and not spans.is_smooth and not saved:
         by_layer = True  # only the layers can tell a near tie from a fault
         verdict = judge(runs := measure(model, by_layer), tolerance)
-    exact = criteria.tolerance(Spans(model._graph, False).tolerance)
+    exact = criteria.tolerance(Spans(model._legalized, False).tolerance)
     # A small fault can hide within what FP16 is allowed.
     suspect = any(row.reading.own and row.reading.own.exceeds(exact) for row in verdict.layers)
     if spans.rounds_weights and (verdict.culprit or suspect):
@@ -184,7 +184,7 @@ def _check_ir(xml: Path, options: Options, settings: Settings, progress: Progres
 def _check_test_case(xml: Path, options: Options, settings: Settings, progress: Progress) -> Report:
     """In format version 1, which has no mark, string constants end in a NUL that only our own reader removes."""
     model = read_model(xml)
-    values = (x for graph in model._graph.nested() for op in graph for x in op.outputs)
+    values = (x for graph in model._legalized.nested() for op in graph for x in op.outputs)
     has_strings = any(x.dtype == string and x.tensor is not None for x in values)
     if has_strings and not Device(settings.device, settings.precision).read(xml).has_rt_info("MO_format_version"):
         model.warnings.append(

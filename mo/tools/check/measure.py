@@ -56,11 +56,11 @@ class Layers:
 
     def __init__(self, model: Model, device: Device, criteria: Criteria) -> None:
         self._criteria = criteria
-        self._probes = find_probes(model._graph)
-        self._spans = Spans(model._graph, model._compress)
+        self._probes = find_probes(model._legalized)
+        self._spans = Spans(model._legalized, model._compress)
         self.probed = ProbedNetwork(model, self._probes, device)
         numbers = {probe.value: n for n, probe in enumerate(self._probes)}
-        self.of_outputs = [numbers[value] for value in model._graph.outputs]
+        self.of_outputs = [numbers[value] for value in model._legalized.outputs]
         self.tensors = list(dict.fromkeys(name for probe in self._probes for name, _ in probe.tensors))
 
     def wanted(self, tensors: Arrays, outputs: Sequence[tuple[str, np.ndarray]]) -> dict[int, list[_Wanted]]:

@@ -97,7 +97,7 @@ class ProbedNetwork:
 
     def __init__(self, model: Model, probes: Sequence[Probe], device: Device) -> None:
         self._device, self._count = device, len(probes)
-        graph = model._graph
+        graph = model._legalized
         numbers = {probe.value: n for n, probe in enumerate(probes)}
         self._inputs = {numbers[value]: k for k, value in enumerate(graph.inputs) if value in numbers}
         self._outputs = {numbers[value]: k for k, value in enumerate(graph.outputs)}

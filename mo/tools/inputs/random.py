@@ -44,7 +44,7 @@ def seeded_inputs(
 
     `options` are those that the model was converted with, if it has a source.
     """
-    graph, ports, given = model._graph, model.inputs, given or {}
+    graph, ports, given = model._legalized, model.inputs, given or {}
     if all(port.name in given for port in ports):
         return {port.name: given[port.name] for port in ports}
     shapes = workable_shapes(graph, {n: given[port.name].shape for n, port in enumerate(ports) if port.name in given})
@@ -72,7 +72,7 @@ def _expected_ranges(graph: Graph, shapes: Shapes, options: Options | None) -> l
     """For each input. Fusion hides an input's scale in a Convolution's weights, so those models are read unfused."""
     if options and options.optimize and any(isinstance(op, Convolution) for body in graph.nested() for op in body):
         settled = {n: static(shapes[x]) for n, x in enumerate(graph.inputs)}
-        graph = convert(options._replace(optimize=False))._graph
+        graph = convert(options._replace(optimize=False)).graph
         shapes = workable_shapes(graph, settled)
     return list(map(input_ranges(graph, shapes).get, graph.inputs))
 

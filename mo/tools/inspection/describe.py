@@ -72,7 +72,7 @@ def _of_ir(path: Path, options: Options) -> _Inspection:
     if flags := [name for name, _ in options.parameters if name != "input_model"]:
         raise OptionError(f"This model is IR already, so --{flags[0]} cannot apply.", "For new shapes, use mo reshape.")
     model = read_model(path)
-    graph = model._graph
+    graph = model._legalized
     facts = {
         "format": "OpenVINO IR",
         "signatures": [],
@@ -101,7 +101,7 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     is_guessed = any(entry.blank and entry.blank.affects_shapes for entry in last.plan.entries)
     typed = [first] if is_guessed else [first, last]
     shown = None if is_guessed else model
-    graph = shown._graph if shown else typed[-1].builder.graph
+    graph = shown._legalized if shown else typed[-1].builder.graph
     nodes = contents.with_bodies(first.needed, first.graph.library)
     ops = [node.op for node in nodes] + [first.graph.nodes[name].op for name in {x.ref.node for x in first.inputs}]
     untried = last.plan.blanks[sum(entry.blank is not None for entry in last.plan.entries) :]

@@ -93,7 +93,7 @@ class Reference:
     def _fed_tensors(self, model: Model, inputs: Sequence[boundary.Input]) -> list[TensorRef]:
         """The source tensor behind each input of the IR."""
         refs: list[TensorRef] = []
-        for parameter, steps in zip(model._graph.parameters, self._steps.inputs, strict=True):
+        for parameter, steps in zip(model._legalized.parameters, self._steps.inputs, strict=True):
             # An input that is converted to booleans has no source tensor of the type in which it is fed.
             own = [entry.ref for entry in inputs if entry.ref.node == parameter.origin and not entry.frozen]
             candidates = map(TensorRef.parse, steps.tensors) if steps.tensors else own

@@ -37,7 +37,7 @@ def write_report(
     The page replaces neither the model's files nor those in `read`.
     """
     if model is not None:
-        nodes = converted_nodes(model._graph)
+        nodes = converted_nodes(model._legalized)
     elif source is not None:
         nodes = source_nodes(source)
     else:

@@ -29,7 +29,7 @@ class Fp16Test(unittest.TestCase):
         model = convert(options)
         for got, want in zip(run_model(model, {"x0:0": x}), run_tensorflow(graph, outputs, {"x0:0": x}), strict=True):
             assert_same(got, want, 2e-2)
-        return write_ir(model._graph, "m", io.BytesIO(), io.BytesIO(), True, Progress()).compressed
+        return write_ir(model._legalized, "m", io.BytesIO(), io.BytesIO(), True, Progress()).compressed
 
     def test_the_large_weights_of_each_kind_of_layer(self):
         self.assertEqual(self.compressed(lambda x: tf.nn.softmax(tf.nn.relu(x @ W + W[0]) @ W2)), 2)

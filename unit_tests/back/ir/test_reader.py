@@ -68,7 +68,7 @@ class FolderTest(unittest.TestCase):
     def round_trip(self, model):
         first = model.save(self.folder / "first")
         again = mo.read_model(first)
-        verify(again._graph)
+        verify(again._legalized)
         second = again.save(self.folder / "second")
         self.assertEqual(*(described(ElementTree.parse(xml).getroot()) for xml in (first, second)))
         self.assertEqual(*(xml.with_suffix(".bin").stat().st_size // 64 for xml in (first, second)))
@@ -79,7 +79,7 @@ class FolderTest(unittest.TestCase):
 class RoundTripTest(FolderTest):
     def test_the_stored_file_opens(self):
         model = mo.read_model(STORED)
-        kinds = {type(op) for graph in model._graph.nested() for op in graph}
+        kinds = {type(op) for graph in model._legalized.nested() for op in graph}
         self.assertLessEqual({If, Loop}, kinds)
         again = self.round_trip(model)
         self.assertIn('name="decompression"', (self.folder / "second.xml").read_text())
@@ -111,7 +111,7 @@ class RoundTripTest(FolderTest):
         b = Builder()
         for array in arrays:
             b.result(b.const(array))
-        for value, array in zip(self.round_trip(as_model(b))._graph.outputs, arrays, strict=True):
+        for value, array in zip(self.round_trip(as_model(b))._legalized.outputs, arrays, strict=True):
             assert_same(value.tensor.array(), array, 0)
 
     def test_weights_stay_mapped_and_keep_their_precision(self):
@@ -120,7 +120,7 @@ class RoundTripTest(FolderTest):
             b = Builder()
             b.result(b.matmul(b.parameter("x", f32, [2, 64]), b.const(weights)))
             again = self.round_trip(as_model(b, compress))
-            (constant,) = (op for op in again._graph if isinstance(op, Const))
+            (constant,) = (op for op in again._legalized if isinstance(op, Const))
             (part,) = constant.tensor.stored()
             self.assertEqual((constant.output.dtype, part.dtype), (f32, stored))
             self.assertIsNotNone(mapped.locate(part.data))
@@ -137,7 +137,7 @@ class RoundTripTest(FolderTest):
         b.result(text, ["text:0"])
         b.graph.parameters[0].layout, b.graph.results[0].layout = "[N,W,C]", "[N,?,C]"
         b.graph.conversion_parameters = {"input": "x[1..8,?,3]", "scale": "<2>"}
-        graph = self.round_trip(as_model(b))._graph
+        graph = self.round_trip(as_model(b))._legalized
         self.assertEqual(str(graph.inputs[0].type), "f32[1..8,?,3]")
         self.assertEqual(
             (graph.results[0].layout, graph.conversion_parameters), ("[N,?,C]", b.graph.conversion_parameters)

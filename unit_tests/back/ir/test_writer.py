@@ -25,7 +25,7 @@ from unit_tests.utils.oracle import floats, run_model
 
 def written(b, compress=False):
     xml, weights = io.BytesIO(), io.BytesIO()
-    report = write_ir(as_model(b)._graph, "m", xml, weights, compress, Progress())
+    report = write_ir(as_model(b)._legalized, "m", xml, weights, compress, Progress())
     return ElementTree.fromstring(xml.getvalue()), weights.getvalue(), report
 
 

@@ -67,10 +67,10 @@ class ConversionTest(TfjsTest):
         self.check(shard_bytes=333, groups=3)
 
     def test_quantised_weights_are_ordinary_constants(self):
-        plain = sorted(type(op).__name__ for op in self.check()._graph.ordered())
+        plain = sorted(type(op).__name__ for op in self.check()._legalized.ordered())
         for kind in "uint8", "uint16", "float16":
             model = self.check(quantized={"kernel": kind, "picks": "uint8"}, shard_bytes=501)
-            self.assertEqual(sorted(type(op).__name__ for op in model._graph.ordered()), plain)
+            self.assertEqual(sorted(type(op).__name__ for op in model._legalized.ordered()), plain)
 
     def test_constants_in_functions(self):
         self.check(lambda x: tf.function(network, autograph=False)(x))

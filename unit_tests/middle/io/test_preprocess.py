@@ -41,7 +41,7 @@ class PreprocessTest(unittest.TestCase):
         """Fed `fed`, the IR gives the cubes of `seen`. So does TensorFlow, through the model's record of its steps."""
         graph, outputs = source(function, like or seen, shapes)
         model = mo.convert_model(graph.as_graph_def(), output=outputs, **flags)
-        verify(model._graph)
+        verify(model._legalized)
         arrays = {f"x{i}:0": array for i, array in enumerate(fed)}
         results = run_model(model, arrays)
         record, feed = model._preprocessing, {}
@@ -150,7 +150,7 @@ class PreprocessTest(unittest.TestCase):
         graph, _ = source(cubes, [IMAGE])
         flags = {"input_model": graph.as_graph_def(), "mean_values": MEAN, "layout": "x0(nhwc->nchw),y0(nhwc->nchw)"}
         model = convert(parse_options(flags)._replace(optimize=False))
-        holders = {name: op.type_name for op in model._graph for value in op.outputs for name in value.names}
+        holders = {name: op.type_name for op in model._legalized for value in op.outputs for name in value.names}
         self.assertEqual((holders["x0:0"], holders["y0:0"]), ("Subtract", "Multiply"))
         assert_same(run_model(model, {"x0:0": nchw(IMAGE)})[0], nchw(cubes(IMAGE - MEAN)[0]))
 

@@ -68,7 +68,7 @@ class RenamingTest(unittest.TestCase):
         self.assertEqual([found[name] for name in ("inner", "inner_1", "q")], ["Parameter", "Subtract", "Negative"])
         holders = [op for op in model.to_openvino().get_ops() if "inner:0" in op.output(0).get_names()]
         self.assertEqual({op.get_type_name() for op in holders}, {"Relu", "Result"})
-        self.assertIn("inner:0", [name for op in model._graph for value in op.outputs for name in value.names])
+        self.assertIn("inner:0", [name for op in model._legalized for value in op.outputs for name in value.names])
 
     def test_an_alias_yields(self):
         first, alias = renamed().outputs[1].names

@@ -12,7 +12,7 @@ def noise(x, shape=None):
 def kinds(function, optimize=True):
     graph, outputs = build_graph(function, [floats(3, 4)], [[None, 4]])
     model = convert(Options(graph.as_graph_def(), outputs=tuple(outputs), optimize=optimize))
-    return {op.type_name for op in model._graph if op.inputs} - {"Result"}
+    return {op.type_name for op in model._legalized if op.inputs} - {"Result"}
 
 
 FORMULAS = [

@@ -8,7 +8,7 @@ from mo.ir.types import f32, i64
 from mo.middle.rules import apply_rules, rule, rules_of
 from mo.middle.simplify import folding
 from mo.middle.simplify.cse import eliminate_common_subexpressions
-from mo.middle.workarounds.cpu_kernels import warn_of_wide_integers
+from mo.middle.workarounds.warnings import warn_of_wide_integers
 from mo.ops.activation import Relu
 from mo.ops.builder import Builder
 from unit_tests.utils.graphs import rewritten

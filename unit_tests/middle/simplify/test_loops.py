@@ -162,7 +162,7 @@ class RecurrentTest(FusionTest):
 class LoopFormTest(FusionTest):
     def loop(self, function, *arrays, also=()):
         model = self.check(function, *arrays, also=also, modes=[DYNAMIC])
-        (loop,) = [op for op in model._graph if isinstance(op, Loop)]
+        (loop,) = [op for op in model._legalized if isinstance(op, Loop)]
         return loop, [op.type_name for op in loop.body if op.inputs and op.outputs], op_counts(model)
 
     @both_dialects

@@ -29,7 +29,7 @@ def spelt_softplus(x):
 def converted(function, x, shape=None, **options):
     graph, names = build_graph(function, [x], [shape or x.shape])
     model = convert(Options(graph.as_graph_def(), outputs=tuple(names), **options))
-    verify(model._graph)
+    verify(model._legalized)
     return model, run_tensorflow(graph, names, {"x0:0": x})
 
 
@@ -147,6 +147,6 @@ class TailsTest(OracleTest):
 
     def test_applies_once(self):
         model, _ = converted(lambda x: [1 / f(x) for f in (softplus, spelt_softplus, tf.math.erf, tf.nn.gelu)], TAIL)
-        before = list(model._graph)
-        refine_tails(Builder(model._graph))
-        self.assertEqual(list(model._graph), before)
+        before = list(model._legalized)
+        refine_tails(Builder(model._legalized))
+        self.assertEqual(list(model._legalized), before)

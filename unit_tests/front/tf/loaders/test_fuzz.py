@@ -86,7 +86,7 @@ def damage_a_node(graph, rng):
 
 
 def convert_and_write(data):
-    write_ir(convert(Options(data))._graph, "model", io.BytesIO(), io.BytesIO(), True, Progress())
+    write_ir(convert(Options(data))._legalized, "model", io.BytesIO(), io.BytesIO(), True, Progress())
 
 
 class FuzzTest(unittest.TestCase):

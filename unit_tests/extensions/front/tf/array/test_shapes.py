@@ -84,4 +84,4 @@ class ShapesTest(OracleTest):
             return split, tf.reshape(split, tf.concat([tf.shape(x)[:-1], [-1]], 0))
 
         model = self.check(heads, floats(2, 3, 8), dynamic=[[None, None, 8]], modes=[DYNAMIC])
-        self.assertEqual([str(y.type) for y in model._graph.outputs], ["f32[?,2,?,4]", "f32[?,?,8]"])
+        self.assertEqual([str(y.type) for y in model._legalized.outputs], ["f32[?,2,?,4]", "f32[?,?,8]"])

@@ -60,5 +60,5 @@ class SlicingTest(OracleTest):
 
     def test_one_size_of_a_shape_is_one_gather(self):
         model = self.check(lambda x: tf.shape(x)[1], floats(2, 3), modes=[DYNAMIC])
-        gather = model._graph.outputs[0].producer
+        gather = model._legalized.outputs[0].producer
         self.assertEqual([gather.type_name, gather.x.producer.type_name], ["Gather", "ShapeOf"])

@@ -50,4 +50,4 @@ class ResizingTest(OracleTest):
             return [nearest(x, tf.shape(x)[1:3] * factor) for factor in (2, 3)]
 
         model = self.check(upsample, numbered(7, 11), also=[[numbered(41, 97)]], modes=[DYNAMIC], tolerance=0)
-        self.assertEqual(sum(op.type_name == "Interpolate" for op in model._graph.ordered()), 6)
+        self.assertEqual(sum(op.type_name == "Interpolate" for op in model._legalized.ordered()), 6)

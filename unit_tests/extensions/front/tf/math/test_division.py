@@ -27,7 +27,7 @@ class DivisionTest(OracleTest):
 
     def test_sizes_need_one_op(self):
         model = self.check(lambda x: tf.shape(x)[0] // 2, floats(7), modes=[DYNAMIC])
-        self.assertEqual(sum(isinstance(op, Divide) for op in model._graph), 1)
+        self.assertEqual(sum(isinstance(op, Divide) for op in model._legalized), 1)
         self.check(lambda x: apply(QUOTIENTS + REMAINDERS, -tf.shape(x), 4), floats(7, 8, 1))
 
     @covers("RealDiv", "Reciprocal", "Inv", "DivNoNan", "Xdivy")

@@ -52,7 +52,7 @@ class EinsumTest(OracleTest):
         weights = floats(4, 5, 6)
         for equation, x in ("abc,cde->abde", floats(2, 3, 4)), ("abcd,cde->abe", floats(2, 3, 4, 5)):
             model = self.check(functools.partial(lambda e, x: einsum(e, x, weights), equation), x)
-            ops = [op for op in model._graph if not isinstance(op, Const | Parameter | Result)]
+            ops = [op for op in model._legalized if not isinstance(op, Const | Parameter | Result)]
             self.assertEqual(sorted(op.type_name for op in ops), ["MatMul", "Reshape"])
             self.assertEqual([op.b.rank for op in ops if isinstance(op, MatMul)], [2])
 

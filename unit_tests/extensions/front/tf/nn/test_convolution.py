@@ -14,7 +14,7 @@ ONES = [1, 1, 1, 1]
 
 
 def layers(model):
-    return [op.type_name for op in model._graph.ordered()]
+    return [op.type_name for op in model._legalized.ordered()]
 
 
 class BiasTest(OracleTest):

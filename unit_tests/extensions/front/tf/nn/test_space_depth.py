@@ -64,7 +64,7 @@ class BatchBlocksTest(OracleTest):
             return pooled(tf.batch_to_space(batched, [2, 3], [[1, 0], [2, 1]]))
 
         model = self.check(function, floats(2, 5, 7, 4))
-        self.assertEqual([op.type_name for op in model._graph.ordered()].count("Transpose"), 2)
+        self.assertEqual([op.type_name for op in model._legalized.ordered()].count("Transpose"), 2)
 
     @covers("SpaceToBatch", "BatchToSpace")
     def test_square_blocks(self):

@@ -77,7 +77,7 @@ class FakeQuantTest(OracleTest):
         layers = [op.get_rt_info() for op in compile_model(model).get_runtime_model().get_ops()]
         found = [info["runtimePrecision"].astype(str) for info in layers if info["layerType"] == "Convolution"]
         self.assertEqual(found, ["u8", "u8"])
-        self.assertEqual(sum(op.type_name == "Transpose" for op in model._graph), 3)
+        self.assertEqual(sum(op.type_name == "Transpose" for op in model._legalized), 3)
 
 
 class QuantizeAndDequantizeTest(OracleTest):
@@ -124,4 +124,4 @@ class QuantizeAndDequantizeTest(OracleTest):
             return [raw.QuantizeAndDequantizeV2(narrow_range=n, **form) @ weights for n in (False, True)]
 
         model = self.check(function, WITH_TIES.reshape(-1, 3), modes=[STATIC])
-        self.assertIn("FakeQuantize", {op.type_name for op in model._graph})
+        self.assertIn("FakeQuantize", {op.type_name for op in model._legalized})

@@ -1,0 +1,41 @@
+"""Turns an optimised graph, which is true for any runtime, into one that a release of OpenVINO computes correctly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mo.ir.graph import Graph
+from mo.middle.io.ports import separate_ports
+from mo.middle.lower import pseudo_ops
+from mo.middle.lower.fake_quantize import lower_fake_quantization
+from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
+from mo.middle.workarounds import table
+from mo.middle.workarounds.entry import Workaround
+from mo.middle.workarounds.warnings import warn_of_wide_integers
+from mo.ops.builder import Builder
+from mo.progress import Progress
+from mo.target import Target
+
+
+def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progress) -> Graph:
+    """A copy of `graph` for `target`. A graph that was read from IR, and so is legal already, gains nothing."""
+    steps: list[Pass] = [
+        in_every_graph(lambda b: lower_fake_quantization(b, target.fast_int8)),
+        *_workarounds(table.BEFORE_LOWERING, target),
+        in_every_graph(rule_pass(rules_of(pseudo_ops))),
+        separate_ports,
+        *_workarounds(table.AFTER_LOWERING, target),
+        in_every_graph(warn_of_wide_integers),
+    ]
+    copy = graph.duplicate()
+    for step in progress.over("Legalising", steps):
+        step(Builder(copy, warnings))
+    return copy
+
+
+def _workarounds(entries: Sequence[Workaround], target: Target) -> list[Pass]:
+    """The rules run together until none fits, and then the passes one by one."""
+    needed = [entry for entry in entries if entry.applies_to(target)]
+    rules = [Rule(entry.roots, entry.rewrite) for entry in needed if entry.roots]
+    passes = [x.rewrite if x.whole_model else in_every_graph(x.rewrite) for x in needed if not x.roots]
+    return [in_every_graph(rule_pass(rules)), *passes] if rules else passes

@@ -1,0 +1,1 @@
+"""Work-arounds that only earlier releases of OpenVINO need."""

@@ -1,0 +1,43 @@
+"""Every work-around, in the order in which it runs. Within a module, that is the order in which they are written."""
+
+from __future__ import annotations
+
+from types import ModuleType
+
+from mo.middle.workarounds import (
+    attention,
+    constant_folding,
+    cpu_kernels,
+    cpu_speed,
+    fusions,
+    loops,
+    old_releases,
+    op_semantics,
+    scale_factors,
+    shape_inference,
+    strings,
+    tails,
+)
+from mo.middle.workarounds.entry import Workaround
+
+
+def _entries(*modules: ModuleType) -> tuple[Workaround, ...]:
+    members = ((module, x) for module in modules for x in vars(module).values() if isinstance(x, Workaround))
+    return tuple(x for module, x in members if x.rewrite.__module__ == module.__name__)
+
+
+BEFORE_LOWERING = _entries(tails)  # these may emit pseudo-ops
+AFTER_LOWERING = _entries(
+    op_semantics,
+    cpu_speed,
+    cpu_kernels,
+    fusions,
+    shape_inference,
+    attention,
+    scale_factors,
+    strings,
+    old_releases,
+    loops,
+    constant_folding,
+)
+WORKAROUNDS = BEFORE_LOWERING + AFTER_LOWERING
