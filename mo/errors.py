@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Self
 
 INSTALL_CHECK_EXTRA = 'Install it, from mo\'s source folder: pip install ".[check]".'  # private
+CUT_IT_OFF = "Cut it off with --input or --output."  # private
 
 
 class ConversionError(Exception):

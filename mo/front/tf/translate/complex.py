@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mo.errors import UnsupportedError
+from mo.errors import CUT_IT_OFF, UnsupportedError
 from mo.front.tf.translate.handles import Composite
 from mo.ir.tensor import Elementwise
 from mo.ir.types import DType
@@ -40,5 +40,5 @@ def paired(b: Builder, item: Any) -> Any:
     if not isinstance(item, Value) or item.dtype.kind != "c":
         return item
     if item.tensor is None:
-        raise UnsupportedError("it is not supported for complex numbers.", "Cut it off with --input or --output.")
+        raise UnsupportedError("it is not supported for complex numbers.", CUT_IT_OFF)
     return Complex(*(b.const(Elementwise(part, part_type(item.dtype), [item.tensor])) for part in (np.real, np.imag)))

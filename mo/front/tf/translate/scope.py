@@ -6,7 +6,7 @@ import copy
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from mo.errors import ConversionError, ModelError, UnsupportedError
+from mo.errors import CUT_IT_OFF, ConversionError, ModelError, UnsupportedError
 from mo.front.extractor import FrontExtractorOp, Registry
 from mo.front.tf.control_flow.structure import schedule
 from mo.front.tf.extractors.utils import converting
@@ -26,7 +26,6 @@ MAX_NESTING = 40  # of loops and branches
 # What an extractor raises when a node's inputs or attributes are not what its op promises.
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, MemoryError)
 _ONLY_FED = ("Placeholder", "PlaceholderV2")
-_CUT_IT_OFF = "Cut it off with --input or --output."
 
 
 class Scope:
@@ -79,7 +78,7 @@ class Scope:
         node = self.graph.nodes[ref.node]
         error: ConversionError = ModelError(f"it has no output {ref.port}.")
         if ref.port < (node.output_count() or 0):
-            error = UnsupportedError(f"its output {ref.port} is not supported.", _CUT_IT_OFF)
+            error = UnsupportedError(f"its output {ref.port} is not supported.", CUT_IT_OFF)
         return Failure(error.at(self.prefix + node.name, node.op))
 
     def read(self, resource: Resource) -> Any:
@@ -176,7 +175,7 @@ class Scope:
 
 def _unsupported_inputs(arguments: Sequence[Any]) -> UnsupportedError:
     kinds = ", ".join(str(x.type) if isinstance(x, Value) else type(x).__name__ for x in arguments)
-    return UnsupportedError(f"it is not supported on these inputs: {kinds}.", _CUT_IT_OFF)
+    return UnsupportedError(f"it is not supported on these inputs: {kinds}.", CUT_IT_OFF)
 
 
 def _check_input_count(node: SourceNode) -> None:
