@@ -4,9 +4,9 @@ import itertools
 
 import tensorflow as tf
 
-from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import floats
+from unit_tests.utils.workarounds import WorkaroundTest
 
 
 def swapped(x):

@@ -3,8 +3,8 @@
 import numpy as np
 import tensorflow as tf
 
-from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.oracle import assert_same, floats, run_model
+from unit_tests.utils.workarounds import WorkaroundTest
 
 
 class ConstantFoldingTest(WorkaroundTest):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from unit_tests.utils.faults import WorkaroundTest
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import floats
+from unit_tests.utils.workarounds import WorkaroundTest
 
 
 class ScaleFaultsTest(WorkaroundTest):

@@ -3,13 +3,15 @@
 import numpy as np
 import tensorflow as tf
 
-from unit_tests.utils.faults import WorkaroundTest
+from mo.middle.workarounds import strings
 from unit_tests.utils.oracle import assert_same, run_model
+from unit_tests.utils.workarounds import WorkaroundTest, regression_test_of
 
 WORDS = np.array([b"a", b"", b"bc"], object)
 
 
 class StringFaultsTest(WorkaroundTest):
+    @regression_test_of(strings.pad_single_row_string_table)
     def test_a_table_of_one_row(self):
         self.check(lambda index: tf.strings.length(tf.gather(WORDS[2:], index)), 0)
 
