@@ -9,7 +9,8 @@ import numpy as np
 from mo.ir.dims import Dim, product
 from mo.ir.types import f32, static
 from mo.ir.value import Value
-from mo.middle.match.constants import along_channels, as_transpose, with_constant
+from mo.middle.match.constants import along_channels, with_constant
+from mo.middle.match.transposes import as_transpose
 from mo.middle.rules import rule
 from mo.ops.blocks import BatchToSpace, SpaceToBatch
 from mo.ops.builder import Builder

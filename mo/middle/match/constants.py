@@ -7,10 +7,9 @@ import math
 import numpy as np
 
 from mo.ir.op import Op
-from mo.ir.types import Permutation
 from mo.ir.value import Value
 from mo.ops.elementwise import Add, Binary, Multiply
-from mo.ops.shape import Broadcast, Transpose
+from mo.ops.shape import Broadcast
 from mo.ops.shape_agnostic import shape_agnostic
 
 _WIDEST_EXPONENT = 110  # of f32's 126, which leaves room for the smaller elements of a constant
@@ -69,11 +68,3 @@ def along_channels(constant: Value, value: Value, axis: int) -> bool:
         return False
     sizes = (1,) * (value.rank - constant.rank) + constant.shape
     return all(size == 1 or (i == axis and size == value.shape[i]) for i, size in enumerate(sizes))
-
-
-def as_transpose(value: Value) -> tuple[Value, Permutation] | None:
-    """The data and the order, if `value` is a Transpose by a constant order."""
-    match value:
-        case Value(Transpose(stored, Value(ints=tuple(order)))):
-            return stored, order
-    return None

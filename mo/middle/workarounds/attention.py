@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mo.ir.op import Op
 from mo.ir.value import Value
-from mo.middle.match.constants import as_transpose
+from mo.middle.match.transposes import as_transpose
 from mo.middle.workarounds.barriers import fusion_barrier, has_barrier, start_of_chain
 from mo.middle.workarounds.entry import workaround
 from mo.ops.activation import Softmax

@@ -6,7 +6,7 @@ from mo.ir.dims import low
 from mo.ir.op import Op
 from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
 from mo.ir.value import Value
-from mo.middle.match.constants import as_transpose
+from mo.middle.match.transposes import as_transpose
 from mo.middle.workarounds.barriers import fusion_barrier, has_barrier, source_of, start_of_chain
 from mo.middle.workarounds.entry import workaround
 from mo.ops.activation import PRelu, Relu

@@ -12,8 +12,9 @@ from mo.ir.types import f32, static
 from mo.ir.value import Value
 from mo.middle.fuse.rnn import cells
 from mo.middle.fuse.rnn.masks import Mask, Schedule, schedule
-from mo.middle.match.constants import as_transpose, is_zeros
+from mo.middle.match.constants import is_zeros
 from mo.middle.match.loop_parts import Carried, LoopParts
+from mo.middle.match.transposes import as_transpose
 from mo.middle.rules import rule
 from mo.middle.simplify.folding import unreversed
 from mo.ops.builder import Builder
