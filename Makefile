@@ -5,7 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BENCH_VENV ?= build/bench-venv
 PACKAGING := requirements.txt setup.cfg setup.py pyproject.toml
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-fast lint bench
 
 # CI=true keeps OpenVINO's usage reports off.
 demo: $(VENV)/.demo
@@ -14,6 +14,9 @@ demo: $(VENV)/.demo
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest --quiet --numprocesses $(JOBS) --dist worksteal --durations 10
+
+test-fast: $(VENV)/.test
+	$(BIN)/python -m pytest --quiet --numprocesses $(JOBS) --dist worksteal --without-tensorflow
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -31,6 +34,10 @@ $(VENV)/pyvenv.cfg $(BENCH_VENV)/pyvenv.cfg:
 
 $(VENV)/.demo: $(PACKAGING) | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable . openvino
+	touch $@
+
+$(VENV)/.test: $(PACKAGING) | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable ".[test]"
 	touch $@
 
 $(VENV)/.dev: $(PACKAGING) | $(VENV)/pyvenv.cfg

@@ -14,16 +14,23 @@ from .trials import Source, Trial
 
 class FuzzingTest(unittest.TestCase):
     def assert_clean(self, start):
-        command = [sys.executable, "-m", "unit_tests.fuzzing", "--start", str(start), "--count", "150", "--jobs", "2"]
+        """One shard, so that the test runner can spread the seeds over its workers."""
+        command = [sys.executable, "-m", "unit_tests.fuzzing", "--start", str(start), "--count", "75"]
         run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
 
-        self.assertIn("150 graphs, 0 failed", run.stdout, run.stderr[-2000:])
+        self.assertIn("75 graphs, 0 failed", run.stdout, run.stderr[-2000:])
 
-    def test_random_graphs_give_tensorflows_answers(self):
+    def test_the_first_random_graphs(self):
         self.assert_clean(0)
 
-    def test_idioms_give_tensorflows_answers(self):
+    def test_the_next_random_graphs(self):
+        self.assert_clean(75)
+
+    def test_the_first_idioms(self):
         self.assert_clean(FIRST_IDIOM_SEED)
+
+    def test_the_next_idioms(self):
+        self.assert_clean(FIRST_IDIOM_SEED + 75)
 
     def test_a_wrong_answer_is_noticed(self):
         program, (trial, _) = draw(0)

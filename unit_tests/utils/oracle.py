@@ -5,11 +5,11 @@ import unittest
 
 import numpy as np
 import openvino as ov
-import tensorflow as tf
 
 from mo.convert import convert
 from mo.errors import ConversionError
 from mo.ir.dims import bounds
+from mo.ir.types import bfloat16
 from mo.ir.verify import verify
 from mo.ops import const
 from mo.options import Options
@@ -41,6 +41,8 @@ def as_array(value):
 
 def build_graph(function, arrays, shapes):
     """A graph of `function`, and its outputs' names. Inputs are x0, x1, ...; one whose shape is CONSTANT is a Const."""
+    import tensorflow as tf  # here, so that tests without it can use the rest of this module
+
     with tf.Graph().as_default() as graph:
         inputs = [
             tf.constant(array, name=f"x{i}")
@@ -53,6 +55,8 @@ def build_graph(function, arrays, shapes):
 
 
 def run_tensorflow(graph, outputs, feed):
+    import tensorflow as tf
+
     config = tf.compat.v1.ConfigProto()
     config.graph_options.rewrite_options.disable_meta_optimizer = True
     with tf.compat.v1.Session(graph=graph, config=config) as session:
@@ -84,11 +88,7 @@ def run_compiled(compiled, feed):
 def _array(tensor):
     if tensor.element_type == ov.Type.string:
         return string_array(tensor)
-    return (
-        tensor.data.copy().view(tf.bfloat16.as_numpy_dtype)
-        if tensor.element_type == ov.Type.bf16
-        else tensor.data.copy()
-    )
+    return tensor.data.copy().view(bfloat16()) if tensor.element_type == ov.Type.bf16 else tensor.data.copy()
 
 
 def run_model(model, feed):
@@ -116,6 +116,12 @@ def assert_shapes_inferred(model, results):
         limits = list(map(bounds, value.shape))
         fits = len(limits) == result.ndim and all(a <= n <= b for (a, b), n in zip(limits, result.shape, strict=True))
         assert fits, f"inferred {value.type}, but the run gave {result.shape}"
+
+
+def _folded_outputs(model):
+    """The outputs of a model that is nothing but constants, which is not worth compiling."""
+    outputs = model._legalized.outputs
+    return [x.tensor.array() for x in outputs] if all(x.tensor is not None for x in outputs) else None
 
 
 def covers(*ops):
@@ -152,19 +158,22 @@ class OracleTest(unittest.TestCase):
             CONSTANT: [CONSTANT] * len(arrays),
         }
         feeds = [{f"x{i}:0": as_array(array) for i, array in enumerate(given)} for given in [arrays, *also]]
-        reference, names = build_graph(twin or function, arrays, shapes[DYNAMIC if DYNAMIC in modes else STATIC])
+        reference_mode = DYNAMIC if DYNAMIC in modes else STATIC
+        reference, names = build_graph(twin or function, arrays, shapes[reference_mode])
         answers = [run_tensorflow(reference, names, feed) for feed in feeds]
         models = []
         for mode in modes:
-            graph, outputs = build_graph(function, arrays, shapes[mode])
+            is_built = mode == reference_mode and not twin
+            graph, outputs = (reference, names) if is_built else build_graph(function, arrays, shapes[mode])
             graph_def = graph.as_graph_def()
             if edit:
                 edit(graph_def)
             models.append(model := convert(Options(graph_def, outputs=tuple(outputs))))
             verify(model._legalized)
-            compiled = compile_model(model)
+            constants = _folded_outputs(model)
+            compiled = None if constants else compile_model(model)
             for feed, answer in list(zip(feeds, answers, strict=True))[: None if mode == DYNAMIC else 1]:
-                results = run_compiled(compiled, feed)
+                results = constants or run_compiled(compiled, feed)
                 for name, got, want in zip(outputs, results, answer, strict=True):
                     assert_same(got, want, tolerance, f"{name} with {mode} inputs")
                 assert_shapes_inferred(model, results)
