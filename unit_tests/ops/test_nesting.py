@@ -20,7 +20,7 @@ class NestingTest(unittest.TestCase):
     def answers(self, outputs, *counts):
         for output in outputs:
             self.b.result(output)
-        copy_swapped_carried_values(self.b)
+        copy_swapped_carried_values.rewrite(self.b)
         verify(self.b.graph)
         model = as_model(self.b)
         return [[y.tolist() for y in run_model(model, {"x": np.float32([1, 2]), "n": np.int64(n)})] for n in counts]
