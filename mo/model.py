@@ -160,6 +160,7 @@ class Model:
             graph = read_ir(xml)
         sources.check_unchanged()  # or the two files might be of different models
         self._graph = self._legalized = graph
+        self._target = Target.recorded_in(graph.conversion_parameters)
         self._sources, self._xml, self._reshapes = sources, xml.absolute(), ()
 
     def to_openvino(self) -> Any:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from mo.errors import OptionError
 from mo.options import grammar, inputs, per_port
 from mo.options.grammar import parse_bool, parse_names, parse_text
+from mo.target import parse_version
 
 
 class Flag(NamedTuple):
@@ -103,6 +104,9 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
              only="command"),
         Flag("output_model", parse_text, "PATH", "the .xml file, or a folder for it", era=0, only="command"),
         Flag("compress_to_fp16", help="store weights as FP16 (default: on)"),
+        Flag("openvino_version", parse_version, "YEAR.N", "the oldest OpenVINO that must run the IR, from 2023.3 on",
+             era=0),
+        Flag("disable_workarounds", parse_names, "NAME,...", "leave out these work-arounds for OpenVINO bugs", era=0),
         Flag("check", help="then compare the IR's outputs with TensorFlow's", era=0, only="command"),
     ),
     "messages": (

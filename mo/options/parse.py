@@ -13,14 +13,14 @@ from mo.errors import OptionError, suggestion
 from mo.options.flags import FLAGS, Flag
 from mo.options.options import InputSpec, LayoutSpec, Options
 from mo.options.per_port import join_layouts
-from mo.target import Target
+from mo.target import Target, version_text
 
 MODEL_FLAGS = ("input_model", "saved_model_dir", "input_meta_graph")
 _PATH_FLAGS = (*MODEL_FLAGS, "input_checkpoint", "extensions")
 _RECORDED = (
     *_PATH_FLAGS, "saved_model_tags", "signature", "input", "input_shape", "batch", "freeze_placeholder_with_value",
     "output", "static_shape", "layout", "source_layout", "target_layout", "reverse_input_channels", "mean_values",
-    "scale_values", "scale", "fast_int8", "input_names", "output_names",
+    "scale_values", "scale", "fast_int8", "input_names", "output_names", "openvino_version", "disable_workarounds",
 )  # fmt: skip
 _AXES_NOTE = "Unlike Model Optimizer 2021, mo keeps the model's order of axes. For NCHW, pass --layout 'nhwc->nchw'."
 
@@ -42,6 +42,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
     inputs = _inputs(values)
     named = tuple(spec for spec in inputs if spec.name)
     unnamed = [spec for spec in inputs if not spec.name]
+    parameters = tuple((name, _record(name, given[name])) for name in _RECORDED if _is_on(values.get(name)))
     return Options(
         models[0],
         inputs=named,
@@ -54,7 +55,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
         input_types=tuple(spec.dtype for spec in unnamed) if any(spec.dtype is not None for spec in unnamed) else (),
         frozen=_frozen(values.get("freeze_placeholder_with_value", ()), named),
         batch=values.get("batch"),
-        target=Target(fast_int8=values.get("fast_int8", False)),
+        target=Target.recorded_in(dict(parameters)),
         static_shape=values.get("static_shape", False),
         extensions=values.get("extensions", ()),
         mean_values=values.get("mean_values", ()),
@@ -67,7 +68,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
         input_names=values.get("input_names", ()),
         output_names=values.get("output_names", ()),
         notes=_notes(values),
-        parameters=tuple((name, _record(name, given[name])) for name in _RECORDED if _is_on(values.get(name))),
+        parameters=parameters,
     )
 
 
@@ -162,6 +163,8 @@ def _notes(values: Mapping[str, Any]) -> tuple[str, ...]:
         notes.append("--disable_nhwc_to_nchw has no effect: the model's order of axes is always kept.")
     elif any(flag.era == 2021 for flag in flags) and not _layouts(values):
         notes.append(_AXES_NOTE)
+    if disabled := values.get("disable_workarounds"):
+        notes.append(f"--disable_workarounds leaves out {', '.join(disabled)}, so OpenVINO may fail or be wrong.")
     if 0 < values.get("scale", 1) < 1:
         notes.append(f"--scale divides, so {values['scale']} makes the inputs larger.")
     return tuple(notes)
@@ -173,6 +176,10 @@ def _record(name: str, given: Any) -> str:
         return ",".join(_record("input_model", item) for item in FLAGS[name].read(given))
     if name in _PATH_FLAGS:
         return PurePath(os.path.abspath(given)).name if isinstance(given, str | os.PathLike) else type(given).__name__
+    if name == "openvino_version":
+        return version_text(FLAGS[name].read(given))
+    if name == "disable_workarounds":
+        return ",".join(FLAGS[name].read(given))
     if FLAGS[name].is_switch:
         return "True"
     return given if isinstance(given, str) else _plain(FLAGS[name].read(given))
