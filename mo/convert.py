@@ -17,6 +17,7 @@ from mo.middle.io.preprocess import preprocess
 from mo.middle.io.renaming import rename_ports
 from mo.middle.legalize import legalize
 from mo.middle.passes import optimize
+from mo.middle.workarounds.releases import check_disabled
 from mo.model import Model
 from mo.ops.builder import Builder
 from mo.options import Options
@@ -28,6 +29,7 @@ from mo.progress import Progress, progress_display
 
 def convert(options: Options, progress: Progress | None = None) -> Model:
     progress = progress or Progress()
+    check_disabled(options.target)
     with _collector_paused(), recording() as sources:
         registry, rules = plugins.load_plugins(options.extensions)
         source = load(options)
