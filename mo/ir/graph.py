@@ -3,32 +3,46 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
+import networkx as nx
+
+from mo.errors import ConversionError
+from mo.ir.adjacency import Adjacency, Dependencies, in_edges, out_edges, refuse_edit
 from mo.ir.op import Op
 from mo.ir.value import Value
 
 
-class Graph:
-    """A set of ops. The edges are each op's inputs and each value's uses.
+class Graph(nx.MultiDiGraph):
+    """The nodes are ops. The edge (producer, consumer, input port) has the data {"value": Value}.
 
-    A constant joins the graph when it is first read, so the many that folding consumes cost nothing.
+    The edges are stored once, in `Op.inputs` and `Value.uses`, and networkx reads them through views.
+    A constant joins the graph when it gets a consumer, so the many that folding consumes cost nothing.
     """
 
+    frozen = True  # for nx.is_frozen
+    add_node = add_nodes_from = add_edge = add_edges_from = add_weighted_edges_from = update = refuse_edit
+    remove_node = remove_nodes_from = remove_edge = remove_edges_from = clear = clear_edges = refuse_edit
+
     def __init__(self) -> None:
-        self._ops: dict[Op, None] = {}
+        super().__init__()
+        # These four are private to networkx, which is why requirements.txt bounds its version.
+        self._node: dict[Op, dict[str, Any]] = {}
+        self._adj = Adjacency(self._node, out_edges)
+        self._pred = Adjacency(self._node, in_edges)
+        self.__networkx_cache__ = None  # our edits would not clear it
         self._order: list[Op] | None = None
         self.parameters: list[Op] = []
         self.results: list[Op] = []
         self.conversion_parameters: dict[str, str] = {}  # the options of the conversion, for the record
 
-    def __contains__(self, op: Op) -> bool:
-        return op in self._ops
-
-    def __len__(self) -> int:
-        return len(self._ops)
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """networkx starts each copy, view and derived graph with `G.__class__()`, and needs a plain one to fill."""
+        return nx.MultiDiGraph
 
     def __iter__(self) -> Iterator[Op]:
-        return iter(self._ops)
+        return iter(self._node)
 
     @property
     def inputs(self) -> list[Value]:
@@ -39,11 +53,11 @@ class Graph:
         return [result.inputs[0] for result in self.results]
 
     def ordered(self) -> list[Op]:
-        """Every op, after those that it reads."""
+        """Every op, in topological order. Raises ConversionError if there is a cycle."""
         if self._order is None:
             self._order = self._sorted()
-        elif len(self._order) != len(self._ops):  # taking ops out leaves the others in order
-            self._order = [op for op in self._order if op in self._ops]
+        elif len(self._order) != len(self._node):  # taking ops out leaves the others in order
+            self._order = [op for op in self._order if op in self._node]
         return list(self._order)
 
     def nested(self) -> list[Graph]:
@@ -64,13 +78,14 @@ class Graph:
             twin.inputs = [twins[x.producer].outputs[x.index] for x in op.inputs]
             for old, new in zip(op.outputs, twin.outputs, strict=True):
                 new.uses = {(twins[consumer], port): None for consumer, port in old.uses}
-        copy._ops = dict.fromkeys(twins.values())
+        copy._node.update({twins[op]: dict(data) for op, data in self._node.items()})
         copy.parameters, copy.results = ([twins[op] for op in ops] for ops in (self.parameters, self.results))
         copy.conversion_parameters = dict(self.conversion_parameters)
         return copy
 
     def add(self, op: Op) -> None:
-        self._ops[op] = self._order = None
+        self._node[op] = {}
+        self._order = self._adj.last = self._pred.last = None
         for port, value in enumerate(op.inputs):
             self._connect(value, op, port)
 
@@ -97,7 +112,8 @@ class Graph:
         assert not _is_read(op), f"{op} is still read"
         for port, value in enumerate(op.inputs):
             del value.uses[op, port]
-        del self._ops[op]
+        del self._node[op]
+        self._adj.last = self._pred.last = None
         if op.pinned:
             for ends in self.parameters, self.results:
                 if op in ends:
@@ -106,30 +122,29 @@ class Graph:
     def remove_dead(self, candidates: Iterable[Op] | None = None) -> list[Value]:
         """Take out the candidates (by default, any op) that nothing needs. Returns the values that lost a reader."""
         if candidates is None:
-            candidates = [op for op in self._ops if not _is_read(op)]
+            candidates = [op for op in self._node if not _is_read(op)]
         pending, relieved = list(candidates), list[Value]()
         while pending:
             op = pending.pop()
-            if op in self._ops and not op.pinned and not _is_read(op):
+            if op in self._node and not op.pinned and not _is_read(op):
                 self.remove(op)
                 relieved += op.inputs
                 pending += [value.producer for value in op.inputs]
         return relieved
 
     def _connect(self, value: Value, op: Op, port: int) -> None:
-        assert value.tensor is not None or value.producer in self._ops, f"{value} belongs to another graph"
-        value.uses[op, port] = self._ops[value.producer] = self._order = None
+        if value.producer not in self._node:
+            assert value.tensor is not None, f"{value} belongs to another graph"
+            self._node[value.producer] = {}
+        value.uses[op, port] = self._order = self._adj.last = self._pred.last = None
 
     def _sorted(self) -> list[Op]:
-        waiting = {op: len(op.inputs) for op in self._ops}
-        order = [op for op, count in waiting.items() if not count]
-        for op in order:
-            for value in op.outputs:
-                for reader, _ in value.uses:
-                    waiting[reader] -= 1
-                    if not waiting[reader]:
-                        order.append(reader)
-        return order
+        try:
+            return list(nx.topological_sort(Dependencies(self._node)))
+        except nx.NetworkXUnfeasible:
+            cycle = " -> ".join(repr(producer) for producer, *_ in nx.find_cycle(self))
+        way_out = "A rewrite rule must not replace an op with a value that depends on that op."
+        raise ConversionError(f"The graph has a cycle: {cycle}.", way_out)
 
 
 def _is_read(op: Op) -> bool:

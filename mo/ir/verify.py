@@ -8,9 +8,8 @@ from mo.ir.types import TensorType, unify
 
 def verify(root: Graph) -> None:
     for graph in root.nested():
-        assert len(graph.ordered()) == len(graph), "the graph has a cycle"
         assert all(op in graph for op in graph.parameters + graph.results), "an input or output is not in the graph"
-        for op in graph:
+        for op in graph.ordered():  # which reports a cycle
             assert all(value.producer in graph for value in op.inputs), f"{op} reads an op that is gone"
             assert all((op, port) in value.uses for port, value in enumerate(op.inputs)), f"a lost use at {op}"
             inferred = op.infer()

@@ -68,7 +68,7 @@ class StartTest(CommandTest):
         done = self.python("-X", "importtime", "-m", "mo", "--input_model", example)
         imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
         self.assertEqual(done.returncode, 0, done.stderr[-500:])
-        self.assertEqual(imported & {"numpy", "tensorflow", "keras", "openvino", "networkx"}, {"numpy"})
+        self.assertEqual(imported & {"numpy", "tensorflow", "keras", "openvino"}, {"numpy"})
 
     def test_the_process_is_set_up_before_numpy_starts_its_threads(self):
         self.assertEqual(self.python("-c", "import sys, mo.cli.main; print('numpy' in sys.modules)").stdout, "False\n")
