@@ -7,7 +7,7 @@ from typing import Any
 
 from mo import plugins
 from mo.front.tf.graph.graph import CALL_OPS
-from mo.front.tf.io.boundary import INPUT_OPS
+from mo.front.tf.graph.input_ops import INPUT_OPS
 
 # These shape the graph, and need no extractor.
 STRUCTURAL = {

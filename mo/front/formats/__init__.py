@@ -11,8 +11,8 @@ from mo.front.formats.locate import model_file
 from mo.front.formats.recognise import Format, recognise, wrong_kind
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
 from mo.front.tf.loaders.frameworks import require
-from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.tables import prepare_tables
+from mo.front.tf.proto.messages import parse_message
 from mo.front.tf.proto.wire import Payloads
 from mo.front.tfjs import stripped
 from mo.ir.mapped import map_file
@@ -65,7 +65,7 @@ def _load_format(kind: Format, data: memoryview, path: Path | None, options: Opt
     if kind in (Format.KERAS, Format.HDF5):
         from mo.front.tf.loaders.keras_file import load_keras_file
 
-        return _live(load_keras_file(kind, data, path), options)
+        return _live(load_keras_file(data, path, is_archive=kind is Format.KERAS), options)
     if kind is Format.META_GRAPH:
         from mo.front.tf.loaders.meta_graph import load_meta_graph
 
@@ -90,7 +90,9 @@ def _graph_def(data: memoryview, path: Path | None, options: Options) -> SourceM
         raise ModelError("The file is empty, or not a GraphDef: it has no nodes.", "Download or export it again.")
     absent = False
     if path and (manifest := stripped.manifest_of(graph_def, path)):
-        payloads = stripped.attach_manifest(graph_def, payloads, manifest)
+        from mo.front.tfjs.loader import attach_manifest
+
+        payloads = attach_manifest(graph_def, payloads, manifest)
     elif not options.input_checkpoint:
         absent = stripped.lacks_weights(graph_def)
     model = SourceModel(SourceGraph.from_graph_def(graph_def, payloads), Format.GRAPH_DEF.value)

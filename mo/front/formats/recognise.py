@@ -9,8 +9,8 @@ import itertools
 import re
 
 from mo.errors import ModelError
-from mo.front.tf.loaders.messages import text_head
 from mo.front.tf.proto import wire
+from mo.front.tf.proto.messages import text_head
 
 
 class Format(enum.Enum):

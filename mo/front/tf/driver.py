@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from mo.errors import UnsupportedError
 from mo.front.extractor import Registry
-from mo.front.tf.control_flow.structure import schedule
 from mo.front.tf.graph.graph import MERGES, SourceModel
 from mo.front.tf.graph.node import SourceNode, TensorRef
+from mo.front.tf.graph.structure import schedule
 from mo.front.tf.io import boundary
 from mo.front.tf.io.default_outputs import default_outputs
 from mo.front.tf.io.feeds import feeds

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mo.errors import ModelError
 from mo.front.tf.graph.graph import CALL_OPS, SourceGraph, SourceModel
 from mo.front.tf.graph.node import SourceNode, TensorRef
+from mo.front.tf.proto.wire import Payloads
 from mo.front.tfjs.constants import Constants
 from mo.front.tfjs.document import expect, malformed, member, parse_graph, read_document
 from mo.front.tfjs.weights import read_weights
@@ -43,6 +44,13 @@ def load_tfjs(json_path: Path) -> SourceModel:
     model = SourceModel(graph, "TensorFlow.js graph model", fed, {key: port.ref for key, port in outputs.items()})
     model.initializers = initializers
     return model
+
+
+def attach_manifest(graph_def: Any, payloads: Payloads, manifest: Path) -> Payloads:
+    """Give a stripped GraphDef's constants their weights. The result replaces `payloads`."""
+    constants = Constants(read_weights(manifest, read_document(manifest, list)), payloads)
+    constants.attach(graph_def)
+    return constants
 
 
 def _topology(document: dict[str, Any]) -> dict[str, Any]:

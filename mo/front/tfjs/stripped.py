@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from mo.front.tf.proto.wire import Payloads
-
 MANIFEST = "weights_manifest.json"
 ABSENT_WEIGHTS = (
     "The graph's large constants all lack values, so its weights are zeros. If TensorFlow.js exported it, convert the "
@@ -35,17 +33,6 @@ def manifest_of(graph_def: Any, path: Path) -> Path | None:
     if not os.path.lexists(manifest) or _has_weights(graph_def) or all(map(holds_values, _constants(graph_def))):
         return None
     return manifest
-
-
-def attach_manifest(graph_def: Any, payloads: Payloads, manifest: Path) -> Payloads:
-    """Give the constants their weights. The result replaces `payloads`."""
-    from mo.front.tfjs.constants import Constants
-    from mo.front.tfjs.document import read_document
-    from mo.front.tfjs.weights import read_weights
-
-    constants = Constants(read_weights(manifest, read_document(manifest, list)), payloads)
-    constants.attach(graph_def)
-    return constants
 
 
 def _has_weights(graph_def: Any) -> bool:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from mo.front.formats.locate import model_file
 from mo.front.formats.recognise import Format, recognise
-from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.saved_model import USUAL_TAGS
 from mo.front.tf.loaders.signatures import DEFAULT_SIGNATURES, signature_names
+from mo.front.tf.proto.messages import parse_message
 from mo.front.tf.proto.wire import Payloads
 from mo.ir.mapped import map_file
 

@@ -11,7 +11,7 @@ from mo.front.tf.checkpoint.bundle import Bundle
 from mo.front.tf.checkpoint.reader import Checkpoint
 from mo.front.tf.checkpoint.table import MAGIC
 from mo.front.tf.checkpoint.v1 import V1Checkpoint
-from mo.front.tf.loaders.messages import text_head
+from mo.front.tf.proto.messages import text_head
 from mo.ir.mapped import map_file
 
 _STATE_FILE = "checkpoint"  # names the latest checkpoint of its folder

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from mo.front.tf.extractors.utils import tf_dtype_extractor
 from mo.front.tf.graph.graph import SourceGraph
+from mo.front.tf.graph.input_ops import ITERATOR_READS, PLACEHOLDERS, QUEUE_READS
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import Readers, constant, origin
-from mo.front.tf.io.boundary import ITERATOR_READS, PLACEHOLDERS, QUEUE_READS
 from mo.front.tf.proto.op_defs import op_def
 from mo.ir.types import DType, element_type
 

@@ -7,16 +7,12 @@ from typing import Any, NamedTuple
 
 from mo.errors import OptionError
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.input_ops import INPUT_OPS
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import upstream
 from mo.front.tf.io.naming import Place, locate
 from mo.ir.types import DType, Shape
 from mo.options import InputSpec, Options
-
-PLACEHOLDERS = ("Placeholder", "PlaceholderV2")
-ITERATOR_READS = ("IteratorGetNext", "IteratorGetNextSync")
-QUEUE_READS = tuple(f"QueueDequeue{amount}{version}" for amount in ("", "Many", "UpTo") for version in ("", "V2"))
-INPUT_OPS = (*PLACEHOLDERS, *ITERATOR_READS, *QUEUE_READS)  # their outputs become inputs, so they need no extractor
 
 
 class Input(NamedTuple):

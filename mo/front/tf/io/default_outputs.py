@@ -7,9 +7,10 @@ from collections.abc import Callable, Collection, Iterable
 
 from mo.errors import ModelError
 from mo.front.tf.graph.graph import SourceGraph
+from mo.front.tf.graph.input_ops import INPUT_OPS
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import constant, origin, readers_of, upstream
-from mo.front.tf.io.boundary import INPUT_OPS, is_source
+from mo.front.tf.io.boundary import is_source
 
 _VARIABLES = ("Variable", "VariableV2", "VarHandleOp", "ReadVariableOp")
 _NEVER_OUTPUTS = (*INPUT_OPS, "PlaceholderWithDefault", "Const")

@@ -12,12 +12,13 @@ import numpy as np
 
 from mo.errors import ConversionError, ShapeError, UnsupportedError
 from mo.front.extractor import Registry
-from mo.front.tf.control_flow.structure import schedule
 from mo.front.tf.graph.declared import Sizes, declared_dtype, declared_shape, may_mean_unknown, refined
 from mo.front.tf.graph.graph import SourceGraph
+from mo.front.tf.graph.input_ops import INPUT_OPS
 from mo.front.tf.graph.node import SourceNode, TensorRef
+from mo.front.tf.graph.structure import schedule
 from mo.front.tf.graph.traversal import Readers, constant, readers_of
-from mo.front.tf.io.boundary import INPUT_OPS, Fed, Input, is_source
+from mo.front.tf.io.boundary import Fed, Input, is_source
 from mo.front.tf.io.freezing import frozen_array
 from mo.front.tf.io.ranks import Ranks
 from mo.front.tf.translate.failure import Failure

@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any
 
 from mo.errors import ConversionError, ModelError, UnsupportedError
-from mo.front.formats.recognise import Format
 from mo.front.tf.loaders.frameworks import require, summary
 
 _PURPOSE = "Reading a Keras file"
@@ -40,9 +39,9 @@ _TENSOR_ARITHMETIC = re.compile(
 )
 
 
-def load_keras_file(kind: Format, data: memoryview, path: Path | None) -> Any:
-    """The Keras model in a file."""
-    suffix, examine = (".keras", _examine_archive) if kind is Format.KERAS else (".h5", _examine_hdf5)
+def load_keras_file(data: memoryview, path: Path | None, is_archive: bool) -> Any:
+    """The Keras model in a .keras archive or an HDF5 file."""
+    suffix, examine = (".keras", _examine_archive) if is_archive else (".h5", _examine_hdf5)
     os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     try:
         with _with_suffix(data, path, suffix) as file:

@@ -13,8 +13,8 @@ from mo.errors import ModelError, UnsupportedError
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.sharing import SharedVariables
-from mo.front.tf.loaders.messages import parse_message
 from mo.front.tf.loaders.tracing import leaf_names, traced
+from mo.front.tf.proto.messages import parse_message
 from mo.front.tf.proto.wire import Payloads
 from mo.options import Options
 

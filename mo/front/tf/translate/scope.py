@@ -8,11 +8,11 @@ from typing import Any
 
 from mo.errors import CUT_IT_OFF, ConversionError, ModelError, UnsupportedError
 from mo.front.extractor import FrontExtractorOp, Registry
-from mo.front.tf.control_flow.structure import schedule
 from mo.front.tf.extractors.utils import converting
 from mo.front.tf.graph.graph import Function, SourceGraph
 from mo.front.tf.graph.limits import check_attributes, check_shape
 from mo.front.tf.graph.node import SourceNode, TensorRef
+from mo.front.tf.graph.structure import schedule
 from mo.front.tf.proto.op_defs import op_def
 from mo.front.tf.translate.complex import paired
 from mo.front.tf.translate.failure import Failure, UnknownOpError

@@ -8,8 +8,8 @@ from mo import plugins
 from mo.errors import OptionError, UnsupportedError
 from mo.front.tf.driver import extract
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.input_ops import INPUT_OPS, ITERATOR_READS, PLACEHOLDERS, QUEUE_READS
 from mo.front.tf.graph.node import TensorRef
-from mo.front.tf.io.boundary import INPUT_OPS, ITERATOR_READS, PLACEHOLDERS, QUEUE_READS
 from mo.model import Model
 from mo.ops.builder import Builder
 from mo.options.parse import parse_options

@@ -4,7 +4,7 @@ import numpy as np
 from google.protobuf import text_format
 
 from mo.errors import ModelError
-from mo.front.tf.loaders.messages import parse_message
+from mo.front.tf.proto.messages import parse_message
 from mo.front.tf.proto.schema import message_class
 from mo.front.tf.proto.wire import Payloads
 from unit_tests.utils.graph_defs import AttrValue, const, function, graph_def, node, placeholder
