@@ -10,7 +10,7 @@ import importlib.util
 import os
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -25,6 +25,7 @@ from mo.ops.builder import Builder
 
 ENTRY_POINT_GROUP = "mo.extensions"
 _BUILT_IN = "mo.extensions"
+_WITHOUT_EXTRACTOR = ("Assert", "NoOp")  # most models have them, and looking for one would import every module
 _COMPILED = (".so", ".dll", ".dylib")
 _HOW = "Write a Python file with an @extractor or a @rule, as docs/extensions.md shows, and pass that."
 
@@ -39,24 +40,69 @@ class Plugins(NamedTuple):
 def load_plugins(extensions: Iterable[Any] = ()) -> Plugins:
     """For one conversion. Installed extensions override ours, and the given ones, later ones first, override both."""
     members = [member for extension in [*_installed(), *extensions] for member in _members(extension)]
-    registry = load_registry()
-    theirs = Registry(_guarded_extractor(member) for member in members if not isinstance(member, Rule))
-    for op, rivals in theirs.by_op.items():
-        registry.by_op[op] = rivals + registry.by_op.get(op, [])
+    registry = _LazyRegistry(_guarded_extractor(member) for member in members if not isinstance(member, Rule))
     return Plugins(registry, [_guarded_rule(member) for member in dict.fromkeys(members) if isinstance(member, Rule)])
 
 
 def load_registry() -> Registry:
     """Our own extractors."""
-    return Registry(_extractors(_built_in_modules()))
+    return _LazyRegistry(())
+
+
+class _LazyRegistry(Registry):
+    """The user's extractors, and then ours, of which most nodes need only the module that the index names.
+
+    Whatever that module cannot answer imports them all, so a stale index costs only time.
+    """
+
+    def __init__(self, theirs: Iterable[Extractor]) -> None:
+        self._theirs = Registry(theirs)
+
+    @functools.cached_property
+    def by_op(self) -> dict[str, list[Extractor]]:  # type: ignore[override]
+        ours = _built_in_registry(*_built_in_modules()).by_op
+        return ours | {op: rivals + ours.get(op, []) for op, rivals in self._theirs.by_op.items()}
+
+    def __contains__(self, op: str) -> bool:
+        if op in self._theirs or _first_choice(op):
+            return True
+        return op not in _WITHOUT_EXTRACTOR and super().__contains__(op)
+
+    def find(self, op: str, arguments: Sequence[Any]) -> Extractor | None:
+        if found := self._theirs.find(op, arguments):
+            return found
+        if (first := _first_choice(op)) and all(isinstance(argument, first.accepts) for argument in arguments):
+            return first
+        return None if op in _WITHOUT_EXTRACTOR else super().find(op, arguments)
 
 
 @functools.cache
-def _built_in_modules() -> list[ModuleType]:
-    checkout = Path(__file__).parents[1]
-    if (checkout / "mo.py").is_file() and (checkout / "extensions").is_dir():  # not mapped in by an installer
-        return list(_modules(_import_path(_BUILT_IN, checkout / "extensions")))
-    return list(_modules(importlib.import_module(_BUILT_IN)))
+def _first_choice(op: str) -> Extractor | None:
+    """Our extractor that is tried first for this op, if the index knows it."""
+    module = _index().get(op)
+    return next(iter(_built_in_registry(module).by_op.get(op, ())), None) if module else None
+
+
+@functools.cache
+def _index() -> dict[str, str]:
+    """The module of each op. Empty if the index lists other modules than there are, because a new one may override."""
+    rows = [line.split() for line in _index_path().read_text("utf-8").splitlines() if not line.startswith("#")]
+    is_current = tuple(row[0] for row in rows) == _built_in_modules()
+    return {op: module for module, *ops in rows for op in ops} if is_current else {}
+
+
+def _index_path() -> Path:
+    return Path(importlib.import_module(_BUILT_IN).__path__[0], "index.tsv")
+
+
+@functools.cache
+def _built_in_modules() -> tuple[str, ...]:
+    return tuple(_module_names(importlib.import_module(_BUILT_IN)))
+
+
+@functools.cache
+def _built_in_registry(*modules: str) -> Registry:
+    return Registry(_extractors(map(importlib.import_module, modules)))
 
 
 def _import_path(name: str, path: Path) -> ModuleType:
@@ -71,15 +117,18 @@ def _import_path(name: str, path: Path) -> ModuleType:
     return module
 
 
-def _modules(root: ModuleType) -> Iterator[ModuleType]:
-    """The module itself, or every module under a package, in the order of their paths."""
-    if not hasattr(root, "__path__"):
-        yield root
-    for folder in map(Path, getattr(root, "__path__", ())):
+def _modules(root: ModuleType) -> Iterable[ModuleType]:
+    """The module itself, or every module under a package."""
+    return map(importlib.import_module, _module_names(root)) if hasattr(root, "__path__") else [root]
+
+
+def _module_names(package: ModuleType) -> Iterator[str]:
+    """In the order of their paths."""
+    for folder in map(Path, package.__path__):
         for path in sorted(folder.rglob("*.py")):
             parts = path.relative_to(folder).with_suffix("").parts
             if parts[-1] != "__main__" and not any(part.startswith(".") for part in parts):
-                yield importlib.import_module(".".join([root.__name__, *parts]).removesuffix(".__init__"))
+                yield ".".join([package.__name__, *parts]).removesuffix(".__init__")
 
 
 def _is_extractor(member: Any) -> bool:
