@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import enum
 import inspect
-from collections.abc import Container, Mapping, Sequence
+import re
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, dataclass_transform
 
 import numpy as np
@@ -16,6 +18,23 @@ if TYPE_CHECKING:
     from mo.ir.graph import Graph
 
 ALL_PORTS = range(1 << 30)
+
+
+class _Arity(enum.Enum):
+    """How many operands a port takes."""
+
+    ONE = enum.auto()
+    OPTIONAL = enum.auto()
+    VARIADIC = enum.auto()
+
+
+_PORT_ANNOTATIONS = {
+    "Value": _Arity.ONE,
+    "Value | None": _Arity.OPTIONAL,
+    "None | Value": _Arity.OPTIONAL,
+    "Optional[Value]": _Arity.OPTIONAL,
+    "tuple[Value, ...]": _Arity.VARIADIC,
+}
 
 
 class Permuter(Protocol):
@@ -36,6 +55,24 @@ class Permuter(Protocol):
         """A constant vector."""
 
 
+class _FieldSignature:
+    """Makes `inspect.signature` and `help` show an op's fields. It is computed on demand, to keep start-up short."""
+
+    def __get__(self, op: Op | None, cls: type[Op]) -> inspect.Signature:
+        parameters: list[inspect.Parameter] = []
+        kind: Any = inspect.Parameter.POSITIONAL_OR_KEYWORD
+        empty = inspect.Parameter.empty
+        for field, annotation in cls.fields.items():
+            if field in cls.ports:
+                default: Any = None if cls._arities[field] is _Arity.OPTIONAL else empty
+            else:
+                default = getattr(cls, field, empty)
+            if default is empty and parameters and parameters[-1].default is not empty:
+                kind = inspect.Parameter.KEYWORD_ONLY  # the only way for a Signature to hold this order
+            parameters.append(inspect.Parameter(field, kind, default=default, annotation=annotation))
+        return inspect.Signature(parameters)
+
+
 @dataclass_transform(eq_default=False)
 class Op:
     """An operation of OpenVINO's opset. A subclass declares its operands as annotated fields, like a dataclass.
@@ -49,6 +86,9 @@ class Op:
     fields: ClassVar[dict[str, str]] = {}  # name -> annotation
     ports: ClassVar[tuple[str, ...]] = ()
     attribute_names: ClassVar[tuple[str, ...]] = ()
+    _arities: ClassVar[dict[str, _Arity]] = {}  # by port
+    _required_attributes: ClassVar[tuple[str, ...]] = ()
+    __signature__ = _FieldSignature()
 
     pure: ClassVar[bool] = True  # the same inputs give the same outputs, so it may be folded or merged
     pinned: ClassVar[bool] = False  # it stays even if nothing reads it
@@ -68,23 +108,55 @@ class Op:
         cls.type_name = name or cls.__name__
         own = {field: _annotation_text(kind) for field, kind in inspect.get_annotations(cls).items()}
         cls.fields = cls.fields | {field: kind for field, kind in own.items() if not kind.startswith("ClassVar")}
-        cls.ports = tuple(field for field, kind in cls.fields.items() if "Value" in kind)
+        cls._arities = _port_arities(cls.__name__, cls.fields)
+        cls.ports = tuple(cls._arities)
         cls.attribute_names = tuple(field for field in cls.fields if field not in cls.ports)
+        cls._required_attributes = tuple(field for field in cls.attribute_names if not hasattr(cls, field))
         setattr(cls, "__match_args__", tuple(cls.fields))  # noqa: B010 (type checkers forbid the assignment)
         for position, field in enumerate(cls.ports):
-            setattr(cls, field, _port(position, cls.fields[field]))
+            setattr(cls, field, _port(position, cls._arities[field]))
 
-    def __init__(self, *args: Any, **given: Any) -> None:
-        given.update(zip(self.fields, args, strict=False))
-        self.inputs = []
-        for port in self.ports:
+    def __init__(self, *args: Any, **keywords: Any) -> None:
+        given = dict(zip(self.fields, args, strict=False), **keywords)
+        if len(given) != len(args) + len(keywords):
+            repeated = [field for field in list(self.fields)[: len(args)] if field in keywords]
+            raise self._misuse(f"got {repeated[0]!r} twice" if repeated else f"got {len(args)} positional arguments")
+        self._check_fields(given)
+        inputs: list[Value] = []
+        for position, (port, arity) in enumerate(self._arities.items()):
             operand = given.pop(port, None)
+            if operand is None and arity is _Arity.OPTIONAL:
+                continue
+            if len(inputs) < position:
+                raise self._misuse(f"got {port!r} without the input before it, {self.ports[len(inputs)]!r}")
             if isinstance(operand, Value):
-                self.inputs.append(operand)
-            elif operand is not None:
-                self.inputs.extend(operand)
-        assert len(args) <= len(self.fields) and given.keys() <= self.fields.keys(), f"bad fields of {self.type_name}"
-        self.__dict__.update(given)
+                inputs.append(operand)
+            else:
+                inputs += self._variadic_operands(port, operand)
+        self.__dict__.update(given, inputs=inputs)
+
+    @classmethod
+    def _check_fields(cls, given: Mapping[str, Any]) -> None:
+        if not given.keys() <= cls.fields.keys():
+            raise cls._misuse(f"has no field {min(given.keys() - cls.fields.keys())!r}")
+        for name in cls._required_attributes:
+            if name not in given:
+                raise cls._misuse(f"needs the attribute {name!r}")
+
+    @classmethod
+    def _variadic_operands(cls, port: str, operand: Any) -> list[Value]:
+        """The Values of a port that was not given a single one."""
+        is_variadic = cls._arities[port] is _Arity.VARIADIC
+        operands = list(operand) if is_variadic and isinstance(operand, Iterable) else [operand]
+        for value in operands:
+            if not isinstance(value, Value):
+                found = "None" if value is None else f"{type(value).__name__} (b.const makes a Value of a constant)"
+                raise cls._misuse(f"needs a Value for the input {port!r}, but got {found}")
+        return operands
+
+    @classmethod
+    def _misuse(cls, problem: str) -> TypeError:
+        return TypeError(f"{cls.__name__}({', '.join(cls.fields)}) {problem}")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.origin!r}>"
@@ -92,15 +164,17 @@ class Op:
     @classmethod
     def update_node_stat(cls, node: Any, attrs: Mapping[str, Any] | None = None) -> None:
         """Declare, from an extractor, that a source node is this op with these attributes and the node's inputs."""
-        stamp = getattr(type(node), "__setitem__", setattr)
+        set_attr = getattr(type(node), "__setitem__", setattr)
         for key, value in {"ir_op": cls, **(attrs or {})}.items():
-            stamp(node, key, value)
+            set_attr(node, key, value)
 
     @classmethod
-    def from_attrs(cls, inputs: Sequence[Value], stamps: Mapping[str, Any]) -> Op:
-        """The op that `update_node_stat` declared."""
-        op = cls(**{name: stamps[name] for name in cls.attribute_names if name in stamps})
-        op.inputs = list(inputs)
+    def from_attrs(cls, inputs: Sequence[Value], attrs: Mapping[str, Any]) -> Op:
+        """The op that `update_node_stat` declared. Entries of `attrs` that are not its attributes are ignored."""
+        attributes = {name: attrs[name] for name in cls.attribute_names if name in attrs}
+        cls._check_fields(attributes)
+        op = cls.__new__(cls)
+        op.__dict__.update(attributes, inputs=list(inputs))
         return op
 
     @property
@@ -162,13 +236,30 @@ class Op:
 
 
 def _annotation_text(annotation: Any) -> str:
-    return annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    return text.replace(f"{Value.__module__}.", "")
 
 
-def _port(position: int, annotation: str) -> property:
-    if annotation.startswith("tuple"):
+def _port_arities(op: str, fields: Mapping[str, str]) -> dict[str, _Arity]:
+    """The fields that are input ports. Their order must let an operand's position tell its port."""
+    arities: dict[str, _Arity] = {}
+    last = _Arity.ONE
+    for field, annotation in fields.items():
+        arity = _PORT_ANNOTATIONS.get(annotation)
+        if arity is None:
+            if re.search(r"\bValue\b", annotation):
+                raise TypeError(f"{op}.{field} must be Value, Value | None or tuple[Value, ...], not {annotation}")
+        elif last is _Arity.VARIADIC or (last is _Arity.OPTIONAL and arity is not _Arity.OPTIONAL):
+            raise TypeError(f"{op}.{field} cannot follow an input that is {last.name.lower()}")
+        else:
+            arities[field] = last = arity
+    return arities
+
+
+def _port(position: int, arity: _Arity) -> property:
+    if arity is _Arity.VARIADIC:
         return property(lambda op: tuple(op.inputs[position:]))
-    if "None" in annotation:
+    if arity is _Arity.OPTIONAL:
         return property(lambda op: op.inputs[position] if position < len(op.inputs) else None)
     return property(lambda op: op.inputs[position])
 

@@ -192,7 +192,7 @@ class Builder(Emitter):
         return self.concat([self.unsqueeze(part, [axis]) for part in parts], axis)
 
     def gather(self, x: Value, indices: Value | int | Sequence[int], axis: int = 0, batch_dims: int = 0) -> Value:
-        """The indices must not be negative: see `WrappingGather`."""
+        """The indices must not be negative."""
         if not isinstance(indices, Value):
             indices = self.const(indices, i64) if isinstance(indices, int) else self.ints(indices)
         return self(Gather(x, indices, self.const(normal_axis(axis, x.rank)), batch_dims))

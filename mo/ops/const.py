@@ -20,12 +20,12 @@ class Const(Op, opset=1):
         return TensorType(self.tensor.dtype, self.tensor.shape)
 
     @classmethod
-    def from_attrs(cls, inputs: Any, stamps: Mapping[str, Any]) -> Const:
-        value = stamps["value"]
+    def from_attrs(cls, inputs: Any, attrs: Mapping[str, Any]) -> Const:
+        value = attrs["value"]
         if isinstance(value, Tensor):
             return cls(value)
-        array = as_array(value, stamps.get("data_type"))
-        return cls(Stored(array if stamps.get("shape") is None else array.reshape(tuple(map(int, stamps["shape"])))))
+        array = as_array(value, attrs.get("data_type"))
+        return cls(Stored(array if attrs.get("shape") is None else array.reshape(tuple(map(int, attrs["shape"])))))
 
 
 def as_array(value: Any, dtype: Any = None) -> np.ndarray:

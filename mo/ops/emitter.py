@@ -56,6 +56,7 @@ class Emitter:
         self.warnings.append(f"Node {self.origin!r}: {message}")
 
     def __call__(self, op: Op) -> Value:
+        """Add an op, and return its first output."""
         return self.multi(op)[0]
 
     def multi(self, op: Op) -> tuple[Value, ...]:
