@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import heapq
 from collections.abc import Iterable
 from typing import Self
@@ -66,6 +65,8 @@ def suggestion(name: str, candidates: Iterable[str]) -> str:
     """A sentence that offers the nearest candidates, or nothing."""
     names = list(dict.fromkeys(candidates))
     # A name given without its scope, or in the wrong case, may be far off by the count of letters.
+    import difflib  # only an error needs it
+
     wanted, ending = name.lower(), f"/{name.lower()}"
     near = [known for known in names if known.lower() == wanted or known.lower().endswith(ending)][:3]
     near = near or difflib.get_close_matches(name, _shortlist(name, names), n=3)
