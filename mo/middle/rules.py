@@ -1,4 +1,4 @@
-"""Rewrite rules, and the driver that applies them until none fits."""
+"""Rewrite rules, and the driver that applies them until none matches."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from mo.ops.builder import Builder
 
 Rewrite = Callable[[Builder, Any], Value | Sequence[Value | None] | None]
 Pass = Callable[[Builder], None]
-_MOST_REWRITES_PER_OP = 100
+_MAX_REWRITES_PER_OP = 100
 
 
 class Rule:
@@ -38,7 +38,7 @@ def rule_pass(rules: Sequence[Rule]) -> Pass:
 
 
 def in_every_graph(step: Pass) -> Pass:
-    """Runs a pass on each body, innermost first, and then on the graph that holds them."""
+    """Runs a pass on each body, innermost first, and then on the outer graph."""
 
     def run(b: Builder) -> None:
         for graph in reversed(b.graph.nested()):
@@ -48,13 +48,13 @@ def in_every_graph(step: Pass) -> Pass:
 
 
 def apply_rules(b: Builder, rules: Iterable[Rule]) -> None:
-    """Each rewrite rewires the readers, carries the names over, removes what died, and requeues its neighbours."""
+    """After each rewrite, rewire the consumers, carry tensor names over, remove dead ops and requeue the neighbours."""
     graph, rules = b.graph, list(rules)
     by_root: dict[type, list[Rule]] = {}
     roots = tuple(root for candidate in rules for root in candidate.roots)
     queue = collections.deque([op for op in graph.ordered() if op.inputs and isinstance(op, roots)])
     queued = set(queue)
-    budget = _MOST_REWRITES_PER_OP * (len(graph) + 1)
+    budget = _MAX_REWRITES_PER_OP * (len(graph) + 1)
     while queue:
         op = queue.popleft()
         queued.remove(op)
@@ -74,7 +74,7 @@ def apply_rules(b: Builder, rules: Iterable[Rule]) -> None:
 
 
 def _apply(b: Builder, candidate: Rule, op: Op) -> list[Op] | None:
-    """The ops that may match anew, or None if the rule declines."""
+    """The ops to requeue, or None if the rule does not match."""
     b.origin = op.origin
     b.added.clear()
     try:
@@ -85,11 +85,11 @@ def _apply(b: Builder, candidate: Rule, op: Op) -> list[Op] | None:
         if b.added:
             b.graph.remove_dead(b.added)
         return None
-    readers = [reader for value in op.outputs for reader, _ in value.uses]
+    consumers = [consumer for value in op.outputs for consumer, _ in value.uses]
     for old, new in zip(op.outputs, [result] if isinstance(result, Value) else result, strict=True):
-        assert new is not None or not old.uses, "only an output that nothing reads can be left out"
+        assert new is not None or not old.uses, "only an output without consumers can be left out"
         b.graph.replace(old, new or old)
-    relieved = b.graph.remove_dead([*b.added, op])
-    # A value that is down to one reader may now fuse into it.
-    sole_readers = [reader for value in relieved if len(value.uses) == 1 for reader, _ in value.uses]
-    return [*b.added, *readers, *sole_readers]
+    released = b.graph.remove_dead([*b.added, op])
+    # A value that is down to one consumer may now fuse into it.
+    sole_consumers = [consumer for value in released if len(value.uses) == 1 for consumer, _ in value.uses]
+    return [*b.added, *consumers, *sole_consumers]

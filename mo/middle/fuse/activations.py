@@ -1,4 +1,4 @@
-"""Activations that a model spells out become one op, which the runtime can fuse into the layer before."""
+"""Fuses decomposed activations into one op, which the CPU plugin can then fuse into the preceding layer."""
 
 from __future__ import annotations
 
@@ -6,7 +6,15 @@ import math
 
 from mo.ir.types import is_float
 from mo.ir.value import Value
-from mo.middle.match.algebra import either_way, factors, is_close, is_polynomial, number, under, unwrapped
+from mo.middle.match.algebra import (
+    as_affine_of,
+    commuted_operands,
+    factors,
+    input_of,
+    is_close,
+    is_polynomial,
+    scalar_operand,
+)
 from mo.middle.match.constants import always_fits
 from mo.middle.rules import rule
 from mo.ops.activation import Clamp, Gelu, HSigmoid, HSwish, PRelu, Relu, Sigmoid, Swish, Tanh
@@ -19,11 +27,17 @@ _TANH_SCALE = math.sqrt(2 / math.pi)
 
 
 @rule(Multiply, Divide)
-def fuse_gate(b: Builder, op: Multiply | Divide) -> Value | None:
-    """`x * gate(x)`, wherever the constant factors stand."""
+def fuse_gated_activation(b: Builder, op: Multiply | Divide) -> Value | None:
+    """Fuse x * gate(x), wherever the constant factors are.
+
+    x * 0.5 * (1 + Erf(x / sqrt(2))), x * 0.5 * Erfc(-x / sqrt(2)) -> Gelu(x)
+    x * 0.5 * (1 + Tanh(sqrt(2 / pi) * (x + 0.044715 * x^3))) -> Gelu(x, TANH)
+    x * Sigmoid(x) -> Swish(x)
+    x * HSigmoid(x), x * Clamp(x + 3, 0, 6) / 6 -> HSwish(x)
+    """
     coefficient, values = factors(op.output) if is_float(op.x.dtype) else (0, [])
     for x, gate in (values, values[::-1]) if len(values) == 2 else ():
-        if not (found := unwrapped(gate, (Erf, Erfc, Tanh, Sigmoid, Clamp, HSigmoid))):
+        if not (found := as_affine_of(gate, (Erf, Erfc, Tanh, Sigmoid, Clamp, HSigmoid))):
             continue
         scale, shift = coefficient * found[0], coefficient * found[1]
         halves = is_close(scale, 0.5) and is_close(shift, 0.5)
@@ -45,27 +59,31 @@ def fuse_gate(b: Builder, op: Multiply | Divide) -> Value | None:
 
 @rule(Multiply, Divide)
 def fuse_hard_sigmoid(b: Builder, op: Multiply | Divide) -> Value | None:
+    """Clamp(Add(x, 3), 0, 6) / 6 -> HSigmoid(x)"""
     coefficient, values = factors(op.output) if is_float(op.x.dtype) else (0, [])
     match values:
         case [Value(Clamp(shifted, 0, 6))] if is_close(coefficient, 1 / 6):
-            return next((b(HSigmoid(x)) for x, three in either_way(shifted, Add) if number(three, x) == 3), None)
+            return next(
+                (b(HSigmoid(x)) for x, three in commuted_operands(shifted, Add) if scalar_operand(three, x) == 3), None
+            )
     return None
 
 
 @rule(Maximum)
 def fuse_leaky_relu(b: Builder, op: Maximum) -> Value | None:
-    for x, scaled in either_way(op.output, Maximum) if is_float(op.x.dtype) else ():
-        for data, slope in either_way(scaled, Multiply):
-            if data is x and 0 < (number(slope, x) or 0) <= 1:
+    """Maximum(x, Multiply(x, slope)) -> PRelu(x, slope), for a scalar with 0 < slope <= 1."""
+    for x, scaled in commuted_operands(op.output, Maximum) if is_float(op.x.dtype) else ():
+        for data, slope in commuted_operands(scaled, Multiply):
+            if data is x and 0 < (scalar_operand(slope, x) or 0) <= 1:
                 return b(PRelu(x, b.scalar(slope)))
     return None
 
 
 @rule(Add, Subtract)
 def fuse_prelu(b: Builder, op: Add | Subtract) -> Value | None:
-    """`relu(x) + slope * min(x, 0)`, where the minimum is spelt `-relu(-x)` or `(x - |x|) / 2`."""
-    for positive, negative in [(op.x, op.y)] if isinstance(op, Subtract) else either_way(op.output, Add):
-        if not (x := under(positive, Relu)) or not is_float(x.dtype):
+    """Relu(x) + slope * min(x, 0) -> PRelu(x, slope), where min(x, 0) is -Relu(-x) or (x - Abs(x)) / 2."""
+    for positive, negative in [(op.x, op.y)] if isinstance(op, Subtract) else commuted_operands(op.output, Add):
+        if not (x := input_of(positive, Relu)) or not is_float(x.dtype):
             continue
         coefficient, values = factors(negative)
         for slope, part in (
@@ -79,6 +97,7 @@ def fuse_prelu(b: Builder, op: Add | Subtract) -> Value | None:
 
 
 def _multiple_of_minimum(value: Value, x: Value) -> int | None:
+    """k, if `value` is k * min(x, 0)."""
     match value.producer:
         case Relu(Value(Negative(inner))) if inner is x:
             return -1

@@ -1,4 +1,4 @@
-"""Padding, dilation and scaling that belong inside a convolution. These rules come after the layout sweep."""
+"""Fuses padding, dilation and input scales into convolutions. These rules run after transpose sinking."""
 
 from __future__ import annotations
 
@@ -21,27 +21,27 @@ from mo.ops.movement import Pad
 from mo.ops.shape import Reshape, Squeeze, Transpose, Unsqueeze, axes_of
 from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
-Forward = Convolution | GroupConvolution
+ForwardConvolution = Convolution | GroupConvolution
 
 
-def _own_pads(op: Forward) -> tuple[Sequence[int], Sequence[int]] | None:
-    """The padding, if it does not depend on the input's size."""
+def _static_pads(op: ForwardConvolution) -> tuple[Sequence[int], Sequence[int]] | None:
+    """The padding, if it does not depend on the input's shape."""
     if op.auto_pad == "explicit":
         return op.pads_begin, op.pads_end
     none = (0,) * len(op.strides)
     return (none, none) if op.auto_pad == "valid" or set(op.window()) == {1} else None
 
 
-def _padded(op: Forward, x: Value, begin: Sequence[int], end: Sequence[int]) -> Forward:
+def _padded(op: ForwardConvolution, x: Value, begin: Sequence[int], end: Sequence[int]) -> ForwardConvolution:
     return op.replace(x=x, pads_begin=tuple(begin), pads_end=tuple(end), auto_pad="explicit")
 
 
 class _Source:
-    """What a convolution reads, behind the Transposes and new axes that put it in the convolution's form."""
+    """The producer of a convolution's input, looking through the Transposes and Unsqueezes that set its layout."""
 
     def __init__(self, value: Value) -> None:
         self.views: list[Transpose | Unsqueeze] = []
-        self.axes: list[int | None] = list(range(value.rank))  # for each of the convolution's, the source's
+        self.axes: list[int | None] = list(range(value.rank))  # convolution axis -> source axis
         while isinstance(op := value.producer, Transpose | Unsqueeze) and (numbers := op.inputs[1].ints) is not None:
             kept = iter(range(op.x.rank))
             if isinstance(op, Unsqueeze):
@@ -62,9 +62,10 @@ class _Source:
 
 
 @rule(Convolution, GroupConvolution)
-def absorb_padding(b: Builder, op: Forward) -> Value | None:
+def fuse_pad_into_conv(b: Builder, op: ForwardConvolution) -> Value | None:
+    """Convolution(Pad(x, zeros on the spatial axes)) -> Convolution(x, explicit pads)"""
     source = _Source(op.x)
-    match source.op, _own_pads(op):
+    match source.op, _static_pads(op):
         case Pad(x, Value(ints=tuple(begin)), Value(ints=tuple(end)), Value(scalar=0), "constant"), tuple(own):
             pads = [static(source.per_axis(side, 0)) for side in (begin, end)]
             if not any(pads[0][:2] + pads[1][:2]):
@@ -74,13 +75,17 @@ def absorb_padding(b: Builder, op: Forward) -> Value | None:
 
 
 @rule(BatchToSpace)
-def absorb_dilation(b: Builder, op: BatchToSpace) -> Value | None:
-    """A convolution between SpaceToBatch and BatchToSpace is dilated. What is padded and not cropped is its padding."""
+def fuse_dilated_conv(b: Builder, op: BatchToSpace) -> Value | None:
+    """BatchToSpace(Convolution(SpaceToBatch(x))) -> Convolution(x, dilations=block_shape, pads=pads - crops)"""
     inner, removed = op.x.producer, list[int]()
     if isinstance(inner, Squeeze):
         removed = sorted(axes_of(inner.axes, inner.x.rank))
         inner = inner.x.producer
-    if not isinstance(inner, Forward) or {*inner.strides, *inner.dilations} != {1} or not (own := _own_pads(inner)):
+    if (
+        not isinstance(inner, ForwardConvolution)
+        or {*inner.strides, *inner.dilations} != {1}
+        or not (own := _static_pads(inner))
+    ):
         return None
     source = _Source(inner.x)
     split = source.op
@@ -105,15 +110,18 @@ def absorb_dilation(b: Builder, op: BatchToSpace) -> Value | None:
             dict(zip(kept, shape_agnostic_entries(cropped), strict=True)),
         )
         side = [pad - crops.get(axis, 0) for axis, pad in enumerate(pads)]
-        if pads[1] != 0 or side[1] != 0 or not all(isinstance(size, int) and size >= 0 for size in side):
+        if pads[1] != 0 or side[1] != 0 or not all(isinstance(dim, int) and dim >= 0 for dim in side):
             return None
         sides.append(static(side[2:]))
     return b.squeeze(b(_padded(inner, source.viewed(b, split.x), *sides).replace(dilations=blocks[2:])), removed)
 
 
 @rule(Convolution)
-def absorb_input_scale(b: Builder, op: Convolution) -> Value | None:
-    """A factor for each input channel, such as preprocessing leaves, goes into the weights. Zero padding stays zero."""
+def fuse_input_scale_into_conv(b: Builder, op: Convolution) -> Value | None:
+    """Convolution(Multiply(x, scale), W) -> Convolution(x, Multiply(W, scale)), and likewise for Divide.
+
+    Preprocessing leaves such a per-channel scale. Zero padding stays zero, so padding does not matter.
+    """
     source, order = as_transpose(op.x) or (op.x, tuple(range(op.x.rank)))
     scaling = source.producer
     if not isinstance(scaling, Multiply | Divide) or not (operands := with_constant(scaling)):
@@ -128,19 +136,19 @@ def absorb_input_scale(b: Builder, op: Convolution) -> Value | None:
 
 
 @rule(MatMul)
-def flatten_channels_first(b: Builder, op: MatMul) -> Value | None:
-    """A dense layer on a flattened image reads it in its stored order, with the rows of its weights reordered."""
+def fuse_transpose_into_dense(b: Builder, op: MatMul) -> Value | None:
+    """MatMul(Reshape(Transpose(x, NCHW to NHWC)), W) -> MatMul(Reshape(x), W with its rows permuted)"""
     match op:
         case MatMul(Value(Reshape(image)) as flat, weights, False, False) if flat.rank == weights.rank == 2:
-            held, features = as_transpose(image), weights.shape[0]
+            transposed, features = as_transpose(image), weights.shape[0]
         case _:
             return None
-    if not held or held[1] != (0, *range(2, image.rank), 1) or weights.tensor is None or len(flat.uses) > 1:
+    if not transposed or transposed[1] != (0, *range(2, image.rank), 1) or weights.tensor is None or len(flat.uses) > 1:
         return None
-    channels = shape_agnostic(held[0]).shape[1]
+    channels = shape_agnostic(transposed[0]).shape[1]
     if not isinstance(channels, int) or not isinstance(features, int) or product(image.shape[1:]) != features:
         return None
-    by_place = b.reshape(weights, [features // channels, channels, -1])
-    # With other sizes this fails, where a row of `features` elements would silently span two images.
-    rows = b.reshape(held[0], [0, -1], special_zero=True)
-    return b.matmul(rows, b.reshape(b.transpose(by_place, [1, 0, 2]), [features, -1]))
+    by_position = b.reshape(weights, [features // channels, channels, -1])
+    # After a reshape to another image size this fails. [-1, features] would silently mix two images in one row.
+    rows = b.reshape(transposed[0], [0, -1], special_zero=True)
+    return b.matmul(rows, b.reshape(b.transpose(by_position, [1, 0, 2]), [features, -1]))

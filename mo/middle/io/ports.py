@@ -16,17 +16,17 @@ def separate_ports(b: Builder) -> None:
     input_names = {name for parameter in graph.parameters for name in parameter.attributes()["names"]}
     for result in graph.results:
         value, b.origin = result.inputs[0], result.origin
-        # An output with the input's own name stays on it, for OpenVINO renames a second tensor of one name.
+        # An output with the input's own name stays on it, because OpenVINO renames a second tensor with that name.
         if value in taken and input_names.isdisjoint(result.attributes()["names"]):
-            graph.set_input(result, 0, _twin(b, value))
+            graph.set_input(result, 0, _copy(b, value))
         taken.add(value)
 
 
-def _twin(b: Builder, value: Value) -> Value:
+def _copy(b: Builder, value: Value) -> Value:
     if value.tensor is not None:
         return b.const(value.tensor)
-    if value.dtype == string:  # which the runtime cannot convert, even to itself
+    if value.dtype == string:  # the CPU plugin cannot Convert strings, even to the same type
         return b.reshape(b.gather(b.flatten(value), b.range(0, b.size_of(value))), b.shape_of(value))
-    if value.dtype == boolean:  # of two outputs that share a part of such a tensor, the runtime misplaces one
+    if value.dtype == boolean:  # the CPU plugin misplaces one of two outputs that share part of a boolean tensor
         return fusion_barrier(b, value)
     return b(Convert(value, value.dtype))

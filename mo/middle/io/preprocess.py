@@ -17,7 +17,7 @@ from mo.ops.parameter import Parameter, Result
 from mo.options.layout import Layout
 from mo.options.options import ChannelValues, LayoutSpec, Options, answers_to
 
-End = Parameter | Result
+IoOp = Parameter | Result
 Entry = TypeVar("Entry", ChannelValues, LayoutSpec)
 
 _COLOURS = 3
@@ -26,7 +26,7 @@ _NAME_THE_CHANNELS = "Say which axis holds the channels: --layout 'NAME(nhwc)'."
 
 
 class InputSteps(NamedTuple):
-    """What the IR does to one input before the source model's own work starts."""
+    """What the IR does to one input before the source model's first op."""
 
     tensors: tuple[str, ...]  # the source tensors that `to_source` gives: the input, or the model's Cast of it
     dtype: DType
@@ -83,8 +83,8 @@ def preprocess(b: Builder, options: Options) -> Preprocessing:
     output_steps = tuple(_finish_output(b, op, layouts.get(op)) for op in outputs)
     input_steps = []
     for op in inputs:
-        mean = _operand("--mean_values", op, means.get(op), sources.get(op), neutral=0)
-        scale = _operand("--scale_values", op, scales.get(op), sources.get(op), neutral=1)
+        mean = _operand("--mean_values", op, means.get(op), sources.get(op), identity=0)
+        scale = _operand("--scale_values", op, scales.get(op), sources.get(op), identity=1)
         input_steps.append(_prepare_input(b, op, layouts.get(op), colours.get(op), mean, scale))
         for result in outputs:
             if unchanged[result] is op.output and result.x is not op.output:
@@ -92,17 +92,17 @@ def preprocess(b: Builder, options: Options) -> Preprocessing:
     return Preprocessing(tuple(input_steps), output_steps)
 
 
-def _name(op: End) -> str:
+def _name(op: IoOp) -> str:
     return op.names[0] if op.names else op.origin
 
 
-def _value(op: End) -> Value:
+def _value(op: IoOp) -> Value:
     return op.output if isinstance(op, Parameter) else op.x
 
 
 def _by_port(
-    flag: str, entries: Sequence[Entry], inputs: Sequence[End], outputs: Sequence[End] = ()
-) -> dict[End, Entry]:
+    flag: str, entries: Sequence[Entry], inputs: Sequence[IoOp], outputs: Sequence[IoOp] = ()
+) -> dict[IoOp, Entry]:
     """Entries without names go to the inputs, in the order in which both are given."""
     if entries and entries[0].name is None:
         if len(entries) != len(inputs):
@@ -112,7 +112,7 @@ def _by_port(
             )
         return dict(zip(inputs, entries, strict=True))
     ports = [*inputs, *outputs]
-    found: dict[End, Entry] = {}
+    found: dict[IoOp, Entry] = {}
     for entry in entries:
         name = entry.name or ""
         port = next((op for op in ports if answers_to(op.names, name)), None)
@@ -148,7 +148,7 @@ def _qualifying(
     return chosen
 
 
-def _source_layout(b: Builder, op: End, spec: LayoutSpec) -> Layout | None:
+def _source_layout(b: Builder, op: IoOp, spec: LayoutSpec) -> Layout | None:
     if spec.target and not spec.source:
         b.warnings.append(
             f"{_name(op)!r} has a target layout but no source layout, so it is labelled {spec.target} and not "
@@ -163,7 +163,7 @@ def _source_layout(b: Builder, op: End, spec: LayoutSpec) -> Layout | None:
     return source
 
 
-def _relabel(op: End, spec: LayoutSpec | None) -> Permutation:
+def _relabel(op: IoOp, spec: LayoutSpec | None) -> Permutation:
     """Label a port with the IR's layout. Returns the Transpose from the model's order of axes to the IR's."""
     rank = _value(op).rank
     if spec and (label := spec.target or spec.source):
@@ -176,8 +176,8 @@ def _channel_axis(x: Value, layout: Layout | None, count: int) -> int | None:
     """Without a layout, channels are last, or first in a colour image. If they could be either, there is no guess."""
     if layout:
         return layout.axis("C", x.rank)
-    ends = {_CHANNELS_FIRST.get(x.rank, x.rank - 1), x.rank - 1} if x.rank else set()
-    fitting = [axis for axis in ends if x.shape[axis] == count]
+    candidates = {_CHANNELS_FIRST.get(x.rank, x.rank - 1), x.rank - 1} if x.rank else set()
+    fitting = [axis for axis in candidates if x.shape[axis] == count]
     return fitting[0] if len(fitting) == 1 and (count == _COLOURS or fitting[0] == x.rank - 1) else None
 
 
@@ -187,9 +187,9 @@ def _colour_axis(x: Value, layout: Layout | None) -> int | None:
 
 
 def _conversion(x: Value) -> Convert | None:
-    """The Convert that is the only reader of `x`."""
-    readers = x.consumers
-    return readers[0] if len(readers) == 1 and isinstance(readers[0], Convert) else None
+    """The Convert that is the only consumer of `x`."""
+    consumers = x.consumers
+    return consumers[0] if len(consumers) == 1 and isinstance(consumers[0], Convert) else None
 
 
 def _as_source_type(op: Parameter) -> Value:
@@ -199,7 +199,7 @@ def _as_source_type(op: Parameter) -> Value:
 
 
 def _as_floats(op: Parameter) -> Value | None:
-    """Where a mean and a scale go."""
+    """The floating-point tensor to which a mean and a scale are applied."""
     x = _as_source_type(op)
     if is_integer(x.dtype) and (cast := _conversion(x)):
         x = cast.output
@@ -207,10 +207,10 @@ def _as_floats(op: Parameter) -> Value | None:
 
 
 def _operand(
-    flag: str, op: Parameter, entry: ChannelValues | None, layout: Layout | None, neutral: float
+    flag: str, op: Parameter, entry: ChannelValues | None, layout: Layout | None, identity: float
 ) -> np.ndarray | None:
-    """The numbers, in the type and shape in which they meet the input, or None if they would change nothing."""
-    if entry is None or set(entry.numbers) == {neutral}:
+    """The mean or scale in the input's type, shaped to broadcast with it, or None if it would change nothing."""
+    if entry is None or set(entry.numbers) == {identity}:
         return None
     x, count, subject = _as_floats(op), len(entry.numbers), f"{_name(op)!r} is {op.output.type}"
     if x is None:
@@ -234,7 +234,7 @@ def _operand(
         shape[axis] = count
     with np.errstate(over="ignore"):
         numbers = np.array(entry.numbers).astype(x.dtype).reshape(shape)
-    if not np.isfinite(numbers).all() or (neutral and not numbers.all()):
+    if not np.isfinite(numbers).all() or (identity and not numbers.all()):
         raise OptionError(f"The mean or scale {list(entry.numbers)} is out of range for {_name(op)!r}, {x.type}.")
     return numbers
 
@@ -247,7 +247,7 @@ def _prepare_input(
     mean: np.ndarray | None,
     scale: np.ndarray | None,
 ) -> InputSteps:
-    """Data is moved before any conversion, while it is smallest. The arithmetic follows the conversion."""
+    """Transpose and reverse before any Convert, while the data is smallest. Apply mean and scale after it."""
     floats = None if mean is None and scale is None else _as_floats(op)
     fed = floats or _as_source_type(op)
     order = _relabel(op, spec)
@@ -274,12 +274,12 @@ def _prepare_input(
 
 
 def _insert_after(b: Builder, old: Value, build: Callable[[Value], Value]) -> None:
-    """`build(old)` is what the source model calls `old`, so it takes over its readers and its names."""
+    """`build(old)` is what the source model calls `old`, so it takes over its consumers and its tensor names."""
     uses, b.origin = list(old.uses), old.producer.origin
     new = build(old)
     if new is not old:
-        for reader, port in uses:
-            b.graph.set_input(reader, port, new)
+        for consumer, port in uses:
+            b.graph.set_input(consumer, port, new)
         new.names, old.names = old.names, []
 
 

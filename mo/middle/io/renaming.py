@@ -10,18 +10,18 @@ from mo.ops.builder import Builder
 from mo.ops.parameter import Parameter, Result
 from mo.options.options import NewName, Options, answers_to
 
-End = Parameter | Result
+IoOp = Parameter | Result
 
 
 def rename_ports(b: Builder, options: Options) -> None:
-    """Only the ports change. Inner tensors and layers keep their names, and yield them when the IR is written."""
+    """Only the ports change. Inner tensors and layers keep their names, unless those clash when the IR is written."""
     inputs = [op for op in b.graph.parameters if isinstance(op, Parameter)]
     outputs = [op for op in b.graph.results if isinstance(op, Result)]
     given = _by_port("input", options.input_names, inputs) | _by_port("output", options.output_names, outputs)
     given |= _distinct_from_inputs(b, inputs, outputs, given)
     if not given:
         return
-    ports: list[End] = [*inputs, *outputs]
+    ports: list[IoOp] = [*inputs, *outputs]
     _refuse_clashes(ports, given)
     taken = set(given.values())
     for op in ports:
@@ -32,15 +32,15 @@ def rename_ports(b: Builder, options: Options) -> None:
 
 
 def _distinct_from_inputs(
-    b: Builder, inputs: Sequence[Parameter], outputs: Sequence[Result], given: Mapping[End, str]
-) -> dict[End, str]:
+    b: Builder, inputs: Sequence[Parameter], outputs: Sequence[Result], given: Mapping[IoOp, str]
+) -> dict[IoOp, str]:
     """A signature may use one key for an input and an output, but in OpenVINO a name means one tensor."""
     tensors = {name: op.output for op in inputs if op not in given for name in op.names}
     taken = {*tensors, *given.values(), *(name for op in outputs for name in op.names)}
-    renamed: dict[End, str] = {}
+    renamed: dict[IoOp, str] = {}
     for op in outputs:
         if op not in given and op.names and tensors.get(name := op.names[0], op.x) is not op.x:
-            renamed[op] = new = next(wish for n in itertools.count(1) if (wish := f"{name}_{n}") not in taken)
+            renamed[op] = new = next(candidate for n in itertools.count(1) if (candidate := f"{name}_{n}") not in taken)
             taken.add(new)
             b.warnings.append(
                 f"The output {name!r} is named {new!r} in the IR, because an input has its name. "
@@ -49,7 +49,7 @@ def _distinct_from_inputs(
     return renamed
 
 
-def _by_port(kind: str, entries: Sequence[NewName], ports: Sequence[End]) -> dict[End, str]:
+def _by_port(kind: str, entries: Sequence[NewName], ports: Sequence[IoOp]) -> dict[IoOp, str]:
     flag, listed = f"--{kind}_names", [op.names[0] for op in ports]
     if entries and entries[0].old is None:
         if len(entries) != len(ports):
@@ -58,7 +58,7 @@ def _by_port(kind: str, entries: Sequence[NewName], ports: Sequence[End]) -> dic
                 "To rename only some, write OLD=NEW.",
             )
         return {op: entry.new for op, entry in zip(ports, entries, strict=True)}
-    found: dict[End, str] = {}
+    found: dict[IoOp, str] = {}
     for entry in entries:
         old = entry.old or ""
         matches = [op for op in ports if old in op.names] or [op for op in ports if answers_to(op.names, old)]
@@ -74,7 +74,7 @@ def _by_port(kind: str, entries: Sequence[NewName], ports: Sequence[End]) -> dic
     return found
 
 
-def _refuse_clashes(ports: Sequence[End], given: dict[End, str]) -> None:
+def _refuse_clashes(ports: Sequence[IoOp], given: dict[IoOp, str]) -> None:
     """A port that is not renamed can give up an alias, but not its first name."""
     holders = {op.names[0]: op for op in ports if op not in given}
     for op, name in given.items():
@@ -86,5 +86,5 @@ def _refuse_clashes(ports: Sequence[End], given: dict[End, str]) -> None:
             )
 
 
-def _described(op: End) -> str:
+def _described(op: IoOp) -> str:
     return "the input" if isinstance(op, Parameter) else "the output"

@@ -1,4 +1,4 @@
-"""Reads small element-wise expressions as algebra, so that a rule need not list every way to write them."""
+"""Matches small elementwise expressions algebraically, so that a rule need not list every way to write them."""
 
 from __future__ import annotations
 
@@ -11,30 +11,30 @@ from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.ops.elementwise import Add, Divide, Multiply, Negative, Power, Subtract
 
-_MOST_DEPTH = 6
-# Models spell constants such as sqrt(2) to five digits or more, which moves a result by less than f32 tests resolve.
-_CLOSE = 2e-5
+_MAX_DEPTH = 6
+# Models write constants such as sqrt(2) to five digits or more, which changes a result by less than f32 tests resolve.
+_REL_TOLERANCE = 2e-5
 
 
-def either_way(value: Value, kind: type[Op]) -> Iterator[tuple[Value, Value]]:
+def commuted_operands(value: Value, kind: type[Op]) -> Iterator[tuple[Value, Value]]:
     """Both orders of the operands, if `value` comes from this commutative op."""
     if isinstance(value.producer, kind):
         x, y = value.producer.inputs
         yield from ((x, y), (y, x))
 
 
-def under(value: Value, kind: type[Op]) -> Value | None:
+def input_of(value: Value, kind: type[Op]) -> Value | None:
     """The first operand, if `value` comes from this op."""
     return value.producer.inputs[0] if isinstance(value.producer, kind) else None
 
 
-def number(constant: Value, beside: Value) -> float | None:
-    """The number in a constant that does not add axes to what it is combined with."""
-    return constant.scalar if constant.rank <= beside.rank else None
+def scalar_operand(constant: Value, other_operand: Value) -> float | None:
+    """The value of a scalar constant, unless broadcasting with it would raise the other operand's rank."""
+    return constant.scalar if constant.rank <= other_operand.rank else None
 
 
 def factors(value: Value, depth: int = 3) -> tuple[float, list[Value]]:
-    """`value` as a number times other values. It looks only into products that nothing else reads."""
+    """`value` as a scalar coefficient times other values. It looks only into ops that have a single consumer."""
 
     def inner(x: Value) -> tuple[float, list[Value]]:
         return factors(x, depth - 1) if depth and len(x.uses) == 1 else (1.0, [x])
@@ -42,22 +42,22 @@ def factors(value: Value, depth: int = 3) -> tuple[float, list[Value]]:
     match value.producer:
         case Multiply(x, y):
             for data, other in (x, y), (y, x):
-                if (scale := number(other, data)) is not None:
+                if (scale := scalar_operand(other, data)) is not None:
                     coefficient, values = inner(data)
                     return coefficient * scale, values
             (first, ours), (second, theirs) = inner(x), inner(y)
             return first * second, ours + theirs
-        case Divide(x, y) if divisor := number(y, x):
+        case Divide(x, y) if divisor := scalar_operand(y, x):
             coefficient, values = inner(x)
             return coefficient / divisor, values
     return 1.0, [value]
 
 
-def polynomial(value: Value, x: Value, depth: int = _MOST_DEPTH) -> np.ndarray | None:
+def polynomial(value: Value, x: Value, depth: int = _MAX_DEPTH) -> np.ndarray | None:
     """The coefficients of `value` as a polynomial in `x`, the highest power first."""
     if value is x:
         return np.array([0.0, 0.0, 0.0, 1.0, 0.0])
-    if (constant := number(value, x)) is not None:
+    if (constant := scalar_operand(value, x)) is not None:
         return np.array([0.0, 0.0, 0.0, 0.0, constant])
     op = value.producer
     if not depth or not isinstance(op, Add | Subtract | Multiply | Divide | Power | Negative):
@@ -73,13 +73,13 @@ def polynomial(value: Value, x: Value, depth: int = _MOST_DEPTH) -> np.ndarray |
         case Divide(_, Value(scalar=divisor)) if divisor:
             return terms[0] / divisor
         case Multiply():
-            return _product(terms)
+            return _polynomial_product(terms)
         case Power(_, Value(scalar=2 | 3 as power)):
-            return _product([terms[0]] * int(power))
+            return _polynomial_product([terms[0]] * int(power))
     return None
 
 
-def _product(terms: Sequence[np.ndarray]) -> np.ndarray | None:
+def _polynomial_product(terms: Sequence[np.ndarray]) -> np.ndarray | None:
     result = terms[0]
     for term in terms[1:]:
         result = np.convolve(result, term)
@@ -94,10 +94,10 @@ def is_polynomial(value: Value, x: Value, *coefficients: float) -> bool:
 
 
 def is_close(found: float, wanted: float) -> bool:
-    return math.isclose(found, wanted, rel_tol=_CLOSE)
+    return math.isclose(found, wanted, rel_tol=_REL_TOLERANCE)
 
 
-def unwrapped(value: Value, kind: type[Op] | tuple[type[Op], ...]) -> tuple[float, float, Op] | None:
+def as_affine_of(value: Value, kind: type[Op] | tuple[type[Op], ...]) -> tuple[float, float, Op] | None:
     """`value` as `scale * inner + shift`, where `inner` comes from an op of this kind."""
     inner = value
     for _ in range(3):

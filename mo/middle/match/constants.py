@@ -12,7 +12,7 @@ from mo.ops.elementwise import Add, Binary, Multiply
 from mo.ops.shape import Broadcast
 from mo.ops.shape_agnostic import shape_agnostic
 
-_WIDEST_EXPONENT = 110  # of f32's 126, which leaves room for the smaller elements of a constant
+_MAX_EXPONENT = 110  # of f32's 126, which leaves room for the smaller elements of a constant
 _HARMLESS_EXPONENT = 24  # a factor within this is not worth reading large weights for
 
 
@@ -32,12 +32,12 @@ def always_fits(constant: Value, x: Value) -> bool:
     if constant.tensor is None or constant.rank > x.rank:
         return False
     return all(
-        size == 1 or size == shape_agnostic(x).shape[axis] for axis, size in enumerate(constant.shape, -constant.rank)
+        dim == 1 or dim == shape_agnostic(x).shape[axis] for axis, dim in enumerate(constant.shape, -constant.rank)
     )
 
 
 def exponents(constant: Value, inverted: bool = False) -> tuple[int, int]:
-    """The least and the greatest binary exponent of a constant's elements, or of their reciprocals."""
+    """The minimum and maximum binary exponent of a constant's elements, or of their reciprocals."""
     found = np.frexp(np.float64(constant.require("a factor")))[1]
     low, high = (int(found.min()), int(found.max())) if found.size else (0, 0)
     return (-high, -low) if inverted else (low, high)
@@ -50,7 +50,7 @@ def product_fits(factor: tuple[int, int], weights: Value | None) -> bool:
         blocks = map(weights.tensor.read, weights.tensor.blocks())
         largest = math.frexp(max(float(np.abs(block).max(initial=0)) for block in blocks))[1]
         low, high = min(low, low + largest), max(high, high + largest)
-    return max(-low, high) <= _WIDEST_EXPONENT
+    return max(-low, high) <= _MAX_EXPONENT
 
 
 def with_constant(op: Op) -> tuple[Value, Value] | None:
@@ -63,8 +63,8 @@ def with_constant(op: Op) -> tuple[Value, Value] | None:
 
 
 def along_channels(constant: Value, value: Value, axis: int) -> bool:
-    """Whether a constant varies only along `axis` of `value`, and stretches nothing."""
+    """Whether a constant varies only along `axis` of `value`, and broadcasting leaves the shape of `value` as it is."""
     if constant.rank > value.rank:
         return False
-    sizes = (1,) * (value.rank - constant.rank) + constant.shape
-    return all(size == 1 or (i == axis and size == value.shape[i]) for i, size in enumerate(sizes))
+    shape = (1,) * (value.rank - constant.rank) + constant.shape
+    return all(dim == 1 or (i == axis and dim == value.shape[i]) for i, dim in enumerate(shape))

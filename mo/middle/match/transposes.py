@@ -8,8 +8,8 @@ from mo.ops.shape import Transpose
 
 
 def as_transpose(value: Value) -> tuple[Value, Permutation] | None:
-    """The data and the order, if `value` is a Transpose by a constant order."""
+    """The input and the permutation, if `value` comes from a Transpose with a constant permutation."""
     match value:
-        case Value(Transpose(stored, Value(ints=tuple(order)))):
-            return stored, order
+        case Value(Transpose(x, Value(ints=tuple(order)))):
+            return x, order
     return None

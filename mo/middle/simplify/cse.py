@@ -1,4 +1,4 @@
-"""Common subexpressions."""
+"""Common subexpression elimination."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 
-def _identity(value: Value) -> Hashable:
-    """Small constants are told apart by their content, and large ones, which are slow to read, by identity."""
+def _value_key(value: Value) -> Hashable:
+    """Small constants are compared by content. Large ones are slow to read, so they are compared by identity."""
     if value.tensor is None:
         return value
     if value.known is None or value.dtype == string:
@@ -24,15 +24,15 @@ def _hashable(attribute: object) -> Hashable:
 
 
 def eliminate_common_subexpressions(b: Builder) -> None:
-    """Of the ops that do the same to the same inputs, keep the first."""
+    """Op(x), Op(x) -> one Op(x), for pure ops with equal attributes and inputs. The first is kept."""
     graph = b.graph
     first: dict[object, Op] = {}
     for op in graph.ordered():
         if not op.inputs or not op.pure or op.bodies():
             continue
         attributes = [_hashable(getattr(op, name)) for name in op.attribute_names]
-        key = (id(type(op)), *map(_identity, op.inputs), *attributes)
-        if (twin := first.setdefault(key, op)) is not op:
-            for old, new in zip(op.outputs, twin.outputs, strict=True):
+        key = (id(type(op)), *map(_value_key, op.inputs), *attributes)
+        if (original := first.setdefault(key, op)) is not op:
+            for old, new in zip(op.outputs, original.outputs, strict=True):
                 graph.replace(old, new)
             graph.remove_dead([op])

@@ -1,4 +1,4 @@
-"""Rules that remove work: constants are folded, and ops that change nothing go."""
+"""Constant folding, and elimination of no-ops."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ from mo.ops.shape_agnostic import rely_on_input_shapes
 
 @rule(Op)
 def fold_constants(b: Builder, op: Op) -> list[Value] | None:
-    """The builder folds what it is given; this catches ops whose inputs became constants later."""
+    """Op(Const, ...) -> Const
+
+    The builder folds as it builds. This catches ops whose inputs became constants later.
+    """
     if not op.inputs or any(x.tensor is None for x in op.inputs):
         return None
     fresh = op.with_inputs(op.inputs)
@@ -28,7 +31,7 @@ def fold_constants(b: Builder, op: Op) -> list[Value] | None:
 
 
 def fold_shapes(b: Builder) -> None:
-    """For --static_shape: whatever the present input shapes make known becomes a constant."""
+    """For --static_shape: ShapeOf(x), and every other value that the current input shapes determine -> Const"""
     rely_on_input_shapes(b.graph)
     for op in b.graph.ordered():
         b.origin = op.origin
@@ -39,15 +42,17 @@ def fold_shapes(b: Builder) -> None:
 
 @rule(Add, Subtract, Multiply, Divide)
 def eliminate_identity_operand(b: Builder, op: Add | Subtract | Multiply | Divide) -> Value | None:
-    neutral = 0 if isinstance(op, Add | Subtract) else 1
+    """Add(x, 0), Subtract(x, 0), Multiply(x, 1), Divide(x, 1) -> x"""
+    identity = 0 if isinstance(op, Add | Subtract) else 1
     for x, operand in [(op.x, op.y), (op.y, op.x)] if isinstance(op, Add | Multiply) else [(op.x, op.y)]:
-        if is_all(operand, neutral) and always_fits(operand, x):
+        if is_all(operand, identity) and always_fits(operand, x):
             return x
     return None
 
 
 @rule(Convert, Pad, Slice, Tile)
 def eliminate_noop(b: Builder, op: Op) -> Value | None:
+    """Convert(x) to its own type, Pad(x, 0, 0), Slice(x, 0, INT_MAX, 1), Tile(x, 1) -> x"""
     match op:
         case Convert(x, dtype) if x.dtype == dtype:
             return x
@@ -61,10 +66,11 @@ def eliminate_noop(b: Builder, op: Op) -> Value | None:
 
 
 @rule(Select)
-def choose_branch(b: Builder, op: Select) -> Value | None:
-    for truth, chosen, other in (True, op.then, op.otherwise), (False, op.otherwise, op.then):
+def fold_constant_select(b: Builder, op: Select) -> Value | None:
+    """Select(true, x, Const), Select(false, Const, x) -> x"""
+    for flag, chosen, other in (True, op.then, op.otherwise), (False, op.otherwise, op.then):
         if (
-            is_all(op.condition, truth)
+            is_all(op.condition, flag)
             and always_fits(op.condition, chosen)
             and other.tensor
             and always_fits(other, chosen)
@@ -75,6 +81,7 @@ def choose_branch(b: Builder, op: Select) -> Value | None:
 
 @rule(Reshape)
 def skip_view_before_reshape(b: Builder, op: Reshape) -> Value | None:
+    """Reshape(View(x), target) -> Reshape(x, target), where a View is a Reshape, Squeeze or Unsqueeze."""
     match op:
         case Reshape(Value(View(x)), target, special_zero=False):
             return b.reshape(x, target)
@@ -83,6 +90,7 @@ def skip_view_before_reshape(b: Builder, op: Reshape) -> Value | None:
 
 @rule(Transpose)
 def merge_transposes(b: Builder, op: Transpose) -> Value | None:
+    """Transpose(Transpose(x, first), second) -> Transpose(x, first[second])"""
     match op:
         case Transpose(Value(Transpose(x, Value(ints=tuple(first)))), Value(ints=tuple(second))):
             return b.transpose(x, [first[axis] for axis in second])
@@ -90,7 +98,11 @@ def merge_transposes(b: Builder, op: Transpose) -> Value | None:
 
 
 @rule(Squeeze, Unsqueeze)
-def cancel_axes(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
+def cancel_squeeze_unsqueeze(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
+    """Squeeze(Unsqueeze(x, axes), axes), Unsqueeze(Squeeze(x, axes), axes) -> x
+
+    Unsqueeze(ReduceX(x, axes), axes) -> ReduceX(x, axes, keep_dims)
+    """
     inner, axes = op.x.producer, op.axes.ints
     if isinstance(inner, Squeeze | Unsqueeze) and type(inner) is not type(op) and axes and inner.axes.ints == axes:
         return inner.x
@@ -109,5 +121,6 @@ def unreversed(value: Value, axis: int) -> Value | None:
 
 @rule(Slice)
 def cancel_reversals(b: Builder, op: Slice) -> Value | None:
+    """Slice(Slice(x, step=-1), step=-1) -> x, if both reverse the whole of the same axis."""
     axis = (op.axes.ints or (-1,))[0]
     return unreversed(op.x, axis) if unreversed(op.output, axis) else None

@@ -1,4 +1,4 @@
-"""Rules that tidy loops and conditionals, and bring a loop over rows into the form that the runtime runs fastest."""
+"""Simplifies Loop and If, and gives loops over rows the sliced and concatenated ports that OpenVINO runs fastest."""
 
 from __future__ import annotations
 
@@ -21,23 +21,24 @@ from mo.ops.shape import Broadcast, Range, Reshape, Squeeze, Unsqueeze
 from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 from mo.ops.sorting import TopK
 
-# These can fail on data for which the loop makes no trip, so they leave only a loop that makes one.
+# These can fail on data for which the loop never iterates, so they are hoisted only if it runs at least once.
 _MAY_FAIL = (Reshape, Squeeze, Gather, GatherND, Pad, Split, VariadicSplit, Tile, TopK)
 
 
 def _may_fail(op: Op) -> bool:
     if isinstance(op, Broadcast):
-        return any(dims.low(size) < 0 for size in op.target.entries())
+        return any(dims.low(dim) < 0 for dim in op.target.entries())
     return isinstance(op, _MAY_FAIL)
 
 
-def _least(count: Value) -> float:
-    """A bound that holds however the IR is reshaped."""
+def _lower_bound(count: Value) -> float:
+    """A lower bound that holds however the IR is reshaped."""
     return dims.low(shape_agnostic(count).entries()[0])
 
 
 @rule(If)
 def prune_branches(b: Builder, op: If) -> list[Value | None] | None:
+    """If(c, operands) -> If(c, fewer operands), without its unused outputs and what only they need."""
     wanted = [n for n, output in enumerate(op.outputs) if output.uses]
     if len(wanted) == len(op.outputs) or not wanted:
         return None
@@ -57,7 +58,8 @@ def prune_branches(b: Builder, op: If) -> list[Value | None] | None:
 
 
 @rule(Loop)
-def drop_loop_that_never_starts(b: Builder, op: Loop) -> list[Value] | None:
+def eliminate_zero_iteration_loop(b: Builder, op: Loop) -> list[Value] | None:
+    """Loop(condition=false, initial values) -> the initial values, if it has no scan outputs."""
     if op.condition.scalar is None or op.condition.scalar or len(op.outputs) > op.carried:
         return None
     return list(op.operands[: op.carried])
@@ -65,18 +67,24 @@ def drop_loop_that_never_starts(b: Builder, op: Loop) -> list[Value] | None:
 
 @rule(Loop)
 def bypass_unchanged(b: Builder, op: Loop) -> list[Value | None] | None:
-    """Folding may leave a carried value that no trip changes."""
+    """Loop(x) { x = x } -> x
+
+    Folding may leave a loop-carried value that no iteration changes.
+    """
     loop = LoopParts(b, op)
-    loop.replacements = {x.final: x.initial for x in loop.carried if x.following is x.current and x.final.uses}
+    loop.replacements = {x.final: x.initial for x in loop.carried if x.next_value is x.current and x.final.uses}
     return loop.rebuilt() if loop.replacements else None
 
 
 @rule(Loop)
 def carry_only_row(b: Builder, op: Loop) -> list[Value | None] | None:
-    """`set_only_row` for a carried list, in which Keras keeps the last output of a recurrent layer."""
+    """Loop { rows = SetRow(rows, 0, item) } -> Loop { rows = Unsqueeze(item) }, for a list of one row.
+
+    This is `set_only_row` for the loop-carried list in which Keras keeps the last output of a recurrent layer.
+    """
     loop = LoopParts(b, op)
     for each in loop.carried:
-        write = each.following.producer
+        write = each.next_value.producer
         if isinstance(write, SetRow) and write.rows is each.current and _sets_only_row(write, each.initial):
             loop.body.origin = write.origin
             op.body.replace(write.output, loop.body.unsqueeze(write.item, [0]))
@@ -86,14 +94,14 @@ def carry_only_row(b: Builder, op: Loop) -> list[Value | None] | None:
 
 @rule(Loop)
 def prune_loop(b: Builder, op: Loop) -> list[Value | None] | None:
-    """Drop what no output needs, such as a second counter."""
+    """Loop -> Loop without the carried values and scan outputs that no used output needs, such as a second counter."""
     loop = LoopParts(b, op)
     scanned = {result: output for result, output in loop.scanned.items() if output and output.uses}
-    needed = needed_by(result.inputs[0] for result in [loop.again, *scanned])
+    needed = needed_by(result.inputs[0] for result in [loop.condition, *scanned])
     live: set[Carried] = set()
     while more := [x for x in loop.carried if x not in live and (x.final.uses or x.current.producer in needed)]:
         live.update(more)
-        needed_by([each.following for each in more], needed)
+        needed_by([each.next_value for each in more], needed)
     if len(live) + len(scanned) == len(op.outputs):
         return None
     loop.carried, loop.scanned = [each for each in loop.carried if each in live], dict(scanned)
@@ -102,7 +110,9 @@ def prune_loop(b: Builder, op: Loop) -> list[Value | None] | None:
 
 @rule(Loop)
 def hoist_invariants(b: Builder, op: Loop) -> list[Value | None] | None:
-    if any(isinstance(inner, Loop) for inner in op.body):  # or what left inner loops would pile up, level by level
+    """Loop(x) { Op(x) } -> Loop(Op(x)), for a pure op whose inputs are all loop-invariant."""
+    # Otherwise duplicates that were hoisted from inner loops would pile up, level by level.
+    if any(isinstance(inner, Loop) for inner in op.body):
         eliminate_common_subexpressions(Builder(op.body))
     loop, moved = LoopParts(b, op), False
     runs = op.condition.scalar and (op.trip_count.scalar == -1 or dims.low(op.trip_count.entries()[0]) > 0)
@@ -119,13 +129,13 @@ def hoist_invariants(b: Builder, op: Loop) -> list[Value | None] | None:
     return loop.rebuilt() if moved else None
 
 
-def _terms(condition: Value) -> list[Value]:
-    """The conditions that must all hold."""
-    terms, pending = [], [condition]
-    while pending:
-        term = pending.pop()
+def _conjuncts(condition: Value) -> list[Value]:
+    """The operands of a tree of LogicalAnd ops, except those that are constant true."""
+    terms, stack = [], [condition]
+    while stack:
+        term = stack.pop()
         if isinstance(term.producer, LogicalAnd) and not term.rank:
-            pending += term.producer.inputs
+            stack += term.producer.inputs
         elif not term.scalar:
             terms.append(term)
     return terms
@@ -136,40 +146,44 @@ def _same(a: Value, b: Value) -> bool:
 
 
 @rule(Loop)
-def count_trips(b: Builder, op: Loop) -> list[Value | None] | None:
-    """`while counter < limit`, for any number of counters, is a trip count."""
+def infer_trip_count(b: Builder, op: Loop) -> list[Value | None] | None:
+    """Loop { i = Add(i, 1); condition = Less(i, limit) } -> Loop(trip_count=Maximum(limit - start, 0))
+
+    With several counters joined by LogicalAnd, the trip count is the Minimum of theirs.
+    """
     loop = LoopParts(b, op)
-    starts = {each.following: each.initial for each in loop.carried if each.counts_up()}
-    spans: list[tuple[Value, Value]] = []
-    for term in _terms(loop.again.inputs[0]):
+    starts = {each.next_value: each.initial for each in loop.carried if each.counts_up()}
+    ranges: list[tuple[Value, Value]] = []
+    for term in _conjuncts(loop.condition.inputs[0]):
         match term.producer:
             case Less(counter, limit) if counter in starts and not limit.rank and (outer := loop.outside(limit)):
-                spans.append((starts[counter], outer))
+                ranges.append((starts[counter], outer))
             case _:
                 return None
-    # The first trip must be decided by the same test; the builder has folded the terms that it could.
-    open_spans = [(x, y) for x, y in spans if x.scalar is None or y.scalar is None or x.scalar >= y.scalar]
-    first = [term.producer.inputs if isinstance(term.producer, Less) else None for term in _terms(op.condition)]
-    for ours, theirs in (open_spans, first), (first, spans):
+    # The initial condition must be the same test. The builder has already folded its constant terms.
+    unfolded = [(x, y) for x, y in ranges if x.scalar is None or y.scalar is None or x.scalar >= y.scalar]
+    first = [term.producer.inputs if isinstance(term.producer, Less) else None for term in _conjuncts(op.condition)]
+    for ours, theirs in (unfolded, first), (first, ranges):
         if not all(a and any(c and all(map(_same, a, c)) for c in theirs) for a in ours):
             return None
-    if not spans or op.trip_count.scalar != -1:
+    if not ranges or op.trip_count.scalar != -1:
         return None
-    counts = list(dict.fromkeys(limit if start.scalar == 0 else b.sub(limit, start) for start, limit in spans))
+    counts = list(dict.fromkeys(limit if start.scalar == 0 else b.sub(limit, start) for start, limit in ranges))
     count = b.cast(counts[0], i64)
     for other in counts[1:]:
         count = b.minimum(count, b.cast(other, i64))
-    loop.trip_count, loop.condition = count if _least(count) >= 0 else b.maximum(count, 0), b.const(True)
-    op.body.set_input(loop.again, 0, loop.body.const(True))
+    loop.trip_count = count if _lower_bound(count) >= 0 else b.maximum(count, 0)
+    loop.initial_condition = b.const(True)
+    op.body.set_input(loop.condition, 0, loop.body.const(True))
     return loop.rebuilt()
 
 
 def _has_length(x: Value, length: Value) -> bool:
     """Whether `x` has this many rows however the IR is reshaped."""
-    size = x.shape[0]
-    if isinstance(size, int):
-        return x.tensor is not None and length.ints == (size,)
-    return size == length.entries()[0] and shape_agnostic(x).shape[0] == shape_agnostic_entries(length)[0]
+    dim = x.shape[0]
+    if isinstance(dim, int):
+        return x.tensor is not None and length.ints == (dim,)
+    return dim == length.entries()[0] and shape_agnostic(x).shape[0] == shape_agnostic_entries(length)[0]
 
 
 def _uncast(index: Value) -> Value:
@@ -183,32 +197,37 @@ def _uncast(index: Value) -> Value:
 
 @rule(Loop)
 def slice_rows(b: Builder, op: Loop) -> list[Value | None] | None:
-    """`x[trip]` comes in through a sliced port."""
+    """Loop(x) { Gather(x, iteration) } -> Loop(x as a sliced input) { Squeeze(slice) }"""
     loop = LoopParts(b, op)
-    numbers = loop.trip_numbers() if loop.is_counted else []
-    reads = [x for x in op.body if isinstance(x, Gather) and _uncast(x.indices) in numbers and x.x in loop.invariant]
-    reads = [read for read in reads if read.along() == 0 and _is_long_enough(loop.invariant[read.x], op.trip_count)]
-    for read in reads:
-        whole, loop.body.origin = loop.invariant[read.x], read.origin
-        rows = whole if _has_length(whole, op.trip_count) else b.slice(whole, 0, 0, op.trip_count)
-        op.body.replace(read.output, loop.row_of(rows))
-    return loop.rebuilt() if reads else None
+    counters = loop.iteration_counters() if loop.is_counted else []
+    gathers = [x for x in op.body if isinstance(x, Gather) and _uncast(x.indices) in counters and x.x in loop.invariant]
+    gathers = [
+        gather for gather in gathers if gather.along() == 0 and _is_long_enough(loop.invariant[gather.x], op.trip_count)
+    ]
+    for gather in gathers:
+        tensor, loop.body.origin = loop.invariant[gather.x], gather.origin
+        rows = tensor if _has_length(tensor, op.trip_count) else b.slice(tensor, 0, 0, op.trip_count)
+        op.body.replace(gather.output, loop.row_of(rows))
+    return loop.rebuilt() if gathers else None
 
 
-def _is_long_enough(x: Value, trips: Value) -> bool:
-    """A read beyond the end is an error in TensorFlow, so only a provable one is of concern."""
-    return dims.high(x.shape[0]) >= dims.low(trips.entries()[0])
+def _is_long_enough(x: Value, trip_count: Value) -> bool:
+    """An out-of-range index is an error in TensorFlow, so only one that is provably out of range matters."""
+    return dims.high(x.shape[0]) >= dims.low(trip_count.entries()[0])
 
 
 @rule(Loop)
 def scan_rows(b: Builder, op: Loop) -> list[Value | None] | None:
-    """`rows[trip] = item` goes out through a concatenating port, instead of copying all the rows on each trip."""
+    """Loop { rows = SetRow(rows, iteration, item) } -> Loop { Unsqueeze(item) as a concatenated output }
+
+    This avoids copying all the rows in every iteration.
+    """
     loop = LoopParts(b, op)
-    numbers = loop.trip_numbers() if loop.is_counted else []
+    counters = loop.iteration_counters() if loop.is_counted else []
     for each in loop.carried:
-        match each.following.producer:
-            case SetRow(rows, index, item, grows) if rows is each.current and _uncast(index) in numbers:
-                private = len(rows.uses) == len(each.following.uses) == 1
+        match each.next_value.producer:
+            case SetRow(rows, index, item, grows) if rows is each.current and _uncast(index) in counters:
+                private = len(rows.uses) == len(each.next_value.uses) == 1
                 if private and item.shape == each.initial.shape[1:] and is_zeros(each.initial):
                     loop.carried.remove(each)
                     key = loop.scan(item)
@@ -218,18 +237,25 @@ def scan_rows(b: Builder, op: Loop) -> list[Value | None] | None:
     return None
 
 
-def _as_rows(b: Builder, stack: Value, zeros: Value, trips: Value, grows: bool) -> Value:
+def _as_rows(b: Builder, stack: Value, zeros: Value, trip_count: Value, grows: bool) -> Value:
     shape = zeros.producer.target if isinstance(zeros.producer, Broadcast) else b.shape_of(zeros)
-    if _least(trips) < 1:
-        stack = b(Scanned(stack, b.vector([trips, b.slice(shape, 0, 1, None)])))
-    if _has_length(zeros, trips) or (grows and zeros.shape[0] == 0 and zeros.tensor):
+    if _lower_bound(trip_count) < 1:
+        stack = b(Scanned(stack, b.vector([trip_count, b.slice(shape, 0, 1, None)])))
+    if _has_length(zeros, trip_count) or (grows and zeros.shape[0] == 0 and zeros.tensor):
         return stack
-    return b.pad(stack, [0] * stack.rank, [b.maximum(b.sub(b.gather(shape, 0), trips), 0), *[0] * (stack.rank - 1)])
+    return b.pad(
+        stack, [0] * stack.rank, [b.maximum(b.sub(b.gather(shape, 0), trip_count), 0), *[0] * (stack.rank - 1)]
+    )
 
 
 @rule(Loop)
 def bypass_loop(b: Builder, op: Loop) -> list[Value | None] | None:
-    """Outputs that need no loop: the last value of a counter, and rows that come out as they went in."""
+    """Compute the outputs that need no Loop outside it.
+
+    Loop { i = Add(i, 1) } -> Add(initial, trip_count)
+    Loop { scan output = slice of x } -> x
+    Loop { carried = slice of x } -> the last row of x
+    """
     loop = LoopParts(b, op)
     if not loop.is_counted:
         return None
@@ -239,30 +265,31 @@ def bypass_loop(b: Builder, op: Loop) -> list[Value | None] | None:
         elif each.final.uses and not each.current.uses and (rows := _last_rows(b, loop, each)):
             loop.replacements[each.final] = b.gather(rows, b.sub(b.dim(rows, 0), 1))
     for result, output in loop.scanned.items():
-        if output and output.uses and (rows := _rows_behind(b, loop, result.inputs[0])):
+        if output and output.uses and (rows := _stacked_slices(b, loop, result.inputs[0])):
             loop.replacements[output] = b.squeeze(rows, [1])
     return loop.rebuilt() if loop.replacements else None
 
 
 def _last_rows(b: Builder, loop: LoopParts, each: Carried) -> Value | None:
-    """The last trip's value, behind a row of zeros in case there is no trip."""
-    steady = each.initial.shape == each.current.shape
-    rows = _rows_behind(b, loop, each.following) if steady and is_zeros(each.initial) else None
+    """The last iteration's value, after a row of zeros in case the loop never iterates."""
+    same_shape = each.initial.shape == each.current.shape
+    rows = _stacked_slices(b, loop, each.next_value) if same_shape and is_zeros(each.initial) else None
     return rows and b.pad(b.slice(rows, 0, -1, None), [1, *[0] * (rows.rank - 1)], [0] * rows.rank)
 
 
-def _rows_behind(b: Builder, loop: LoopParts, value: Value) -> Value | None:
-    """All the trips' values, stacked, if this one is only a view of a sliced row."""
+def _stacked_slices(b: Builder, loop: LoopParts, value: Value) -> Value | None:
+    """`value` stacked over all iterations, if it is only a Squeeze or Unsqueeze of a sliced input."""
     match value:
         case Value(Squeeze(row, Value(ints=(0,)))) if row in loop.sliced:
             return loop.sliced[row]
-        case Value(Unsqueeze(inner, Value(ints=(0,)))) if rows := _rows_behind(b, loop, inner):
+        case Value(Unsqueeze(inner, Value(ints=(0,)))) if rows := _stacked_slices(b, loop, inner):
             return b.unsqueeze(rows, [1])
     return b.unsqueeze(loop.sliced[value], [1]) if value in loop.sliced else None
 
 
 @rule(Scanned)
-def drop_guard_without_loop(b: Builder, op: Scanned) -> Value | None:
+def eliminate_scanned_without_loop(b: Builder, op: Scanned) -> Value | None:
+    """Scanned(rows) -> rows, once they no longer come from a Loop."""
     return None if isinstance(op.rows.producer, Loop) else op.rows
 
 
@@ -278,8 +305,8 @@ def _sets_only_row(op: SetRow, initial: Value) -> bool:
 
 @rule(Gather)
 def gather_every_row(b: Builder, op: Gather) -> Value | None:
-    """TensorArray.stack gathers `range(size)`."""
-    match op.indices if op.x.dtype != string else None:  # the runtime cannot slice strings
+    """Gather(x, Range(0, n, 1)) -> x, or Slice(x, 0, n). TensorArray.stack produces this."""
+    match op.indices if op.x.dtype != string else None:  # the CPU plugin cannot slice strings
         case Value(Range(Value(scalar=0), stop, Value(scalar=1))) if op.along() == 0 and not op.batch_dims:
             return op.x if _has_length(op.x, stop) else b.slice(op.x, 0, 0, b.maximum(stop, 0))
     return None

@@ -1,7 +1,7 @@
-"""Recurrent layers whose rows skip steps, by a mask or beyond their lengths, and keep their state meanwhile.
+"""Recurrent layers in which a mask or sequence lengths make some batch rows skip steps and keep their state.
 
-The runtime's sequence ops take no mask, and are slow and wrong with rows that end early. So each row's active steps
-are moved to its front, all rows run to the end, and each step looks up the result of the last active one.
+OpenVINO's sequence ops take no mask, and the CPU plugin is slow and wrong with rows that end early. So each row's
+active steps are moved to its front, all rows run to the end, and each step gathers the result of the last active one.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ class Mask(NamedTuple):
     active_when: bool
 
     def filler(self, op: object, computed: Value) -> Value | None:
-        """What the skipping rows get, if `op` gives `computed` to the active ones."""
+        """The value for the masked rows, if `op` is a Select that gives `computed` to the active ones."""
         if not isinstance(op, Select) or op.condition is not self.condition:
             return None
         active, skipping = (op.then, op.otherwise) if self.active_when else (op.otherwise, op.then)
@@ -34,7 +34,7 @@ class Mask(NamedTuple):
 
 
 class Schedule:
-    """Which steps each row takes, outside the loop."""
+    """Which steps of each batch row are active, computed outside the loop."""
 
     def __init__(self, b: Builder, active: Value, is_prefix: bool) -> None:
         self.b, self.active, self.is_prefix = b, active, is_prefix  # [batch, steps]
@@ -47,18 +47,18 @@ class Schedule:
             return x
         b, steps = self.b, self.b.dim(x, 1)
         skipped = b.sub(b.range(0, steps), self.taken)
-        places = b.select(self.active, b.sub(self.taken, 1), b.add(b.unsqueeze(self.total, [1]), skipped))
-        places = b.add(places, b.unsqueeze(b.mul(b.range(0, b.dim(x, 0)), steps), [1]))
+        positions = b.select(self.active, b.sub(self.taken, 1), b.add(b.unsqueeze(self.total, [1]), skipped))
+        positions = b.add(positions, b.unsqueeze(b.mul(b.range(0, b.dim(x, 0)), steps), [1]))
         rows = b.reshape(x, [-1, b.dim(x, 2)])
-        return b.reshape(b(ScatterUpdate(rows, b.flatten(places), rows, b.const(0))), b.shape_of(x))
+        return b.reshape(b(ScatterUpdate(rows, b.flatten(positions), rows, b.const(0))), b.shape_of(x))
 
     def is_past_end(self) -> Value:
         """[batch, steps, 1], for the packed steps."""
         b = self.b
         return b.unsqueeze(b.less_equal(b.unsqueeze(self.total, [1]), b.range(0, b.dim(self.active, 1))), [2])
 
-    def held(self, initial: Value, outputs: Value) -> tuple[Value, Value]:
-        """From the packed outputs, a state after each step, as [steps, batch, units], and after the last."""
+    def states(self, initial: Value, outputs: Value) -> tuple[Value, Value]:
+        """From the packed outputs, the state after each step, as [steps, batch, units], and the final state."""
         b = self.b
         history = b.concat([b.unsqueeze(initial, [1]), outputs], 1)
         return b.transpose(b.gather(history, self.taken, 1, 1), [1, 0, 2]), b.gather(history, self.total, 1, 1)
@@ -68,10 +68,10 @@ class Schedule:
 
 
 def schedule(b: Builder, loop: LoopParts, mask: Mask, x: Value) -> Schedule | None:
-    """For the input `x`, [batch, steps, features], if the mask is a sliced operand, or is `trip >= lengths`."""
+    """For the input `x`, [batch, steps, features], if the mask is a sliced input, or is `iteration >= lengths`."""
     match mask.condition:
-        case Value(Unsqueeze(Value(GreaterEqual(trip, inner) | LessEqual(inner, trip)), Value(ints=(1,)))):
-            lengths = loop.outside(inner) if trip in loop.trip_numbers() and inner.rank == 1 else None
+        case Value(Unsqueeze(Value(GreaterEqual(iteration, inner) | LessEqual(inner, iteration)), Value(ints=(1,)))):
+            lengths = loop.outside(inner) if iteration in loop.iteration_counters() and inner.rank == 1 else None
             if lengths is None or mask.active_when:
                 return None
             active, is_prefix = b.less(b.range(0, b.dim(x, 1)), b.unsqueeze(b.cast(lengths, i64), [1])), True

@@ -1,4 +1,4 @@
-"""Lifts LSTM and GRU cells out of loops, as sequence ops. A loop of stacked cells loses them one by one."""
+"""Fuses the LSTM and GRU cells in loops into sequence ops. Stacked cells in one loop are fused one at a time."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from mo.ops.elementwise import Select
 from mo.ops.recurrent import GRUSequence, LSTMSequence, full_lengths
 from mo.ops.shape import ShapeOf, Squeeze
 
-_SATURATING = 3e4  # opens or shuts any gate completely, and fits in FP16
+_SATURATING = 3e4  # saturates any gate's Sigmoid, and fits in FP16
 
 
 class _State(NamedTuple):
@@ -33,41 +33,42 @@ class _State(NamedTuple):
 
 
 def _state(carried: Carried) -> _State:
-    match carried.following.producer:
+    match carried.next_value.producer:
         case Select(condition, kept, computed) if kept is carried.current:
             return _State(carried, computed, Mask(condition, active_when=False))
         case Select(condition, computed, kept) if kept is carried.current:
             return _State(carried, computed, Mask(condition, active_when=True))
-    return _State(carried, carried.following, None)
+    return _State(carried, carried.next_value, None)
 
 
 @rule(Loop)
-def lift_cell(b: Builder, op: Loop) -> list[Value | None] | None:
+def fuse_rnn_sequence(b: Builder, op: Loop) -> list[Value | None] | None:
+    """Loop(sliced x) { LSTM or GRU cell } -> LSTMSequence(x) or GRUSequence(x), and a Loop for the rest of the body."""
     loop = LoopParts(b, op)
     if not loop.is_counted or not loop.sliced:
         return None
-    steady = [each for each in loop.carried if each.current.rank == 2 and each.current.shape == each.initial.shape]
-    states = [_state(each) for each in steady if each.current.dtype == f32]
+    same_shape = [each for each in loop.carried if each.current.rank == 2 and each.current.shape == each.initial.shape]
+    states = [_state(each) for each in same_shape if each.current.dtype == f32]
     for hidden in states:
         own = [state for state in states if state.computed is cells.lstm_state(hidden.computed)][:1]
         if own:
             cell = cells.lstm_cell(b, hidden.carried.current, hidden.computed, own[0].carried.current)
         else:
             cell = cells.gru_cell(b, hidden.carried.current, hidden.computed)
-        # Keras carries its last output beside the state.
-        echoes = [x for x in states if x is not hidden and x.mask and x[1:] == hidden[1:]]
-        if cell and _lift(b, loop, cell, [hidden, *own], echoes):
+        # Keras carries its last output as a duplicate of the hidden state.
+        duplicates = [x for x in states if x is not hidden and x.mask and x[1:] == hidden[1:]]
+        if cell and _lift(b, loop, cell, [hidden, *own], duplicates):
             return loop.rebuilt()
     return None
 
 
-def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], echoes: list[_State]) -> bool:
+def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], duplicates: list[_State]) -> bool:
     hidden, source = states[0], cell.x.producer
     if not (isinstance(source, Squeeze) and source.x in loop.sliced and source.axes.ints == (0,)):
         return False
-    if any(x.mask != hidden.mask or x.carried.initial.shape[0] != cell.x.shape[0] for x in states + echoes):
+    if any(x.mask != hidden.mask or x.carried.initial.shape[0] != cell.x.shape[0] for x in states + duplicates):
         return False
-    if not _is_private(loop, states, echoes):
+    if not _is_private(loop, states, duplicates):
         return False
     b.origin = loop.body.origin = hidden.computed.producer.origin
     x, backwards = _batch_first(b, loop.sliced[source.x], may_unreverse=hidden.mask is None)
@@ -76,10 +77,10 @@ def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], e
         rows = b.transpose(outputs, [1, 0, 2])
         loop.op.body.replace(hidden.computed, loop.row_of(b.slice(rows, 0, None, None, -1) if backwards else rows))
     elif steps := schedule(b, loop, hidden.mask, x):
-        finals = _lift_masked(b, loop, cell, x, steps, states, echoes)
+        finals = _lift_masked(b, loop, cell, x, steps, states, duplicates)
     else:
         return False
-    for state, final in zip(states + echoes, finals, strict=True):
+    for state, final in zip(states + duplicates, finals, strict=True):
         loop.carried.remove(state.carried)
         loop.replacements[state.carried.final] = final
     b.origin = loop.op.origin
@@ -87,31 +88,37 @@ def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], e
 
 
 def _lift_masked(
-    b: Builder, loop: LoopParts, cell: cells.Cell, x: Value, steps: Schedule, states: list[_State], echoes: list[_State]
+    b: Builder,
+    loop: LoopParts,
+    cell: cells.Cell,
+    x: Value,
+    steps: Schedule,
+    states: list[_State],
+    duplicates: list[_State],
 ) -> list[Value]:
-    """The last values of `states` and of `echoes`."""
+    """The final values of `states` and of `duplicates`."""
     hidden, x, body = states[0], steps.packed(x), loop.op.body
     if any(state.carried.final.uses for state in states[1:]):
-        cell, x = _holding_its_state(b, cell, x, steps.is_past_end())
+        cell, x = _with_hold_input(b, cell, x, steps.is_past_end())
     outputs, _, *cell_state = _sequence(b, cell, x, states, "forward")
-    held = [steps.held(state.carried.initial, outputs) for state in [hidden, *echoes]]
-    rows = held[0][0]
-    for reader in hidden.computed.consumers:
-        filler = hidden.mask and hidden.mask.filler(reader, hidden.computed)
+    histories = [steps.states(state.carried.initial, outputs) for state in [hidden, *duplicates]]
+    rows = histories[0][0]
+    for consumer in hidden.computed.consumers:
+        filler = hidden.mask and hidden.mask.filler(consumer, hidden.computed)
         if filler and (outer := loop.outside(filler) or _zero(b, filler)):
-            body.replace(reader.output, loop.row_of(steps.filled(rows, outer)))
-    for state, (each, _) in zip([hidden, *echoes], held, strict=True):
-        body.replace(state.carried.following, loop.row_of(each))
+            body.replace(consumer.output, loop.row_of(steps.filled(rows, outer)))
+    for state, (each, _) in zip([hidden, *duplicates], histories, strict=True):
+        body.replace(state.carried.next_value, loop.row_of(each))
     body.replace(hidden.computed, loop.row_of(rows))
-    return [held[0][1], *cell_state, *(last for _, last in held[1:])]
+    return [histories[0][1], *cell_state, *(last for _, last in histories[1:])]
 
 
 def _zero(b: Builder, filler: Value) -> Value | None:
     return b.const(0, filler.dtype) if is_zeros(filler) else None
 
 
-def _holding_its_state(b: Builder, cell: cells.Cell, x: Value, is_idle: Value) -> tuple[cells.Cell, Value]:
-    """An LSTM with one more input, which opens its forget gate and shuts its input gate in the idle steps."""
+def _with_hold_input(b: Builder, cell: cells.Cell, x: Value, is_idle: Value) -> tuple[cells.Cell, Value]:
+    """An LSTM with one more input, which sets its forget gate to 1 and its input gate to 0 in the masked steps."""
     gates = []
     for gate, weight in zip(cell.gates, (_SATURATING, -_SATURATING, 0, 0), strict=True):
         row = b.const(np.full((1, *static(gate.bias.shape)), weight, f32))
@@ -121,24 +128,26 @@ def _holding_its_state(b: Builder, cell: cells.Cell, x: Value, is_idle: Value) -
 
 def _batch_first(b: Builder, rows: Value, may_unreverse: bool) -> tuple[Value, bool]:
     """The input as [batch, steps, features], and whether the loop read it from its end."""
-    stored, order = as_transpose(rows) or (rows, (0, 1, 2))
-    plain = unreversed(stored, order[0]) if may_unreverse else None
-    return b.transpose(plain or stored, [order[1], order[0], order[2]]), plain is not None
+    source, order = as_transpose(rows) or (rows, (0, 1, 2))
+    forward = unreversed(source, order[0]) if may_unreverse else None
+    return b.transpose(forward or source, [order[1], order[0], order[2]]), forward is not None
 
 
-def _is_private(loop: LoopParts, states: list[_State], echoes: list[_State]) -> bool:
+def _is_private(loop: LoopParts, states: list[_State], duplicates: list[_State]) -> bool:
     """Whether the rest of the body needs nothing of the cell but its output, and that only for active rows."""
-    hidden, own = states[0], {state.carried.result for state in states + echoes}
+    hidden, own = states[0], {state.carried.result for state in states + duplicates}
     others = [result.inputs[0] for result in loop.op.body.results if result not in own]
-    needed = needed_by(others, {hidden.computed.producer, *(x.carried.following.producer for x in [hidden, *echoes])})
-    if any(state.carried.current.producer in needed for state in states + echoes):
+    needed = needed_by(
+        others, {hidden.computed.producer, *(x.carried.next_value.producer for x in [hidden, *duplicates])}
+    )
+    if any(state.carried.current.producer in needed for state in states + duplicates):
         return False
-    readers = [reader for reader in hidden.computed.consumers if not isinstance(reader, ShapeOf)]
-    return hidden.mask is None or all(hidden.mask.filler(reader, hidden.computed) for reader in readers)
+    consumers = [consumer for consumer in hidden.computed.consumers if not isinstance(consumer, ShapeOf)]
+    return hidden.mask is None or all(hidden.mask.filler(consumer, hidden.computed) for consumer in consumers)
 
 
 def _sequence(b: Builder, cell: cells.Cell, x: Value, states: list[_State], direction: str) -> list[Value]:
-    """The outputs, [batch, steps, units], and the last states."""
+    """The outputs, [batch, steps, units], and the final states."""
 
     def stacked(operand: Value) -> Value:
         return b.unsqueeze(b.concat([b.transpose(gate.weights[operand], [1, 0]) for gate in cell.gates], 0), [0])
@@ -147,11 +156,11 @@ def _sequence(b: Builder, cell: cells.Cell, x: Value, states: list[_State], dire
     biases = [gate.bias for gate in cell.gates] + ([cell.recurrent_bias] if cell.recurrent_bias else [])
     weights = stacked(cell.x), stacked(states[0].carried.current), b.unsqueeze(b.concat(biases, 0), [0])
     initial = [b.unsqueeze(state.carried.initial, [1]) for state in states]
-    size = biases[0].shape[0]
-    assert isinstance(size, int)
+    hidden_size = biases[0].shape[0]
+    assert isinstance(hidden_size, int)
     op: Op
     if len(states) == 2:
-        op = LSTMSequence(x, initial[0], initial[1], lengths, *weights, size, direction)
+        op = LSTMSequence(x, initial[0], initial[1], lengths, *weights, hidden_size, direction)
     else:
-        op = GRUSequence(x, initial[0], lengths, *weights, size, direction, linear_before_reset=bool(biases[3:]))
+        op = GRUSequence(x, initial[0], lengths, *weights, hidden_size, direction, linear_before_reset=bool(biases[3:]))
     return [b.squeeze(y, [1]) for y in b.multi(op)]
