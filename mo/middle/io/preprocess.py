@@ -7,17 +7,17 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from mo.errors import OptionError, suggestion
+from mo.errors import OptionError
 from mo.ir.dims import provably_different
 from mo.ir.types import DType, Permutation, inverse, is_float, is_integer
 from mo.ir.value import Value
+from mo.middle.io.ports import IoOp, match_ports, port_name
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Convert
 from mo.ops.parameter import Parameter, Result
 from mo.options.layout import Layout
-from mo.options.options import ChannelValues, LayoutSpec, Options, answers_to
+from mo.options.options import ChannelValues, LayoutSpec, Options
 
-IoOp = Parameter | Result
 Entry = TypeVar("Entry", ChannelValues, LayoutSpec)
 
 _COLOURS = 3
@@ -66,10 +66,10 @@ class Preprocessing(NamedTuple):
 def preprocess(b: Builder, options: Options) -> Preprocessing:
     inputs = [op for op in b.graph.parameters if isinstance(op, Parameter)]
     outputs = [op for op in b.graph.results if isinstance(op, Result)]
-    layouts = _by_port("--layout", options.layouts, inputs, outputs)
+    layouts = _entries_by_port("--layout", options.layouts, inputs, outputs)
     sources = {op: _source_layout(b, op, spec) for op, spec in layouts.items()}
-    means = _by_port("--mean_values", options.mean_values, inputs)
-    scales = _by_port("--scale_values", options.scale_values, inputs)
+    means = _entries_by_port("--mean_values", options.mean_values, inputs)
+    scales = _entries_by_port("--scale_values", options.scale_values, inputs)
     if options.scale is not None:
         floats = _qualifying(b, "--scale", "floating-point numbers", inputs, lambda op: _as_floats(op) is not None)
         scales = dict.fromkeys(floats, ChannelValues(None, (options.scale,)))
@@ -92,40 +92,17 @@ def preprocess(b: Builder, options: Options) -> Preprocessing:
     return Preprocessing(tuple(input_steps), output_steps)
 
 
-def _name(op: IoOp) -> str:
-    return op.names[0] if op.names else op.origin
-
-
 def _value(op: IoOp) -> Value:
     return op.output if isinstance(op, Parameter) else op.x
 
 
-def _by_port(
+def _entries_by_port(
     flag: str, entries: Sequence[Entry], inputs: Sequence[IoOp], outputs: Sequence[IoOp] = ()
 ) -> dict[IoOp, Entry]:
     """Entries without names go to the inputs, in the order in which both are given."""
-    if entries and entries[0].name is None:
-        if len(entries) != len(inputs):
-            raise OptionError(
-                f"{flag} needs one entry for each of the inputs {list(map(_name, inputs))}, but has {len(entries)}.",
-                "To give it for some inputs only, put the input's name before each entry.",
-            )
-        return dict(zip(inputs, entries, strict=True))
-    ports = [*inputs, *outputs]
-    found: dict[IoOp, Entry] = {}
-    for entry in entries:
-        name = entry.name or ""
-        port = next((op for op in ports if answers_to(op.names, name)), None)
-        if port is None:
-            known = dict.fromkeys(known.removesuffix(":0") for op in ports for known in op.names)
-            raise OptionError(
-                f"{flag} names {name!r}, which is not an input{' or output' if outputs else ''} of the IR.",
-                suggestion(name.removesuffix(":0"), known) or f"Choose from {list(map(_name, ports))}.",
-            )
-        if port in found:
-            raise OptionError(f"{flag} names one port twice, as {found[port].name!r} and as {name!r}.")
-        found[port] = entry
-    return found
+    hint = "To give it for some inputs only, put the input's name before each entry."
+    ports = match_ports(flag, [entry.name for entry in entries], inputs, "input", hint, also_outputs=outputs)
+    return dict(zip(ports, entries, strict=True))
 
 
 def _qualifying(
@@ -139,19 +116,19 @@ def _qualifying(
     """The inputs to which a flag for all inputs applies. The user is told of the others."""
     chosen = list(filter(qualifies, inputs))
     if not chosen:
-        types = ", ".join(f"{_name(op)!r} is {op.output.type}" for op in inputs) or "the model has no inputs"
+        types = ", ".join(f"{port_name(op)!r} is {op.output.type}" for op in inputs) or "the model has no inputs"
         way_out = _NAME_THE_CHANNELS if layout_helps else "Leave it out."
         raise OptionError(f"{flag} needs an input with {wanted}, but {types}.", way_out)
     for op in inputs:
         if op not in chosen:
-            b.warnings.append(f"{flag} leaves {_name(op)!r} as it is: it is {op.output.type}, without {wanted}.")
+            b.warnings.append(f"{flag} leaves {port_name(op)!r} as it is: it is {op.output.type}, without {wanted}.")
     return chosen
 
 
 def _source_layout(b: Builder, op: IoOp, spec: LayoutSpec) -> Layout | None:
     if spec.target and not spec.source:
         b.warnings.append(
-            f"{_name(op)!r} has a target layout but no source layout, so it is labelled {spec.target} and not "
+            f"{port_name(op)!r} has a target layout but no source layout, so it is labelled {spec.target} and not "
             "transposed. To transpose it, give the model's own layout too."
         )
     source = spec.source or spec.target
@@ -159,7 +136,7 @@ def _source_layout(b: Builder, op: IoOp, spec: LayoutSpec) -> Layout | None:
         try:
             source.order_to(spec.target or source, _value(op).rank)
         except OptionError as error:
-            raise OptionError(f"{_name(op)!r} is {_value(op).type}. {error.cause}", error.way_out) from None
+            raise OptionError(f"{port_name(op)!r} is {_value(op).type}. {error.cause}", error.way_out) from None
     return source
 
 
@@ -212,7 +189,7 @@ def _operand(
     """The mean or scale in the input's type, shaped to broadcast with it, or None if it would change nothing."""
     if entry is None or set(entry.numbers) == {identity}:
         return None
-    x, count, subject = _as_floats(op), len(entry.numbers), f"{_name(op)!r} is {op.output.type}"
+    x, count, subject = _as_floats(op), len(entry.numbers), f"{port_name(op)!r} is {op.output.type}"
     if x is None:
         raise OptionError(
             f"{flag} needs floating-point numbers, but {subject}, and the model does not start by casting it to them.",
@@ -235,7 +212,7 @@ def _operand(
     with np.errstate(over="ignore"):
         numbers = np.array(entry.numbers).astype(x.dtype).reshape(shape)
     if not np.isfinite(numbers).all() or (identity and not numbers.all()):
-        raise OptionError(f"The mean or scale {list(entry.numbers)} is out of range for {_name(op)!r}, {x.type}.")
+        raise OptionError(f"The mean or scale {list(entry.numbers)} is out of range for {port_name(op)!r}, {x.type}.")
     return numbers
 
 
@@ -295,7 +272,7 @@ def _drop_shared_names(result: Result, parameter: Parameter) -> None:
     own = tuple(name for name in result.names if name not in parameter.names)
     if result.names and not own:
         raise OptionError(
-            f"{_name(result)!r} is both an input and an output, and preprocessing would make them differ.",
+            f"{port_name(result)!r} is both an input and an output, and preprocessing would make them differ.",
             "Leave it out of --output.",
         )
     result.names = own

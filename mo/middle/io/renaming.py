@@ -5,19 +5,18 @@ from __future__ import annotations
 import itertools
 from collections.abc import Mapping, Sequence
 
-from mo.errors import OptionError, suggestion
+from mo.errors import OptionError
+from mo.middle.io.ports import IoOp, match_ports
 from mo.ops.builder import Builder
 from mo.ops.parameter import Parameter, Result
-from mo.options.options import NewName, Options, answers_to
-
-IoOp = Parameter | Result
+from mo.options.options import NewName, Options
 
 
 def rename_ports(b: Builder, options: Options) -> None:
     """Only the ports change. Inner tensors and layers keep their names, unless those clash when the IR is written."""
     inputs = [op for op in b.graph.parameters if isinstance(op, Parameter)]
     outputs = [op for op in b.graph.results if isinstance(op, Result)]
-    given = _by_port("input", options.input_names, inputs) | _by_port("output", options.output_names, outputs)
+    given = _new_names("input", options.input_names, inputs) | _new_names("output", options.output_names, outputs)
     given |= _distinct_from_inputs(b, inputs, outputs, given)
     if not given:
         return
@@ -49,29 +48,11 @@ def _distinct_from_inputs(
     return renamed
 
 
-def _by_port(kind: str, entries: Sequence[NewName], ports: Sequence[IoOp]) -> dict[IoOp, str]:
-    flag, listed = f"--{kind}_names", [op.names[0] for op in ports]
-    if entries and entries[0].old is None:
-        if len(entries) != len(ports):
-            raise OptionError(
-                f"{flag} needs one name for each of the {kind}s {listed}, but has {len(entries)}.",
-                "To rename only some, write OLD=NEW.",
-            )
-        return {op: entry.new for op, entry in zip(ports, entries, strict=True)}
-    found: dict[IoOp, str] = {}
-    for entry in entries:
-        old = entry.old or ""
-        matches = [op for op in ports if old in op.names] or [op for op in ports if answers_to(op.names, old)]
-        if not matches:
-            known = [name.removesuffix(":0") for op in ports for name in op.names]
-            raise OptionError(
-                f"{flag} names {old!r}, which is not an {kind} of the IR.",
-                suggestion(old.removesuffix(":0"), known) or f"Choose from {listed}.",
-            )
-        if (port := matches[0]) in found:
-            raise OptionError(f"{flag} renames {port.names[0]!r} twice, to {found[port]!r} and to {entry.new!r}.")
-        found[port] = entry.new
-    return found
+def _new_names(kind: str, entries: Sequence[NewName], ports: Sequence[IoOp]) -> dict[IoOp, str]:
+    old, labels = [entry.old for entry in entries], [f"{entry.old}={entry.new}" for entry in entries]
+    hint = "To rename only some, write OLD=NEW."
+    matched = match_ports(f"--{kind}_names", old, ports, kind, hint, labels=labels, prefer_exact=True)
+    return {op: entry.new for op, entry in zip(matched, entries, strict=True)}
 
 
 def _refuse_clashes(ports: Sequence[IoOp], given: dict[IoOp, str]) -> None:

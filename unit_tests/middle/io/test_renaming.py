@@ -115,7 +115,7 @@ class RenamingTest(unittest.TestCase):
             ({"output_names": "z,z"}, "both be named 'z'"),
             ({"input_names": "a=z", "output_names": "p=z"}, "The input 'a.* and the output 'p.* both"),
             ({"output_names": {"p": renamed().outputs[1].name}}, "both be named"),
-            ({"input_names": "z"}, "one name for each"),
+            ({"input_names": "z"}, "one entry for each"),
             ({"input_names": "p=z"}, "not an input"),
             ({"input_names": "a=y,a:0=z"}, "twice"),
             ({"input_names": "a=y,z"}, "Some entries"),
