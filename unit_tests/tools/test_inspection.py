@@ -118,7 +118,7 @@ class FactsTest(InspectionTest):
         status, out, errors = run("inspect", "net.pb", "--json")
         self.assertEqual((status, out, "web page" in errors), (1, "", True))
 
-    def test_a_shape_fault_leaves_no_command(self):
+    def test_a_shape_error_leaves_no_command(self):
         with self.graph():
             dense(v1.placeholder(tf.float32, [1, 6], "x"))
         facts = mo.inspect("net.pb", input="x[1,5]")
@@ -135,7 +135,7 @@ class CommandTest(InspectionTest):
         last = run("inspect", "it's a net.pb", "--input_shape", "[3,6]")[1].splitlines()[-1]
         self.assertEqual(shlex.split(last), ["mo", "it's a net.pb", "--input", "x:0[3,6]"])
 
-    def test_dropout_rates_are_told_by_their_use(self):
+    def test_dropout_rates_are_recognised_by_their_use(self):
         with self.graph():
             x, a, b = (
                 v1.placeholder(tf.float32, shape, name) for name, shape in [("x", [2, 6]), ("a", None), ("b", [])]
@@ -146,7 +146,7 @@ class CommandTest(InspectionTest):
         (y,) = run_model(mo.convert_model("net.pb", input=flags[1]), {"x:0": floats(2, 6)})
         assert_same(y, np.maximum(floats(2, 6) @ WEIGHTS, 0))
 
-    def test_truth_values_are_told_by_their_use_and_then_by_name(self):
+    def test_booleans_are_recognised_by_their_use_and_then_by_name(self):
         for functional in False, True:
             self.addCleanup(v1.enable_control_flow_v2)
             (v1.enable_control_flow_v2 if functional else v1.disable_control_flow_v2)()
@@ -215,7 +215,7 @@ class CommandTest(InspectionTest):
                 self.assertEqual(self.suggested(fill={"<SHAPE>": "2,3"}), ["--input", expected])
         self.assertEqual(mo.inspect("net.pb")["inputs"], [port("x:0", None)])
 
-    def test_asks_for_sizes_that_an_op_needs(self):
+    def test_asks_for_dimensions_that_an_op_needs(self):
         with self.graph():
             tf.squeeze(v1.placeholder(tf.float32, [None, None, 3], "x"), name="y")
         self.assertEqual(self.suggested(fill={"<SHAPE>": "1,5,3"}), ["--input", "x:0[<SHAPE>]"])

@@ -53,7 +53,7 @@ class AnswersTest(FolderTest):
         shapes = self.check(network, [1, 8, 8, 3], [4, 11, 6, 3], [None, None, None, 3], dynamic=[None, None, None, 3])
         self.assertEqual(shapes, [[(4, 11, 6, 4), (4, 264)], [(None, None, None, 4), (None, None)]])
 
-    def test_only_the_sizes_that_change_in_a_loop_are_dynamic(self):
+    def test_only_the_dimensions_that_change_in_a_loop_are_dynamic(self):
         def grow(x):
             def step(total, grown):
                 return total * 2 + 1, tf.concat([grown, x], 1)
@@ -64,7 +64,7 @@ class AnswersTest(FolderTest):
         for first in [2, 3], [None, None]:
             self.assertEqual(self.check(grow, first, [4, 6]), [[(4, 6), (4, None)]])
 
-    def test_a_loop_of_no_trips_keeps_its_initial_size(self):
+    def test_a_loop_of_zero_iterations_keeps_its_initial_shape(self):
         def extend(x):
             def step(y):
                 return [tf.concat([y, tf.ones_like(tf.reduce_sum(y, 1, keepdims=True)) * 9], 1)]
@@ -132,7 +132,7 @@ class ModelTest(FolderTest):
                 self.model.reshape(shapes)
         self.assertEqual(self.model.save(self.folder / "m").read_text(), before)
 
-    def test_folded_sizes_are_not_changed(self):
+    def test_folded_dimensions_are_not_changed(self):
         graph, outputs = build_graph(lambda x: x / tf.cast(tf.size(x), tf.float32), [floats(1)], [[None]])
         model = mo.convert_model(graph.as_graph_def(), output=outputs, input="x0[2]", static_shape=True)
         with self.assertRaisesRegex(UnsupportedError, "static_shape"):

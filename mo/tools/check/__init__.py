@@ -1,4 +1,4 @@
-"""`mo check`: runs an IR beside TensorFlow or beside saved answers, and finds the first tensor that differs."""
+"""`mo check`: compares an IR with TensorFlow or with saved outputs, and finds the first tensor that differs."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ from mo.options import Options
 from mo.options.messages import parse_messages
 from mo.options.parse import parse_options
 from mo.progress import Progress, progress_display
-from mo.tools.check.layers import Spans
-from mo.tools.check.measure import Bench, Criteria, Layers, Oracle
+from mo.tools.check.layers import Segments
+from mo.tools.check.measure import Comparison, Criteria, Layers, Oracle
 from mo.tools.check.metrics import BY_PRECISION, METRICS
 from mo.tools.check.runtime import Device
 from mo.tools.check.saved import Arrays, Dump, Replay, Saved, read_saved
-from mo.tools.check.verdict import FAULT, Readings, Verdict, explain, judge
+from mo.tools.check.verdict import FAULT, Measurements, Verdict, explain, judge
 from mo.tools.inputs.random import read_inputs, seeded_inputs
 from mo.tools.inputs.tensor_files import DATA_SET, numbered
 
@@ -51,7 +51,7 @@ class Settings(NamedTuple):
         ):
             raise OptionError(f"--tolerance must be a finite number of at least 0, but is {self.tolerance!r}.")
         if not isinstance(self.seed, int) or self.seed < 0:
-            raise OptionError(f"--seed must be a whole number of at least 0, but is {self.seed!r}.")
+            raise OptionError(f"--seed must be an integer of at least 0, but is {self.seed!r}.")
         return Criteria(self.compare_type, self.tolerance, self.precision)
 
 
@@ -84,9 +84,9 @@ def check_model(
     criteria, device = settings.criteria(), Device(settings.device, settings.precision)
     saved = read_saved(Path(settings.reference), model.inputs, model.outputs) if settings.reference else []
     feeds = _feeds(model, None if model._preprocessing is None else options, settings, saved)
-    bench = Bench(device, criteria, model.inputs, model.outputs, feeds, progress, [])
-    spans = Spans(model._legalized, model._compress)
-    tolerance = criteria.tolerance(spans.tolerance)
+    comparison = Comparison(device, criteria, model.inputs, model.outputs, feeds, progress, [])
+    segments = Segments(model._legalized, model._compress)
+    tolerance = criteria.tolerance(segments.tolerance)
 
     def oracle() -> Oracle:
         """A new one for each measurement, since a model may have state."""
@@ -96,35 +96,35 @@ def check_model(
 
         return Reference(options, model)
 
-    def measure(checked: Model, by_layer: bool, dump: Dump | None = None) -> list[Readings]:
+    def measure(checked: Model, by_layer: bool, dump: Dump | None = None) -> list[Measurements]:
         layers = Layers(checked, device, criteria) if by_layer else None
         if written and checked is model:
-            return bench.measure(device.read(written), oracle(), layers, dump)
-        return bench.measure(layers.probed.network if layers else checked.to_openvino(), oracle(), layers, dump)
+            return comparison.measure(device.read(written), oracle(), layers, dump)
+        return comparison.measure(layers.probed.network if layers else checked.to_openvino(), oracle(), layers, dump)
 
     by_layer = not settings.outputs_only
     runs = measure(model, by_layer, Dump(Path(settings.dump), model._sources.paths) if settings.dump else None)
     verdict = judge(runs, tolerance)
-    if verdict.culprit and not by_layer and not spans.is_smooth and not saved:
-        by_layer = True  # only the layers can tell a near tie from a fault
+    if verdict.first_mismatch and not by_layer and not segments.is_continuous_and_deterministic and not saved:
+        by_layer = True  # only a layer-by-layer comparison can tell a near tie from a wrong layer
         verdict = judge(runs := measure(model, by_layer), tolerance)
-    exact = criteria.tolerance(Spans(model._legalized, False).tolerance)
-    # A small fault can hide within what FP16 is allowed.
-    suspect = any(row.reading.own and row.reading.own.exceeds(exact) for row in verdict.layers)
-    if spans.rounds_weights and (verdict.culprit or suspect):
-        twin = copy.copy(model)
-        twin._compress = False
-        second = judge(measure(twin, by_layer), exact)
-        verdict = judge(runs, tolerance, {row.reading.tensor for row in second.layers if row.status == FAULT})
-        if verdict.culprit and not second.culprit:
-            bench.notes.append("FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees.")
-    report = _report(verdict, settings, tolerance, bench.notes, model.warnings)
+    exact = criteria.tolerance(Segments(model._legalized, False).tolerance)
+    # A small error in a layer can hide within the FP16 tolerance.
+    suspect = any(row.measurement.own and row.measurement.own.exceeds(exact) for row in verdict.layers)
+    if segments.rounds_weights and (verdict.first_mismatch or suspect):
+        uncompressed = copy.copy(model)
+        uncompressed._compress = False
+        second = judge(measure(uncompressed, by_layer), exact)
+        verdict = judge(runs, tolerance, {row.measurement.tensor for row in second.layers if row.status == FAULT})
+        if verdict.first_mismatch and not second.first_mismatch:
+            comparison.notes.append("FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees.")
+    report = _report(verdict, settings, tolerance, comparison.notes, model.warnings)
     if settings.html:
         from mo.tools.report import write_report
 
         source = options.input_model
         title = Path(source).absolute().name if isinstance(source, str | os.PathLike) else type(source).__name__
-        # The shipped IR's outputs can differ although every layer agrees.
+        # The unmodified IR's outputs can differ although every layer agrees.
         outputs = [row for row in report["outputs"] if not (report["layers"] and row["agrees"])]
         write_report(
             Path(settings.html), model, f"mo check {title}", layers=report["layers"] + outputs, read=_given(settings)
@@ -133,7 +133,7 @@ def check_model(
 
 
 def _given(settings: Settings) -> list[Path]:
-    """The files of inputs and answers. An input's file may follow `NAME=`."""
+    """The input and reference files. An input's file may follow `NAME=`."""
     texts = [os.fspath(item) for item in (*settings.input_data, settings.reference) if item]
     return [Path(text.split("=", count)[-1]) for text in texts for count in range(text.count("=") + 1)]
 
@@ -147,7 +147,9 @@ def _feeds(model: Model, options: Options | None, settings: Settings, saved: Seq
     else:
         feeds = [seeded_inputs(model, settings.seed, options=options)]
     if saved and len(saved) != len(feeds):
-        raise OptionError(f"There are {len(feeds)} sets of inputs, but {settings.reference} answers {len(saved)}.")
+        raise OptionError(
+            f"There are {len(feeds)} sets of inputs, but {settings.reference} has outputs for {len(saved)}."
+        )
     return feeds
 
 
@@ -176,13 +178,15 @@ def _check_ir(xml: Path, options: Options, settings: Settings, progress: Progres
                 f"There is nothing to compare {xml} with.", "Check the source model, or pass --reference."
             )
         if settings.input_data:
-            raise OptionError("A test case has answers only for its own inputs.", "Leave out -i, or pass --reference.")
+            raise OptionError(
+                "A test case has reference outputs only for its own inputs.", "Leave out -i, or pass --reference."
+            )
         return _check_test_case(xml, options, settings._replace(reference=xml.parent, outputs_only=True), progress)
     return check_model(read_model(xml), options, settings, progress, xml)
 
 
 def _check_test_case(xml: Path, options: Options, settings: Settings, progress: Progress) -> Report:
-    """In format version 1, which has no mark, string constants end in a NUL that only our own reader removes."""
+    """In format version 1 (no `MO_format_version`), string constants end in a NUL that only our reader removes."""
     model = read_model(xml)
     values = (x for graph in model._legalized.nested() for op in graph for x in op.outputs)
     has_strings = any(x.dtype == string and x.tensor is not None for x in values)
@@ -199,10 +203,10 @@ def _report(verdict: Verdict, settings: Settings, tolerance: float, notes: list[
     notes = explain(verdict) + notes
     if settings.outputs_only:
         verdict = Verdict([], verdict.outputs)
-    culprit = verdict.culprit
+    first_mismatch = verdict.first_mismatch
     return {
-        "agrees": culprit is None,
-        "first_mismatch": culprit.reading.tensor if culprit else None,
+        "agrees": first_mismatch is None,
+        "first_mismatch": first_mismatch.measurement.tensor if first_mismatch else None,
         "compare_type": settings.compare_type,
         "tolerance": tolerance,
         "device": settings.device,

@@ -1,4 +1,4 @@
-"""The values of a graph that TensorFlow also has, and what lies between them."""
+"""Probes, which are the IR's values that TensorFlow also has, and the segments of ops between them."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from mo.tools.check.metrics import BY_PRECISION, EXACT, HALF_WEIGHTS
 class Probe(NamedTuple):
     value: Value
     tensors: tuple[tuple[str, Permutation], ...]  # each equals the value, transposed; the layer's own name is first
-    replaceable: bool  # its readers can be fed another tensor, and the runtime still knows the shapes that it needs
+    replaceable: bool  # its consumers can be fed another tensor without hiding a shape that OpenVINO needs
 
     def can_be_fed(self, array: np.ndarray) -> bool:
         if not (self.replaceable and array.size and (array.dtype, array.ndim) == (self.value.dtype, self.value.rank)):
@@ -29,19 +29,19 @@ class Probe(NamedTuple):
         return all(low <= n <= high for (low, high), n in zip(map(bounds, self.value.shape), array.shape, strict=True))
 
 
-class Span(NamedTuple):
-    """What the ops that compute a value from the nearest probes can do to it."""
+class Segment(NamedTuple):
+    """The numerical properties of the ops that compute a value from the nearest probes."""
 
     sources: frozenset[int] = frozenset()  # those probes
-    tolerance: float = EXACT  # that their numbers call for
-    jumps: bool = False  # the least change of a float can change the result by much
+    tolerance: float = EXACT  # for the lowest precision among the ops
+    is_discontinuous: bool = False  # a tiny change of a float can change the result a lot, as in ArgMax
     random: bool = False
 
-    def joined(self, other: Span) -> Span:
-        return Span(
+    def joined(self, other: Segment) -> Segment:
+        return Segment(
             self.sources | other.sources,
             max(self.tolerance, other.tolerance),
-            self.jumps or other.jumps,
+            self.is_discontinuous or other.is_discontinuous,
             self.random or other.random,
         )
 
@@ -61,27 +61,29 @@ def find_probes(graph: Graph) -> list[Probe]:
     return probes
 
 
-class Spans:
+class Segments:
     def __init__(self, graph: Graph, compressed: bool) -> None:
-        halved = fp16.compressible(graph.nested()) if compressed else {}
-        self._own = {op: _span_of(op, halved) for op in graph.ordered()}
-        self.tolerance = max((span.tolerance for span in self._own.values()), default=EXACT)
+        fp16_weights = fp16.compressible(graph.nested()) if compressed else {}
+        self._own = {op: _segment_of(op, fp16_weights) for op in graph.ordered()}
+        self.tolerance = max((segment.tolerance for segment in self._own.values()), default=EXACT)
         self.rounds_weights = compressed and self.tolerance > EXACT
-        self.is_smooth = not any(span.jumps or span.random for span in self._own.values())
+        self.is_continuous_and_deterministic = not any(
+            segment.is_discontinuous or segment.random for segment in self._own.values()
+        )
 
-    def up_to(self, probes: Sequence[Probe], measured: Container[int], fed: Container[int]) -> list[Span]:
-        """A span for each probe. It reaches back to those that are `fed`, and lists the nearest that are `measured`."""
+    def up_to(self, probes: Sequence[Probe], measured: Container[int], fed: Container[int]) -> list[Segment]:
+        """A segment for each probe. It extends back to the `fed` probes, and lists the nearest `measured` ones."""
         numbers = {probe.value: n for n, probe in enumerate(probes) if n in measured}
-        computed: dict[Op, Span] = {}
-        passed_on: dict[Value, Span] = {}
-        for op, span in self._own.items():
+        computed: dict[Op, Segment] = {}
+        propagated: dict[Value, Segment] = {}
+        for op, segment in self._own.items():
             for value in op.inputs:
-                span = span.joined(passed_on[value])
-            computed[op] = span
+                segment = segment.joined(propagated[value])
+            computed[op] = segment
             for value in op.outputs:
-                passed_on[value] = span
+                propagated[value] = segment
                 if (n := numbers.get(value)) is not None:
-                    passed_on[value] = (Span() if n in fed else span)._replace(sources=frozenset([n]))
+                    propagated[value] = (Segment() if n in fed else segment)._replace(sources=frozenset([n]))
         return [computed[probe.value.producer] for probe in probes]
 
 
@@ -92,21 +94,21 @@ def _with_bodies(op: Op) -> Iterator[Op]:
             yield from graph
 
 
-def _jumps(op: Op) -> bool:
+def _is_discontinuous(op: Op) -> bool:
     floats = [port for port, x in enumerate(op.inputs) if is_float(x.dtype) and x.tensor is None]
     if not floats or op.bodies() or isinstance(op, ShapeOf):
         return False
     return any(port in op.exact_ports for port in floats) or any(y.uses and not is_float(y.dtype) for y in op.outputs)
 
 
-def _span_of(outer: Op, halved: Container[Op]) -> Span:
-    """`halved` holds the weights that are compressed to FP16."""
-    tolerance, jumps, random = EXACT, False, False
+def _segment_of(outer: Op, fp16_weights: Container[Op]) -> Segment:
+    """`fp16_weights` holds the weights that are compressed to FP16."""
+    tolerance, is_discontinuous, random = EXACT, False, False
     for op in _with_bodies(outer):
-        jumps |= _jumps(op)
+        is_discontinuous |= _is_discontinuous(op)
         random |= isinstance(op, RandomUniform)
         for value in op.outputs:
             tolerance = max(tolerance, BY_PRECISION.get(type_name(value.dtype), EXACT))
-            if isinstance(value.tensor, fp16.Widened) or op in halved:
+            if isinstance(value.tensor, fp16.Widened) or op in fp16_weights:
                 tolerance = max(tolerance, HALF_WEIGHTS)
-    return Span(frozenset(), tolerance, jumps, random)
+    return Segment(frozenset(), tolerance, is_discontinuous, random)

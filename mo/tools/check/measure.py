@@ -10,11 +10,11 @@ import numpy as np
 from mo.ir.types import Permutation, inverse, is_float
 from mo.model import Model, Port
 from mo.progress import Progress
-from mo.tools.check.layers import Probe, Span, Spans, find_probes
+from mo.tools.check.layers import Probe, Segment, Segments, find_probes
 from mo.tools.check.metrics import BY_PRECISION, Difference, comparable, default_tolerance, difference
 from mo.tools.check.runtime import Device, ProbedNetwork, RunError
 from mo.tools.check.saved import Arrays, Dump
-from mo.tools.check.verdict import Reading, Readings
+from mo.tools.check.verdict import Measurement, Measurements
 
 _STEPS = 5  # of one run, for the progress display
 
@@ -31,23 +31,23 @@ class Criteria(NamedTuple):
     given: float | None
     precision: str
 
-    def tolerance(self, called_for: float) -> float:
-        """`called_for` is the tolerance of `diff` that suits the numbers in the layers."""
+    def tolerance(self, base: float) -> float:
+        """`base` is the tolerance of `diff` for the layers' precision."""
         if self.given is not None:
             return self.given
-        return default_tolerance(self.compare_type, max(called_for, BY_PRECISION[self.precision]))
+        return default_tolerance(self.compare_type, max(base, BY_PRECISION[self.precision]))
 
 
-class _Wanted(NamedTuple):
+class _Expected(NamedTuple):
     tensor: str
     order: Permutation
     array: np.ndarray
 
-    def arranged(self, value: np.ndarray) -> np.ndarray:
-        """The IR's value, in TensorFlow's order of axes."""
+    def in_source_layout(self, value: np.ndarray) -> np.ndarray:
+        """The IR's value, in TensorFlow's layout."""
         return value.transpose(self.order) if value.ndim == len(self.order) else value
 
-    def stored(self) -> np.ndarray:
+    def in_ir_layout(self) -> np.ndarray:
         return self.array.transpose(inverse(self.order)) if self.array.ndim == len(self.order) else self.array
 
 
@@ -57,56 +57,60 @@ class Layers:
     def __init__(self, model: Model, device: Device, criteria: Criteria) -> None:
         self._criteria = criteria
         self._probes = find_probes(model._legalized)
-        self._spans = Spans(model._legalized, model._compress)
+        self._spans = Segments(model._legalized, model._compress)
         self.probed = ProbedNetwork(model, self._probes, device)
         numbers = {probe.value: n for n, probe in enumerate(self._probes)}
         self.of_outputs = [numbers[value] for value in model._legalized.outputs]
         self.tensors = list(dict.fromkeys(name for probe in self._probes for name, _ in probe.tensors))
 
-    def wanted(self, tensors: Arrays, outputs: Sequence[tuple[str, np.ndarray]]) -> dict[int, list[_Wanted]]:
+    def wanted(self, tensors: Arrays, outputs: Sequence[tuple[str, np.ndarray]]) -> dict[int, list[_Expected]]:
         found = [
-            [_Wanted(name, order, tensors[name]) for name, order in probe.tensors if name in tensors]
+            [_Expected(name, order, tensors[name]) for name, order in probe.tensors if name in tensors]
             for probe in self._probes
         ]
         for n, (name, array) in zip(self.of_outputs, outputs, strict=True):
             if all(known.tensor != name for known in found[n]):
-                found[n].append(_Wanted(name, tuple(range(array.ndim)), array))
+                found[n].append(_Expected(name, tuple(range(array.ndim)), array))
         return {n: entries for n, entries in enumerate(found) if entries}
 
-    def replacements(self, wanted: Mapping[int, list[_Wanted]]) -> dict[int, np.ndarray]:
-        stored = {n: entries[-1].stored() for n, entries in wanted.items()}
+    def replacements(self, wanted: Mapping[int, list[_Expected]]) -> dict[int, np.ndarray]:
+        in_ir_layout = {n: entries[-1].in_ir_layout() for n, entries in wanted.items()}
         return {
-            n: array for n, array in stored.items() if _is_read(self._probes[n]) and self._probes[n].can_be_fed(array)
+            n: array
+            for n, array in in_ir_layout.items()
+            if _has_consumer(self._probes[n]) and self._probes[n].can_be_fed(array)
         }
 
-    def readings(
+    def measurements(
         self,
-        wanted: Mapping[int, list[_Wanted]],
+        wanted: Mapping[int, list[_Expected]],
         totals: Sequence[np.ndarray],
         owns: Sequence[np.ndarray] | None,
         fed: Mapping[int, np.ndarray],
-    ) -> dict[int, Reading]:
-        spans, readings = self._spans.up_to(self._probes, wanted, fed), {}
+    ) -> dict[int, Measurement]:
+        segments, measurements = self._spans.up_to(self._probes, wanted, fed), {}
         for n, entries in wanted.items():
-            limit = self._criteria.tolerance(spans[n].tolerance)
-            # A layer stands for several tensors where ops were taken to do nothing, and each of them must match.
+            limit = self._criteria.tolerance(segments[n].tolerance)
+            # A layer stands for several tensors where no-ops were eliminated, and each of them must match.
             measured = [(entry, self._difference(totals[n], entry)) for entry in entries]
             entry, total = next((pair for pair in measured if pair[1].exceeds(limit)), measured[0])
             own = None if owns is None else self._difference(owns[n], entry)
             layer, kind = self.probed.layers[n]
-            readings[n] = Reading(entry.tensor, layer, kind, entry.array.shape, total, own, limit, spans[n], n in fed)
-        return readings
+            measurements[n] = Measurement(
+                entry.tensor, layer, kind, entry.array.shape, total, own, limit, segments[n], n in fed
+            )
+        return measurements
 
-    def _difference(self, value: np.ndarray, wanted: _Wanted) -> Difference:
-        return difference(wanted.arranged(value), wanted.array, self._criteria.compare_type)
-
-
-def _is_read(probe: Probe) -> bool:
-    return any(reader.outputs for reader in probe.value.consumers)
+    def _difference(self, value: np.ndarray, wanted: _Expected) -> Difference:
+        return difference(wanted.in_source_layout(value), wanted.array, self._criteria.compare_type)
 
 
-class Bench(NamedTuple):
-    """What stays the same from one measurement to the next."""
+def _has_consumer(probe: Probe) -> bool:
+    return any(consumer.outputs for consumer in probe.value.consumers)
+
+
+class Comparison(NamedTuple):
+    """The device, ports and inputs that every measurement of one check shares."""
 
     device: Device
     criteria: Criteria
@@ -116,16 +120,18 @@ class Bench(NamedTuple):
     progress: Progress
     notes: list[str]
 
-    def measure(self, network: Any, oracle: Oracle, layers: Layers | None, dump: Dump | None = None) -> list[Readings]:
+    def measure(
+        self, network: Any, oracle: Oracle, layers: Layers | None, dump: Dump | None = None
+    ) -> list[Measurements]:
         self._step(0, 0)
         runner, runs = self.device.compile(network), []
         nodes = [result.input_value(0).get_node() for result in network.get_results()]
         names = [port.name for port in self.outputs]
         for run, feed in enumerate(self.feeds):
             self._step(run, 1)
-            answers, fetched = oracle.run(dict(feed), layers.tensors if layers else [])
+            reference_outputs, fetched = oracle.run(dict(feed), layers.tensors if layers else [])
             tensors = {name: comparable(array) for name, array in fetched.items()}
-            expected = list(zip(oracle.output_tensors, map(comparable, answers), strict=True))
+            expected = list(zip(oracle.output_tensors, map(comparable, reference_outputs), strict=True))
             self._step(run, 2)
             arrays = [comparable(feed[port.name]) for port in self.inputs]
             results = runner.run(arrays)
@@ -133,14 +139,14 @@ class Bench(NamedTuple):
             outputs = []
             for k, (node, got, (tensor, want)) in enumerate(zip(nodes, results, expected, strict=True)):
                 total = difference(got, want, self.criteria.compare_type)
-                reading = Reading(tensor, node.get_friendly_name(), node.get_type_name(), want.shape, total)
+                measurement = Measurement(tensor, node.get_friendly_name(), node.get_type_name(), want.shape, total)
                 if layers and inner:
                     n = layers.of_outputs[k]
-                    reading = reading._replace(own=inner[n].own, span=Span(frozenset([n])))
-                outputs.append(reading)
+                    measurement = measurement._replace(own=inner[n].own, segment=Segment(frozenset([n])))
+                outputs.append(measurement)
                 if not want.size or (is_float(want.dtype) and not np.isfinite(want).any()):
                     self.notes.append(f"The reference's {tensor!r} is empty or not finite, which proves little.")
-            runs.append(Readings(inner, outputs))
+            runs.append(Measurements(inner, outputs))
             if dump:
                 groups = {
                     "inputs": {port.name: array for port, array in zip(self.inputs, arrays, strict=True)},
@@ -159,8 +165,8 @@ class Bench(NamedTuple):
         arrays: Sequence[np.ndarray],
         tensors: Arrays,
         outputs: Sequence[tuple[str, np.ndarray]],
-    ) -> tuple[dict[int, Reading], Arrays]:
-        """The readings, and the IR's values under TensorFlow's names."""
+    ) -> tuple[dict[int, Measurement], Arrays]:
+        """The measurements, and the IR's values under TensorFlow's names."""
         wanted = layers.wanted(tensors, outputs)
         self._step(run, 3)
         try:
@@ -176,8 +182,10 @@ class Bench(NamedTuple):
         except RunError as error:
             self.notes.append(f"The layers' own errors are not measured. {error.cause}")
             owns = None
-        values = {e.tensor: e.arranged(totals[n]) for n, found in wanted.items() for e in found if e.tensor in tensors}
-        return layers.readings(wanted, totals, owns, fed), values
+        values = {
+            e.tensor: e.in_source_layout(totals[n]) for n, found in wanted.items() for e in found if e.tensor in tensors
+        }
+        return layers.measurements(wanted, totals, owns, fed), values
 
     def _step(self, run: int, step: int) -> None:
         self.progress.update("Checking", run * _STEPS + step, len(self.feeds) * _STEPS)

@@ -1,4 +1,4 @@
-"""How far one tensor is from another, and how far it may be."""
+"""Error metrics between two tensors, and their default tolerances."""
 
 from __future__ import annotations
 
@@ -11,27 +11,27 @@ import numpy as np
 from mo.ir.types import TensorType, element_type, is_float, string
 from mo.ops.const import as_array
 
-# The default tolerance of `diff`, by the coarsest numbers at work.
+# The default tolerance of `diff`, by the lowest precision in use.
 EXACT, HALF_WEIGHTS = 1e-3, 2e-2
 BY_PRECISION = {"f32": EXACT, "f16": 5e-2, "bf16": 1e-1}
-_LEAST_SCALE = 1e-3  # what is left of a cancellation is noise, which has no relative accuracy
+_MIN_SCALE = 1e-3  # what is left of a cancellation is noise, which has no relative accuracy
 
 
-def _diff(got: np.ndarray, want: np.ndarray, least: float) -> float:
-    return np.abs(got - want).max() / max(np.abs(want).max(), least)
+def _diff(got: np.ndarray, want: np.ndarray, min_scale: float) -> float:
+    return np.abs(got - want).max() / max(np.abs(want).max(), min_scale)
 
 
-def _mse(got: np.ndarray, want: np.ndarray, least: float) -> float:
-    return np.square(got - want).mean() / max(np.square(want).mean(), least**2)
+def _mse(got: np.ndarray, want: np.ndarray, min_scale: float) -> float:
+    return np.square(got - want).mean() / max(np.square(want).mean(), min_scale**2)
 
 
-def _cosine(got: np.ndarray, want: np.ndarray, least: float) -> float:
-    lengths = float(np.linalg.norm(got)), float(np.linalg.norm(want))
-    if max(lengths) < least:  # noise has no direction
-        return _mse(got, want, least)
-    if not min(lengths):
+def _cosine(got: np.ndarray, want: np.ndarray, min_scale: float) -> float:
+    norms = float(np.linalg.norm(got)), float(np.linalg.norm(want))
+    if max(norms) < min_scale:  # noise has no direction
+        return _mse(got, want, min_scale)
+    if not min(norms):
         return 1.0
-    return np.square(got / lengths[0] - want / lengths[1]).sum() / 2  # 1 - cos, without its cancellation
+    return np.square(got / norms[0] - want / norms[1]).sum() / 2  # 1 - cos, without its cancellation
 
 
 METRICS: dict[str, Callable[[np.ndarray, np.ndarray, float], float]] = {"diff": _diff, "cosine": _cosine, "mse": _mse}
@@ -47,7 +47,7 @@ class Difference(NamedTuple):
 
 
 def default_tolerance(compare_type: str, for_diff: float) -> float:
-    """The other two measures grow with the square of an error."""
+    """The other two metrics grow with the square of an error."""
     return for_diff if compare_type == "diff" else float(f"{for_diff**2:.2g}")
 
 
@@ -76,7 +76,7 @@ def difference(got: np.ndarray, want: np.ndarray, compare_type: str) -> Differen
         if np.array_equal(got, want):
             return Difference(0.0)
         unit = max(np.abs(got).max(), np.abs(want).max())  # so that no square overflows
-        return Difference(float(METRICS[compare_type](got / unit, want / unit, _LEAST_SCALE / unit)))
+        return Difference(float(METRICS[compare_type](got / unit, want / unit, _MIN_SCALE / unit)))
 
 
 def _example(got: np.ndarray, want: np.ndarray, wrong: np.ndarray) -> str:

@@ -1,4 +1,4 @@
-"""Runs an IR three ways: as it is, with its inner tensors as outputs, and with each layer cut off from the last."""
+"""Runs an IR three ways: unmodified, with its inner tensors as outputs, and with each layer fed reference tensors."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def _openvino() -> Any:
 
 
 @contextlib.contextmanager
-def _explained(what: str, way_out: str = "") -> Iterator[None]:
+def _openvino_errors(what: str, way_out: str = "") -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
@@ -43,12 +43,12 @@ class Device:
         self._core = _openvino().Core()
 
     def read(self, xml: Path) -> Any:
-        with _explained(f"read {xml}"):
+        with _openvino_errors(f"read {xml}"):
             return self._core.read_model(xml)
 
     def compile(self, network: Any) -> Runner:
         try:
-            with _explained(f"compile the IR for {self.name!r}"):
+            with _openvino_errors(f"compile the IR for {self.name!r}"):
                 compiled = self._core.compile_model(network, self.name, {"INFERENCE_PRECISION_HINT": self.precision})
         except RunError as error:
             if self.name not in (devices := self._core.available_devices):
@@ -58,13 +58,13 @@ class Device:
 
 
 class Runner:
-    """One request, so that a model's state lasts from one run to the next."""
+    """One infer request, so that a model's state lasts from one run to the next."""
 
     def __init__(self, compiled: Any) -> None:
         self._compiled, self._request = compiled, compiled.create_infer_request()
 
     def run(self, arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
-        with _explained("run the IR on these inputs"):
+        with _openvino_errors("run the IR on these inputs"):
             for n, array in enumerate(arrays):
                 self._request.set_input_tensor(n, _tensor(array))
             self._request.start_async()  # `infer` would convert strings, with a warning
@@ -88,12 +88,12 @@ def _array(tensor: Any) -> np.ndarray:
     return tensor.data.copy().view(bfloat16()) if kind == "bf16" else tensor.data.copy()
 
 
-def _mark(number: int) -> str:
+def _probe_name(number: int) -> str:
     return f"mo probe {number}"
 
 
 class ProbedNetwork:
-    """The IR as it is written, opened up only after OpenVINO has read it, so that its layers and weights are kept."""
+    """The IR with its probes as outputs. They are added after OpenVINO has read it, so layers and weights are kept."""
 
     def __init__(self, model: Model, probes: Sequence[Probe], device: Device) -> None:
         self._device, self._count = device, len(probes)
@@ -102,9 +102,9 @@ class ProbedNetwork:
         self._inputs = {numbers[value]: k for k, value in enumerate(graph.inputs) if value in numbers}
         self._outputs = {numbers[value]: k for k, value in enumerate(graph.outputs)}
         for n, probe in enumerate(probes):
-            probe.value.names.append(_mark(n))
+            probe.value.names.append(_probe_name(n))
         try:
-            with _explained("read the IR"):
+            with _openvino_errors("read the IR"):
                 self.network = model.to_openvino()
         finally:
             for probe in probes:
@@ -114,43 +114,43 @@ class ProbedNetwork:
         self._runners: dict[tuple[int, ...], tuple[Runner, dict[int, int]]] = {}
 
     def run(self, inputs: Sequence[np.ndarray], fed: Mapping[int, np.ndarray]) -> list[np.ndarray]:
-        """The value of each probe, when the readers of those in `fed` get the given arrays instead."""
+        """The value of each probe, when the consumers of those in `fed` get the given arrays instead."""
         if (key := tuple(fed)) not in self._runners:
             self._runners[key] = self._compile(key)
-        runner, places = self._runners[key]
+        runner, positions = self._runners[key]
         results = runner.run([*inputs, *fed.values()])
-        return [inputs[self._inputs[n]] if n in self._inputs else results[places[n]] for n in range(self._count)]
+        return [inputs[self._inputs[n]] if n in self._inputs else results[positions[n]] for n in range(self._count)]
 
     def _ports(self, network: Any) -> list[Any]:
-        """Inputs and outputs carry no mark, for they have only their public names."""
+        """Inputs and outputs are found by position, because the IR gives them only their public names."""
         named = {name: port for op in network.get_ops() for port in op.outputs() for name in port.get_names()}
         results, parameters = network.get_results(), network.get_parameters()
-        named |= {_mark(n): results[k].input_value(0) for n, k in self._outputs.items()}
-        named |= {_mark(n): parameters[k].output(0) for n, k in self._inputs.items()}
-        return [named[_mark(n)] for n in range(self._count)]
+        named |= {_probe_name(n): results[k].input_value(0) for n, k in self._outputs.items()}
+        named |= {_probe_name(n): parameters[k].output(0) for n, k in self._inputs.items()}
+        return [named[_probe_name(n)] for n in range(self._count)]
 
     def _compile(self, cuts: Sequence[int]) -> tuple[Runner, dict[int, int]]:
         ov, network = _openvino(), self.network.clone()
         ports, first = self._ports(network), len(network.get_results())
         inner = [n for n in range(self._count) if n not in self._outputs and n not in self._inputs]
-        with _explained("take the IR apart"):
+        with _openvino_errors("cut the IR at its inner tensors"):
             parameters = [ov.op.Parameter(ports[n].get_element_type(), ports[n].get_partial_shape()) for n in cuts]
             for n, parameter in zip(cuts, parameters, strict=True):
-                for reader in ports[n].get_target_inputs():
-                    if reader.get_node().get_type_name() != "Result":
-                        reader.replace_source_output(parameter.output(0))
+                for consumer in ports[n].get_target_inputs():
+                    if consumer.get_node().get_type_name() != "Result":
+                        consumer.replace_source_output(parameter.output(0))
             network.add_parameters(parameters)
             network.add_results([ov.op.Result(ports[n]) for n in inner])
             network.validate_nodes_and_infer_types()
         try:
             runner = self._device.compile(network)
-        except RunError:  # the CPU's LSTMCell fusion trips over FP16 weights once its inner tensors are read
+        except RunError:  # the CPU plugin's LSTMCell fusion fails on FP16 weights if its inner tensors are outputs
             runner = self._device.compile(_decompressed(network))
         return runner, self._outputs | {n: first + k for k, n in enumerate(inner)}
 
 
 def _decompressed(network: Any) -> Any:
-    """With the same weights, rounded as they are, stored as f32."""
+    """The same model, with its FP16 weights stored as f32."""
     ov = _openvino()
     for op in network.get_ops():
         if op.get_type_name() == "Convert" and op.get_output_element_type(0) == ov.Type.f32:

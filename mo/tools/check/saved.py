@@ -27,7 +27,7 @@ _LONGEST_STEM = 80
 
 
 class Saved(NamedTuple):
-    """The answers to one set of inputs."""
+    """The reference tensors for one set of inputs."""
 
     inputs: Arrays | None  # by the names of the ports
     outputs: Sequence[np.ndarray]
@@ -35,10 +35,10 @@ class Saved(NamedTuple):
 
 
 class Replay:
-    """Stands in for TensorFlow, giving the saved answers in turn."""
+    """Stands in for TensorFlow, returning the saved tensors in turn."""
 
-    def __init__(self, answers: Sequence[Saved], output_tensors: Sequence[str]) -> None:
-        self._answers, self.output_tensors = iter(answers), output_tensors
+    def __init__(self, references: Sequence[Saved], output_tensors: Sequence[str]) -> None:
+        self._answers, self.output_tensors = iter(references), output_tensors
 
     def run(self, feed: Arrays, tensors: Sequence[str]) -> tuple[Sequence[np.ndarray], Arrays]:
         saved = next(self._answers)
@@ -88,7 +88,7 @@ def read_saved(path: Path, inputs: Sequence[Port], outputs: Sequence[Port]) -> l
             sets = [(arrays, arrays, arrays)]
     if not sets:
         raise OptionError(f"{path} holds no tensors.", "Give a .npz, a .npy, a test case or the folder of a --dump.")
-    answers = []
+    references = []
     for fed, given, tensors in sets:
         found = _by_port(given, outputs, "o")
         if missing := [port.name for port in outputs if port.name not in found]:
@@ -97,8 +97,8 @@ def read_saved(path: Path, inputs: Sequence[Port], outputs: Sequence[Port]) -> l
                 "Save the outputs in a .npz, under their names or as o0, o1, ...",
             )
         feed = _by_port(fed, inputs, "i")
-        answers.append(Saved(feed if len(feed) == len(inputs) else None, [found[p.name] for p in outputs], tensors))
-    return answers
+        references.append(Saved(feed if len(feed) == len(inputs) else None, [found[p.name] for p in outputs], tensors))
+    return references
 
 
 @contextlib.contextmanager
@@ -127,7 +127,7 @@ def _read_file(path: Path) -> Arrays:
 
 
 def _restored(array: np.ndarray) -> np.ndarray:
-    """numpy's files hold bfloat16 as two bytes of no type."""
+    """numpy's files hold bfloat16 as two untyped bytes."""
     return array.view(bfloat16()) if array.dtype == np.dtype("V2") else comparable(array)
 
 

@@ -1,1 +1,1 @@
-"""Input data for `check` and `testcase`: from files, or made up."""
+"""Input data for `check` and `testcase`: from files, or generated."""

@@ -20,10 +20,10 @@ from mo.tools.inputs.tensor_files import read_data_sets, read_tensor
 
 Feed = dict[str, np.ndarray]
 
-MOST_ELEMENTS = 1 << 29  # to make up or resize to: in f32, the 2 GiB that a tensor file can hold
+MAX_ELEMENTS = 1 << 29  # to generate or resize to: in f32, the 2 GiB that a tensor file can hold
 _IMAGES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
 _IMAGE_MODES = {1: "L", 3: "RGB", 4: "RGBA"}
-_TRUTHS = {"true": 1, "false": 0}
+_BOOLEANS = {"true": 1, "false": 0}
 _COMMENT = re.compile(r"#+(\s.*|$)")  # but not a spreadsheet's #N/A
 _AMBIGUOUS_COMMA = re.compile(r"\d,\d")
 
@@ -34,7 +34,7 @@ def read_given(paths: Sequence[str | os.PathLike[str]], model: Model) -> list[Fe
     An archive is one data set and a folder has several. Files of one tensor go to the inputs in order, starting another
     data set when all have one. A `NAME=FILE` holds for every data set, unless that name is given several times.
     """
-    ports, feeds, named, loose = model.inputs, list[Feed](), dict[Port, list[Path]](), list[Path]()
+    ports, feeds, named, unnamed = model.inputs, list[Feed](), dict[Port, list[Path]](), list[Path]()
     for entry in paths:
         port, path = _split(os.fspath(entry), ports)
         if port:
@@ -44,15 +44,15 @@ def read_given(paths: Sequence[str | os.PathLike[str]], model: Model) -> list[Fe
         elif path.suffix.lower() == ".npz":
             feeds.append(_matched(_without_frozen(read_arrays(path), model), ports, path))
         else:
-            loose.append(path)
+            unnamed.append(path)
     rest = [port for port in ports if port not in named]
-    if loose and (not rest or (len(loose) > len(rest) and len(loose) % len(rest))):
+    if unnamed and (not rest or (len(unnamed) > len(rest) and len(unnamed) % len(rest))):
         raise OptionError(
-            f"There are {len(loose)} files without a name for the inputs {[port.name for port in rest]}.",
+            f"There are {len(unnamed)} files without a name for the inputs {[port.name for port in rest]}.",
             "Say which input each is for: -i NAME=FILE.",
         )
-    for start in range(0, len(loose), len(rest) or 1):
-        feeds.append({port.name: _read(path, port, model) for port, path in zip(rest, loose[start:], strict=False)})
+    for start in range(0, len(unnamed), len(rest) or 1):
+        feeds.append({port.name: _read(path, port, model) for port, path in zip(rest, unnamed[start:], strict=False)})
     feeds = feeds or [{} for _ in range(max(map(len, named.values()), default=1))]
     for port, files in named.items():
         if len(files) not in (1, len(feeds)):
@@ -169,7 +169,7 @@ def _text(path: Path, port: Port) -> np.ndarray:
         if others or width not in [math.prod(size or 0 for size in sizes) for sizes in trailing]:
             counts = " or ".join(map(str, sorted([width, *others])[:4]))
             raise OptionError(f"The lines of {str(path)!r} have {counts} values, but {_described(port)}.")
-    # Of two unknown sizes, the batch is taken to be 1.
+    # With several dynamic dimensions, the batch is taken to be 1.
     sizes = [1 if size is None and axis == 0 and dynamic > 1 else size for axis, size in enumerate(port.shape)]
     shape = [flat.size // max(known, 1) if size is None else size for size in sizes]
     if not flat.size or math.prod(shape) != flat.size:
@@ -191,7 +191,7 @@ def _numbers(line: str, place: str) -> list[float]:
 
 def _number(field: str, place: str) -> float:
     try:
-        return _TRUTHS[field.lower()] if field.lower() in _TRUTHS else int(field)
+        return _BOOLEANS[field.lower()] if field.lower() in _BOOLEANS else int(field)
     except ValueError:
         try:
             return float(field)
@@ -201,7 +201,7 @@ def _number(field: str, place: str) -> float:
 
 
 def _image(path: Path, port: Port, layout: str) -> np.ndarray:
-    """Pixels from 0 to 255, in RGB order, resized to the sizes that the input fixes."""
+    """Pixels from 0 to 255, in RGB order, resized to the input's static dimensions."""
     try:
         from PIL import Image, ImageOps
     except ImportError as error:
@@ -218,9 +218,9 @@ def _image(path: Path, port: Port, layout: str) -> np.ndarray:
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         raise OptionError(f"{str(path)!r} cannot be read as an image: {error}.") from error
     height, width = sizes[0] or image.height, sizes[1] or image.width
-    if height * width * (channels or 3) > MOST_ELEMENTS:
+    if height * width * (channels or 3) > MAX_ELEMENTS:
         raise OptionError(
-            f"{str(path)!r} cannot be resized to more than {MOST_ELEMENTS:,} elements, but {_described(port)}.",
+            f"{str(path)!r} cannot be resized to more than {MAX_ELEMENTS:,} elements, but {_described(port)}.",
             "Give the input a smaller shape with --input or --input_shape.",
         )
     pixels = np.asarray(image.resize((width, height), Image.Resampling.BILINEAR))

@@ -29,6 +29,6 @@ def read_arrays(path: Path, single_key: str = "arr_0") -> dict[str, np.ndarray]:
 
 def _unreadable(path: Path) -> OptionError:
     return OptionError(
-        f"{str(path)!r} cannot be read: it is damaged, is no NumPy file, or holds pickled objects.",
+        f"{str(path)!r} cannot be read: it is damaged, is not a NumPy file, or holds pickled objects.",
         "Save arrays of numbers or text with numpy.save or numpy.savez. Pickles are never loaded.",
     )

@@ -19,7 +19,7 @@ from mo.ops.control import If, Loop
 from mo.ops.convolution import Convolution
 from mo.ops.random import RandomUniform
 from mo.options import Options
-from mo.tools.inputs.files import MOST_ELEMENTS, read_given
+from mo.tools.inputs.files import MAX_ELEMENTS, read_given
 from mo.tools.inputs.ranges import POSITIVE_PORTS, SCALED, Ranges, Shapes, input_ranges, positive_part
 from mo.tools.inputs.shapes import workable_shapes
 
@@ -29,8 +29,8 @@ Use = tuple[Op, int]
 _MOVING_FIRST = {"Convert", "Reshape", "Squeeze", "Unsqueeze", "Transpose", "Slice", "Split", "VariadicSplit", "Gather"}
 _MOVING_FIRST |= {"Broadcast", "Tile", "Pad", "Clamp", "ReduceMax", "ReduceMin"}
 _MOVING_ANY = {"Concat", "Select", "Maximum", "Minimum"}
-_SIZES = {("Broadcast", 1), ("Tile", 1), ("Range", 1), ("OneHot", 1), ("RandomUniform", 0), ("Loop", 0)}
-_LENGTHS = {("LSTMSequence", 3), ("GRUSequence", 2), ("CTCLoss", 1)}  # of the first operand's axis 1
+_SHAPE_PORTS = {("Broadcast", 1), ("Tile", 1), ("Range", 1), ("OneHot", 1), ("RandomUniform", 0), ("Loop", 0)}
+_LENGTH_PORTS = {("LSTMSequence", 3), ("GRUSequence", 2), ("CTCLoss", 1)}  # of the first operand's axis 1
 _COMPARISONS = ("Less", "LessEqual", "Greater", "GreaterEqual")
 _FEW = 4  # an input with no more elements than this is a setting, not data
 _MASK_RANGE = 2  # integers that are expected to be no larger are a mask, as in `mask - 1`
@@ -40,7 +40,7 @@ _WORDS = [b"the", b"a", b"one", b"two", b"red", b"cat"]
 def seeded_inputs(
     model: Model, seed: int = 0, given: Mapping[str, np.ndarray] | None = None, options: Options | None = None
 ) -> dict[str, np.ndarray]:
-    """A value for each input, by name. Those that are `given` are kept, and the others' sizes suit them.
+    """A value for each input, by name. Those that are `given` are kept, and the others' shapes suit them.
 
     `options` are those that the model was converted with, if it has a source.
     """
@@ -71,18 +71,18 @@ def read_inputs(
 def _expected_ranges(graph: Graph, shapes: Shapes, options: Options | None) -> list[Ranges | None]:
     """For each input. Fusion hides an input's scale in a Convolution's weights, so those models are read unfused."""
     if options and options.optimize and any(isinstance(op, Convolution) for body in graph.nested() for op in body):
-        settled = {n: static(shapes[x]) for n, x in enumerate(graph.inputs)}
+        fixed = {n: static(shapes[x]) for n, x in enumerate(graph.inputs)}
         graph = convert(options._replace(optimize=False)).graph
-        shapes = workable_shapes(graph, settled)
+        shapes = workable_shapes(graph, fixed)
     return list(map(input_ranges(graph, shapes).get, graph.inputs))
 
 
 def refuse_huge(shapes: Mapping[str, tuple[int, ...]]) -> None:
-    if (count := sum(map(math.prod, shapes.values()))) > MOST_ELEMENTS:
+    if (count := sum(map(math.prod, shapes.values()))) > MAX_ELEMENTS:
         name = max(shapes, key=lambda name: math.prod(shapes[name]))
         raise OptionError(
-            f"The input {name!r} is {shape_text(shapes[name])}, so {count:,} elements would have to be made up. "
-            f"The limit is {MOST_ELEMENTS:,}.",
+            f"The input {name!r} is {shape_text(shapes[name])}, so {count:,} elements would have to be generated. "
+            f"The limit is {MAX_ELEMENTS:,}.",
             "Give it a smaller shape with --input or --input_shape.",
         )
 
@@ -97,12 +97,12 @@ def _sample(
         return _mask(random, shape).astype(bool) if shape else np.array(False)
     ranges = [found for use in uses if (found := _integer_range(use, shapes))]
     if target := next((op for op, port in x.uses if (op.type_name, port) == ("Reshape", 1)), None):
-        count = math.prod(_size(target.inputs[0], axis, shapes) for axis in range(target.inputs[0].rank))
+        count = math.prod(_dimension(target.inputs[0], axis, shapes) for axis in range(target.inputs[0].rank))
         return np.array([*[1] * math.prod(shape), count][1:], x.dtype).reshape(shape)
     if ranges:
-        most = min(*(high for _, high in ranges), 2048 if is_float(x.dtype) else np.iinfo(x.dtype).max)
-        least = min(max(low for low, _ in ranges), most)
-        return np.asarray(random.integers(least, most + 1, shape)).astype(x.dtype)
+        maximum = min(*(high for _, high in ranges), 2048 if is_float(x.dtype) else np.iinfo(x.dtype).max)
+        minimum = min(max(low for low, _ in ranges), maximum)
+        return np.asarray(random.integers(minimum, maximum + 1, shape)).astype(x.dtype)
     positive = any((op.type_name, port) in POSITIVE_PORTS for op, port in uses)
     if expected is not None and positive:
         expected = positive_part(expected)
@@ -125,7 +125,7 @@ def _floats(
 ) -> np.ndarray:
     is_rate = not shape and ("keep" in name.lower() or "drop" in name.lower())
     if is_rate and any(isinstance(op, RandomUniform) for body in graph.nested() for op in body):
-        return np.array(float("keep" in name.lower()))  # no dropout, for no two runtimes draw the same numbers
+        return np.array(float("keep" in name.lower()))  # no dropout, because each runtime draws other random numbers
     if math.prod(shape) <= _FEW and len(shape) < 2:  # most are probabilities, thresholds or factors
         usual = random.uniform(0.5, 0.9, shape)
     else:
@@ -143,8 +143,8 @@ def _within(random: np.random.Generator, expected: Ranges, usual: np.ndarray) ->
 def _cast(values: np.ndarray, dtype: DType) -> np.ndarray:
     """Saturates, because a range may reach beyond what the type holds."""
     if is_float(dtype):
-        most = float(np.finfo(dtype if dtype.kind == "f" else np.float32).max)
-        return np.asarray(np.clip(values, -most, most)).astype(dtype)
+        maximum = float(np.finfo(dtype if dtype.kind == "f" else np.float32).max)
+        return np.asarray(np.clip(values, -maximum, maximum)).astype(dtype)
     limits = np.iinfo(dtype)
     return np.asarray(np.clip(values, limits.min, min(limits.max, 2**53))).astype(dtype)
 
@@ -155,48 +155,48 @@ def _mask(random: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
 
 
 def _uses(x: Value) -> Iterator[Use]:
-    """Where the elements of `x` are read, after any ops that only move them, and inside bodies too."""
+    """The consumers of the elements of `x`, through data-movement ops, and inside bodies too."""
     pending, seen = [x], {x}
     for value in pending:
         for op, port in value.uses:
             yield op, port
-            following: Sequence[Value] = ()
+            successors: Sequence[Value] = ()
             if op.type_name in _MOVING_ANY or (op.type_name in _MOVING_FIRST and port == 0):
-                following = () if (op.type_name, port) == ("Select", 0) else op.outputs
+                successors = () if (op.type_name, port) == ("Select", 0) else op.outputs
             elif isinstance(op, If | Loop) and (operand := port - (len(op.inputs) - len(op.operands))) >= 0:
-                following = [body.inputs[operand] for body in op.bodies()]
-            pending += [later for later in following if later not in seen]
-            seen.update(following)
+                successors = [body.inputs[operand] for body in op.bodies()]
+            pending += [later for later in successors if later not in seen]
+            seen.update(successors)
 
 
-def _size(x: Value, axis: int, shapes: Shapes) -> int:
-    """One that is unknown counts as 1, the least that an index can need."""
+def _dimension(x: Value, axis: int, shapes: Shapes) -> int:
+    """A dynamic dimension counts as 1, which keeps any index in range."""
     size = shapes.get(x, x.shape)[axis]
     return size if isinstance(size, int) else 1
 
 
 def _integer_range(use: Use, shapes: Shapes) -> tuple[int, int] | None:
-    """The least and the most that this use allows, if it takes an index, a length or a size."""
+    """The minimum and maximum that this use allows, if it takes an index, a length or a dimension."""
     op, port = use
     first, key = op.inputs[0], (op.type_name, port)
     if key in (("Gather", 1), ("ScatterUpdate", 1)):
         axes = op.inputs[-1].ints or range(first.rank)
-        return 0, max(min(_size(first, axis, shapes) for axis in axes) - 1, 0)
+        return 0, max(min(_dimension(first, axis, shapes) for axis in axes) - 1, 0)
     if key in (("GatherND", 1), ("ScatterNDUpdate", 1)):
         start = getattr(op, "batch_dims", 0)
-        axes = range(start, start + _size(op.inputs[1], -1, shapes))
-        return 0, max(min((_size(first, axis, shapes) for axis in axes), default=1) - 1, 0)
+        axes = range(start, start + _dimension(op.inputs[1], -1, shapes))
+        return 0, max(min((_dimension(first, axis, shapes) for axis in axes), default=1) - 1, 0)
     if key == ("OneHot", 0):
         return 0, max(int(op.inputs[1].scalar or 1) - 1, 0)
-    if key in _LENGTHS:
-        return 1, _size(first, 1, shapes)
+    if key in _LENGTH_PORTS:
+        return 1, _dimension(first, 1, shapes)
     if key == ("TopK", 1):
-        return 1, _size(first, op.attributes()["axis"], shapes)
+        return 1, _dimension(first, op.attributes()["axis"], shapes)
     if key == ("Interpolate", 1):
         return 16, 32
     if op.type_name in _COMPARISONS and (positions := _counting(op.inputs[1 - port])):
-        return 1, _size(positions, 0, shapes)
-    return (2, 4) if key in _SIZES else None
+        return 1, _dimension(positions, 0, shapes)
+    return (2, 4) if key in _SHAPE_PORTS else None
 
 
 def _counting(x: Value) -> Value | None:

@@ -61,16 +61,15 @@ _PIXEL_MEANS = 64, 192
 
 
 def input_ranges(graph: Graph, shapes: Shapes) -> dict[Value, Ranges]:
-    """The ranges of the inputs that the model says something about. `shapes` has the dimensions of this run."""
+    """The ranges of the inputs that the model says something about. `shapes` has the graph's actual shapes."""
     reached, edges = set(graph.inputs), []
     for op in graph.ordered():
         if ports := [port for port, x in enumerate(op.inputs) if x in reached and _is_followed(op, port)]:
             edges.append((op, ports))
             reached.update(() if op.bodies() else op.outputs)
     found: dict[Value, Ranges] = {}
-    rounding: set[Op] = (
-        set()
-    )  # arithmetic that only maps data to the levels of a Floor or Round, and normalises nothing
+    # Arithmetic that only maps data to the levels of a Floor or Round, and normalises nothing.
+    rounding: set[Op] = set()
     with np.errstate(all="ignore"):
         for op, ports in reversed(edges):
             if isinstance(op, _AFFINE) and all(
@@ -175,8 +174,8 @@ def _before_unary(op: Op, after: Ranges) -> Ranges:
             return _ranges(np.maximum(low, 0) ** 2, np.maximum(high, 0) ** 2, located)
         case Clamp():
             return _clipped(op, np.array(op.min), np.array(op.max), after)
-        case FakeQuantize(_, least, most) if least.tensor is not None and most.tensor is not None:
-            return _clipped(op, _constant(least), _constant(most), after)
+        case FakeQuantize(_, minimum, maximum) if minimum.tensor is not None and maximum.tensor is not None:
+            return _clipped(op, _constant(minimum), _constant(maximum), after)
         case Bucketize(_, bounds) if bounds.tensor is not None:
             return _across_buckets(_constant(bounds))
     return _DEFAULT
@@ -190,14 +189,14 @@ def _across_buckets(boundaries: np.ndarray) -> Ranges:
     return _ranges(edges.min() - width, edges.max() + width, BOUNDED)
 
 
-def _clipped(op: Op, least: np.ndarray, most: np.ndarray, after: Ranges) -> Ranges:
-    margin = (most - least) * _CLIP_MARGIN
-    is_range = (least < most) & (most - least <= _WIDEST_CLIP)
+def _clipped(op: Op, minimum: np.ndarray, maximum: np.ndarray, after: Ranges) -> Ranges:
+    margin = (maximum - minimum) * _CLIP_MARGIN
+    is_range = (minimum < maximum) & (maximum - minimum <= _WIDEST_CLIP)
     if any(isinstance(x.producer, _AFFINE) for x in op.inputs):  # `clip((x - mean) / deviation, -5, 5)` trims outliers
-        is_range &= (most <= 1) | (abs(least + most) > margin)
+        is_range &= (maximum <= 1) | (abs(minimum + maximum) > margin)
     # A normalisation that follows says more, and so does a narrower clip.
-    is_narrower = (after["evidence"] > SCALED) & (after["high"] - after["low"] < most - least)
-    return np.where(is_range & ~is_narrower, _ranges(least - margin, most + margin, BOUNDED), after)
+    is_narrower = (after["evidence"] > SCALED) & (after["high"] - after["low"] < maximum - minimum)
+    return np.where(is_range & ~is_narrower, _ranges(minimum - margin, maximum + margin, BOUNDED), after)
 
 
 def _before_movement(op: Op, port: int, outputs: Sequence[Ranges], shapes: Shapes) -> Ranges:
@@ -262,7 +261,7 @@ def _merged(first: Ranges, second: Ranges) -> Ranges:
 
 
 def _fits(ranges: Ranges, shape: Shape) -> bool:
-    """False if the op stretches its operand, as `position * frequencies` does, which is no normalisation."""
+    """False if the op broadcasts its operand, as `position * frequencies` does, which is no normalisation."""
     sizes = zip(reversed(ranges.shape), reversed(shape), strict=False)
     return ranges.ndim <= len(shape) and all(own in (1, size) for own, size in sizes)
 

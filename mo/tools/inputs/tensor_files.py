@@ -32,7 +32,7 @@ _FIELDS = {
     "double_data": (10, "DOUBLE"), "uint64_data": (11, "UINT64"),
 }  # fmt: skip
 _SINGLE = ("data_type", "name", "raw_data")
-_MOST_BYTES = 2**31 - 2**16  # protobuf's limit, less room for the name
+_MAX_BYTES = 2**31 - 2**16  # protobuf's limit, less room for the name
 
 
 @functools.cache
@@ -51,7 +51,7 @@ def _message_type() -> Any:
 def tensor_bytes(name: str, array: np.ndarray) -> bytes:
     dtype = element_type(array.dtype)
     number = next((number for number, (known, _) in _TYPES.items() if known == type_name(dtype)), None)
-    if number is None or array.nbytes > _MOST_BYTES:
+    if number is None or array.nbytes > _MAX_BYTES:
         raise UnsupportedError(f"A test case cannot hold {name!r}: {array.nbytes:,} bytes of {type_name(dtype)}.")
     tensor = _message_type()(name=name.encode(), dims=array.shape, data_type=number)
     if dtype == string:
@@ -79,7 +79,7 @@ def read_tensor(path: Path) -> tuple[str, np.ndarray]:
     except OSError as error:
         raise ModelError(f"{str(path)!r} cannot be read: {error.strerror}.") from error
     except (DecodeError, KeyError, ValueError, OverflowError) as error:
-        cause = f"{str(path)!r} is damaged, or is no ONNX TensorProto of a type that IR has."
+        cause = f"{str(path)!r} is damaged, or is not an ONNX TensorProto of a type that IR has."
         raise ModelError(cause, "Write the test case again with mo testcase.") from error
 
 

@@ -1,4 +1,4 @@
-"""Finds flags that convert a model. Each fault suggests remedies, and one is kept if a trial shows that it helps."""
+"""Finds flags that convert a model. Each error suggests fixes, and one is kept if a trial conversion gets further."""
 
 from __future__ import annotations
 
@@ -18,31 +18,31 @@ from mo.ir.dims import unknown
 from mo.ir.types import Shape, is_integer, is_static
 from mo.options import InputSpec
 from mo.tools.inspection.cutting import Cut, Cutter
-from mo.tools.inspection.plan import Blank, Entry, Plan
+from mo.tools.inspection.plan import Entry, Placeholder, Plan
 from mo.tools.inspection.switches import training_switches
-from mo.tools.inspection.trial import Trial
+from mo.tools.inspection.trial import TrialConversion
 
-_MOST_ROUNDS = 24
+_MAX_ROUNDS = 24
 _RANKS = (2, 4, 3, 1, 0, 5)  # the commonest first
-_STAND_IN_NUMBERS = (1, 0, 16_000, 48_000)  # a count, an axis, and sample rates
-_STAND_IN_SIZES = ((1, 64, 3), (1, 64, 1), (1, 64, 64), (1, 224, 3))  # for the first axis, the middle ones and the last
+_TRIAL_VALUES = (1, 0, 16_000, 48_000)  # a count, an axis, and sample rates
+_TRIAL_DIMS = ((1, 64, 3), (1, 64, 1), (1, 64, 64), (1, 224, 3))  # for the first axis, the middle ones and the last
 
 
-def advised(trial: Trial) -> Trial:
-    """The trial of the best plan found. It still has errors if there is none, or if a blank has no stand-in."""
+def advised(trial: TrialConversion) -> TrialConversion:
+    """The trial of the best plan found. It has errors if there is none, or if a placeholder has no trial value."""
     trial = _with_switches_set(trial)
-    hopeless: set[tuple[str | None, str]] = set()
-    for _ in range(_MOST_ROUNDS):
-        errors = [error for error in trial.errors if _kind(error) not in hopeless]
+    unfixable: set[tuple[str | None, str]] = set()
+    for _ in range(_MAX_ROUNDS):
+        errors = [error for error in trial.errors if _kind(error) not in unfixable]
         if not errors:
             break
-        # What is cut off needs no other remedy.
+        # What is cut off needs no other fix.
         error = next((error for error in errors if why_inexpressible(error.op)), errors[0])
-        if (better := _remedied(trial, error)) is None:
-            hopeless.add(_kind(error))
+        if (better := _try_fixes(trial, error)) is None:
+            unfixable.add(_kind(error))
         else:
-            trial = _without_idle_entries(better)
-    trial.plan = _with_untried_blanks(trial)
+            trial = _without_unused_inputs(better)
+    trial.plan = _with_untried_placeholders(trial)
     return trial
 
 
@@ -50,7 +50,7 @@ def _kind(error: ConversionError) -> tuple[str | None, str]:
     return error.op, error.cause if error.op else f"{error.node}"
 
 
-def _named(trial: Trial) -> Plan:
+def _named(trial: TrialConversion) -> Plan:
     """The plan with a name in each entry, so that more can be added."""
     if all(entry.spec.name for entry in trial.plan.entries):
         return trial.plan
@@ -58,12 +58,12 @@ def _named(trial: Trial) -> Plan:
     return trial.plan._replace(entries=tuple(map(Entry, specs)))
 
 
-def _changed(plan: Plan, name: str, blank: Blank | None = None, **parts: Any) -> Plan:
+def _changed(plan: Plan, name: str, placeholder: Placeholder | None = None, **parts: Any) -> Plan:
     entry = plan.entry(name)
-    return plan.with_entry(entry._replace(spec=entry.spec._replace(**parts), blank=blank))
+    return plan.with_entry(entry._replace(spec=entry.spec._replace(**parts), placeholder=placeholder))
 
 
-def _with_switches_set(trial: Trial) -> Trial:
+def _with_switches_set(trial: TrialConversion) -> TrialConversion:
     trial.plan = plan = _named(trial)
     for switch in training_switches(trial):
         if not switch.is_set:
@@ -72,20 +72,20 @@ def _with_switches_set(trial: Trial) -> Trial:
     return trial if plan is trial.plan else trial.revised(plan) or trial
 
 
-def _without_idle_entries(trial: Trial) -> Trial:
-    """A listed input would stay in the IR, though a later cut has left nothing that reads it."""
-    live = trial.upstream(trial.ends)
-    idle = [trial.entry(fed) for fed in trial.inputs if fed.ref not in live and trial.entry(fed).is_cut]
-    kept = tuple(entry for entry in trial.plan.entries if not any(entry is other for other in idle))
-    return (trial.revised(trial.plan._replace(entries=kept)) if idle else None) or trial
+def _without_unused_inputs(trial: TrialConversion) -> TrialConversion:
+    """A listed input would stay in the IR, even if a later cut has removed all its consumers."""
+    live = trial.upstream(trial.output_refs)
+    unused = [trial.entry(fed) for fed in trial.inputs if fed.ref not in live and trial.entry(fed).is_cut]
+    kept = tuple(entry for entry in trial.plan.entries if not any(entry is other for other in unused))
+    return (trial.revised(trial.plan._replace(entries=kept)) if unused else None) or trial
 
 
-def _remedied(trial: Trial, error: ConversionError) -> Trial | None:
-    node = trial.holder(error)
+def _try_fixes(trial: TrialConversion, error: ConversionError) -> TrialConversion | None:
+    node = trial.enclosing_node(error)
     if node is None:
         return None
     if not isinstance(error, UnknownOpError):
-        for fed in _rankless(trial, node):
+        for fed in _inputs_of_unknown_rank(trial, node):
             if found := _with_rank(trial, fed):
                 return found
         for plan in _completions(trial, error, node):
@@ -97,18 +97,18 @@ def _remedied(trial: Trial, error: ConversionError) -> Trial | None:
     return None
 
 
-def _completions(trial: Trial, error: ConversionError, node: SourceNode) -> Iterator[Plan]:
+def _completions(trial: TrialConversion, error: ConversionError, node: SourceNode) -> Iterator[Plan]:
     """Plans that give a node what it lacks."""
     if isinstance(error, UnsupportedError):
         yield from _frozen_operands(trial, node)
-        yield from _fixed_sizes(trial, node)
+        yield from _static_shapes(trial, node)
     elif _lacks_checkpoint(trial, error) and isinstance(trial.plan.model, str | os.PathLike):
         folder = os.path.dirname(trial.plan.model) or os.curdir
         yield trial.plan.with_flags(input_checkpoint=folder).because("A checkpoint in the model's folder fits it.")
 
 
-def _cuts(trial: Trial, error: ConversionError, node: SourceNode) -> Iterator[Plan]:
-    cuts = [Cut(*avoiding_tensors(trial.scope, trial.ends))] if why_inexpressible(error.op) else []
+def _cuts(trial: TrialConversion, error: ConversionError, node: SourceNode) -> Iterator[Plan]:
+    cuts = [Cut(*avoiding_tensors(trial.scope, trial.output_refs))] if why_inexpressible(error.op) else []
     for cut in cuts + Cutter(trial).around(node):
         plan = trial.plan
         for ref in cut.inputs:
@@ -121,21 +121,25 @@ def _cuts(trial: Trial, error: ConversionError, node: SourceNode) -> Iterator[Pl
             )
 
 
-def _lacks_checkpoint(trial: Trial, error: ConversionError) -> bool:
+def _lacks_checkpoint(trial: TrialConversion, error: ConversionError) -> bool:
     return isinstance(error, ModelError) and error.op in VARIABLE_OPS and "input_checkpoint" not in trial.plan.flags
 
 
-def _with_untried_blanks(trial: Trial) -> Plan:
+def _with_untried_placeholders(trial: TrialConversion) -> Plan:
     plan = trial.plan
     if any(_lacks_checkpoint(trial, error) for error in trial.errors):
-        plan = plan.with_flags(input_checkpoint=Blank("CHECKPOINT", "the checkpoint that holds the graph's variables"))
+        plan = plan.with_flags(
+            input_checkpoint=Placeholder("CHECKPOINT", "the checkpoint that holds the graph's variables")
+        )
     ops = sorted({error.op or "" for error in trial.errors if isinstance(error, UnknownOpError)})
     if ops and not any(map(why_inexpressible, ops)) and "extensions" not in plan.flags:
-        plan = plan.with_flags(extensions=Blank("EXTENSION", f"a Python file with extractors for {', '.join(ops)}"))
+        plan = plan.with_flags(
+            extensions=Placeholder("EXTENSION", f"a Python file with extractors for {', '.join(ops)}")
+        )
     return plan
 
 
-def _rankless(trial: Trial, node: SourceNode) -> list[Input]:
+def _inputs_of_unknown_rank(trial: TrialConversion, node: SourceNode) -> list[Input]:
     """The inputs at or before a node whose rank the graph does not give. An old graph's scalar may be one."""
 
     def lacks_rank(fed: Input) -> bool:
@@ -146,7 +150,7 @@ def _rankless(trial: Trial, node: SourceNode) -> list[Input]:
     return [fed for fed in trial.free_inputs(own or node.inputs) if fed.spec.shape is None and lacks_rank(fed)]
 
 
-def _with_rank(trial: Trial, fed: Input) -> Trial | None:
+def _with_rank(trial: TrialConversion, fed: Input) -> TrialConversion | None:
     """The rank is worked out if it alone takes the translation furthest. Otherwise the user must give it."""
     name = trial.entry(fed).spec.name
     if (shape := _reshaped_to(trial, fed.ref)) is not None:
@@ -160,42 +164,42 @@ def _with_rank(trial: Trial, fed: Input) -> Trial | None:
     if not best or (furthest <= trial.translated_count and trial.value(fed.ref) is not None):
         return None
     if len(best) == 1:
-        best[0].plan = best[0].plan.because(f"{name!r} has no shape, and only this rank fits what reads it.")
+        best[0].plan = best[0].plan.because(f"{name!r} has no shape, and only this rank fits its consumers.")
     else:
         best[0].plan = _changed(
-            best[0].plan, name, Blank("SHAPE", f"the sizes of {name!r}, with ? for any that varies")
+            best[0].plan, name, Placeholder("SHAPE", f"the shape of {name!r}, with ? for a dynamic dimension")
         )
     return best[0]
 
 
-def _reshaped_to(trial: Trial, ref: TensorRef) -> Shape | None:
+def _reshaped_to(trial: TrialConversion, ref: TensorRef) -> Shape | None:
     """A Reshape takes any shape, so the one that it gives will do, if nothing else reads the tensor's elements."""
     uses = [(node, port) for node, port in trial.consumers.get(ref, ()) if node.op != "Shape"]
     if len(uses) != 1 or (uses[0][0].op, uses[0][1], len(uses[0][0].inputs)) != ("Reshape", 0, 2):
         return None
     target = uses[0][0].inputs[1]
-    sizes, pack = _numbers(trial, target), trial.graph.nodes[target.node]
+    dims, pack = _ints(trial, target), trial.graph.nodes[target.node]
     if pack.op == "Pack":
-        parts = [[-1] if _is_size(trial, x, ref, axis) else _numbers(trial, x) for axis, x in enumerate(pack.inputs)]
-        sizes = [part[0] for part in parts] if all(parts) else []
-    return tuple(size if size >= 0 else unknown() for size in sizes) or None
+        parts = [[-1] if _is_dimension(trial, x, ref, axis) else _ints(trial, x) for axis, x in enumerate(pack.inputs)]
+        dims = [part[0] for part in parts] if all(parts) else []
+    return tuple(dim if dim >= 0 else unknown() for dim in dims) or None
 
 
-def _numbers(trial: Trial, ref: TensorRef) -> list[int]:
+def _ints(trial: TrialConversion, ref: TensorRef) -> list[int]:
     value = trial.value(ref)
     return list(value.ints or ()) if value else []
 
 
-def _is_size(trial: Trial, size: TensorRef, tensor: TensorRef, axis: int) -> bool:
-    """Whether `size` is `tf.shape(tensor)[axis]`."""
-    pick = trial.graph.nodes[size.node]
+def _is_dimension(trial: TrialConversion, dim: TensorRef, tensor: TensorRef, axis: int) -> bool:
+    """Whether `dim` is `tf.shape(tensor)[axis]`."""
+    pick = trial.graph.nodes[dim.node]
     if pick.op != "StridedSlice" or len(pick.inputs) != 4:
         return False
     shape = trial.graph.nodes[pick.inputs[0].node]
-    return shape.op == "Shape" and shape.inputs == [tensor] and _numbers(trial, pick.inputs[1]) == [axis]
+    return shape.op == "Shape" and shape.inputs == [tensor] and _ints(trial, pick.inputs[1]) == [axis]
 
 
-def _frozen_operands(trial: Trial, node: SourceNode) -> Iterator[Plan]:
+def _frozen_operands(trial: TrialConversion, node: SourceNode) -> Iterator[Plan]:
     """For an operand that IR takes only as an attribute."""
     operands = {origin(trial.graph, ref) for ref in node.inputs} | set(node.inputs)
     for fed in trial.free_inputs(node.inputs):
@@ -203,23 +207,25 @@ def _frozen_operands(trial: Trial, node: SourceNode) -> Iterator[Plan]:
         if fed.ref not in operands or value is None or not is_integer(value.dtype) or value.shape not in ((), (1,)):
             continue
         if node.op == "Mfcc":
-            blank = Blank(
+            placeholder = Placeholder(
                 "SAMPLE_RATE", "the sample rate that the model was trained for, in hertz", affects_shapes=False
             )
         else:
-            blank = Blank("VALUE", f"the value of {name!r}, which {node.name!r} needs when converting")
-        yield from (_changed(trial.plan, name, blank, value=number) for number in _STAND_IN_NUMBERS)
+            placeholder = Placeholder("VALUE", f"the value of {name!r}, which {node.name!r} needs when converting")
+        yield from (_changed(trial.plan, name, placeholder, value=number) for number in _TRIAL_VALUES)
 
 
-def _fixed_sizes(trial: Trial, node: SourceNode) -> Iterator[Plan]:
-    """For a node that needs sizes which the inputs leave open."""
+def _static_shapes(trial: TrialConversion, node: SourceNode) -> Iterator[Plan]:
+    """For a node that needs static dimensions where the inputs have dynamic ones."""
     values = {trial.entry(fed).spec.name: trial.value(fed.ref) for fed in trial.free_inputs(node.inputs)}
     shapes = {name: value.shape for name, value in values.items() if value and not is_static(value.shape)}
-    for first, middle, last in _STAND_IN_SIZES if shapes else ():
+    for first, middle, last in _TRIAL_DIMS if shapes else ():
         plan = trial.plan
         for name, shape in shapes.items():
             pattern = ",".join(str(dim) if isinstance(dim, int) else "?" for dim in shape)
-            blank = Blank("SHAPE", f"the sizes of {name!r}: {pattern} with a number for each ?, as {node.name!r} needs")
-            sizes = zip(shape, [first, *[middle] * (len(shape) - 2), last][-len(shape) :], strict=True)
-            plan = _changed(plan, name, blank, shape=tuple(dim if isinstance(dim, int) else n for dim, n in sizes))
+            placeholder = Placeholder(
+                "SHAPE", f"the shape of {name!r}: {pattern} with a number for each ?, as {node.name!r} needs"
+            )
+            dims = zip(shape, [first, *[middle] * (len(shape) - 2), last][-len(shape) :], strict=True)
+            plan = _changed(plan, name, placeholder, shape=tuple(dim if isinstance(dim, int) else n for dim, n in dims))
         yield plan

@@ -1,4 +1,4 @@
-"""Counts of what a model holds and computes."""
+"""Counts a model's parameters and multiply-adds (MACs)."""
 
 from __future__ import annotations
 
@@ -24,9 +24,9 @@ from mo.ops.recurrent import GRUSequence, LSTMSequence
 Weights = list[tuple[DType, int]]  # the type and the number of elements of each
 
 
-class Work(NamedTuple):
+class MacCount(NamedTuple):
     multiply_adds: int
-    exact: bool  # or else unknown sizes and trip counts were taken as 1
+    exact: bool  # False if dynamic dimensions or unknown trip counts were taken as 1
 
 
 def with_bodies(nodes: Iterable[SourceNode], library: Library) -> list[SourceNode]:
@@ -67,35 +67,35 @@ def ir_weights(graph: Graph) -> Weights:
 
 
 def _weights(dtype: DType, shape: Iterable[int]) -> Weights:
-    """Single numbers and wide integers are mostly settings, axes and sizes."""
+    """Scalars, and integers wider than 8 bits, are not counted: they are mostly settings, axes and shapes."""
     count = math.prod(shape)
     return [(dtype, count)] if count > 1 and (is_float(dtype) or (dtype.kind in "iu" and dtype.itemsize == 1)) else []
 
 
-def work(graph: Graph) -> Work:
-    """Of the convolutions, matrix products and recurrent layers in one inference."""
-    parts = list(map(_work_of, graph))
-    return Work(sum(part.multiply_adds for part in parts), all(part.exact for part in parts))
+def count_macs(graph: Graph) -> MacCount:
+    """The multiply-adds of the convolutions, MatMuls and recurrent layers in one inference."""
+    parts = list(map(_macs_of, graph))
+    return MacCount(sum(part.multiply_adds for part in parts), all(part.exact for part in parts))
 
 
-def _work_of(op: Op) -> Work:
+def _macs_of(op: Op) -> MacCount:
     if isinstance(op, If):
-        branches = work(op.then_body), work(op.else_body)
-        return Work(min(branches).multiply_adds, branches[0] == branches[1] and branches[0].exact)
+        branches = count_macs(op.then_body), count_macs(op.else_body)
+        return MacCount(min(branches).multiply_adds, branches[0] == branches[1] and branches[0].exact)
     if isinstance(op, Loop):
-        body, trips = work(op.body), max(op.trip_count.known_ints or [-1])
-        if trips >= 0 and op.condition.scalar and op.body.outputs[0].scalar:
-            return Work(body.multiply_adds * trips, body.exact)
-        return Work(body.multiply_adds, body == (0, True))
+        body, trip_count = count_macs(op.body), max(op.trip_count.known_ints or [-1])
+        if trip_count >= 0 and op.condition.scalar and op.body.outputs[0].scalar:
+            return MacCount(body.multiply_adds * trip_count, body.exact)
+        return MacCount(body.multiply_adds, body == (0, True))
     factors = _factors(op)
     count = math.prod(x if isinstance(x, int) else max(int(dims.low(x)), 1) for x in factors)
-    return Work(count, all(isinstance(x, int) for x in factors))
+    return MacCount(count, all(isinstance(x, int) for x in factors))
 
 
 def _factors(op: Op) -> Shape:
     if isinstance(op, AnyConvolution):
-        batch, _, *places = (op.x if isinstance(op, TransposedConvolution) else op.output).shape
-        return batch, *places, *op.weights.shape
+        batch, _, *spatial = (op.x if isinstance(op, TransposedConvolution) else op.output).shape
+        return batch, *spatial, *op.weights.shape
     if isinstance(op, MatMul):
         return *op.output.shape, op.a.shape[-2 if op.transpose_a else -1]
     if isinstance(op, LSTMSequence | GRUSequence):

@@ -11,23 +11,23 @@ from mo.front.tf.graph.traversal import origin, readers_of, upstream
 from mo.front.tf.translate.failure import Failure
 from mo.ir.types import string
 from mo.ir.value import Value
-from mo.tools.inspection.trial import Trial
+from mo.tools.inspection.trial import TrialConversion
 
 
 class Cut(NamedTuple):
     inputs: list[TensorRef]  # tensors to feed
     outputs: list[TensorRef]  # all the model's outputs, or none to keep them
 
-    def flags(self, trial: Trial) -> dict[str, str]:
+    def flags(self, trial: TrialConversion) -> dict[str, str]:
         keys = {output.ref: output.names[0] for output in trial.outputs}
         names = {"input": map(str, self.inputs), "output": (keys.get(ref, str(ref)) for ref in self.outputs)}
         return {flag: text for flag, listed in names.items() if (text := ",".join(listed))}
 
 
 class Cutter:
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: TrialConversion) -> None:
         self.trial, self.graph = trial, trial.graph
-        self.live = trial.upstream(trial.ends)
+        self.live = trial.upstream(trial.output_refs)
         self.consumers = readers_of(self.graph.nodes[name] for name in sorted({ref.node for ref in self.live}))
 
     def around(self, node: SourceNode) -> list[Cut]:
@@ -40,30 +40,38 @@ class Cutter:
         if not cut.inputs and not cut.outputs:
             return 0
         stops = {*cut.inputs, *self.trial.scope.fed}
-        reached = upstream(self.graph, cut.outputs or self.trial.ends, stops.__contains__) - stops
+        reached = upstream(self.graph, cut.outputs or self.trial.output_refs, stops.__contains__) - stops
         return sum(self.graph.nodes[ref.node].op not in ("Const", "Identity", "IdentityN") for ref in reached)
 
     def _after(self, node: SourceNode) -> Cut:
         refs = sorted(ref for ref in self.live if ref.node == node.name)
-        if node.node_def is None and node.op in ("While", "If", "Case"):  # made of frames: its Exits have the names
-            refs = sorted(TensorRef(end.name, port) for ref in refs for end, port in self.consumers.get(ref, ()))
+        if node.node_def is None and node.op in (
+            "While",
+            "If",
+            "Case",
+        ):  # built from TensorFlow 1 control flow, whose Exit nodes have the names
+            refs = sorted(
+                TensorRef(exit_node.name, port) for ref in refs for exit_node, port in self.consumers.get(ref, ())
+            )
         return Cut(refs, [])
 
     def _before(self, node: SourceNode) -> Cut:
-        spoiled, pending = {node.name}, [node.name]
+        downstream, pending = {node.name}, [node.name]
         ports: dict[str, list[TensorRef]] = {}
         for ref in self.consumers:
             ports.setdefault(ref.node, []).append(ref)
         for name in pending:
-            found = {reader.name for ref in ports.get(name, ()) for reader, _ in self.consumers[ref]} - spoiled
-            spoiled |= found
+            found = {consumer.name for ref in ports.get(name, ()) for consumer, _ in self.consumers[ref]} - downstream
+            downstream |= found
             pending += found
         frontier = upstream(self.graph, node.inputs, lambda ref: ref in self.trial.scope.fed or self._is_numeric(ref))
         last = [origin(self.graph, ref) for ref in sorted(frontier) if self._is_computed(ref)]
-        return Cut([], list(dict.fromkeys([*(ref for ref in self.trial.ends if ref.node not in spoiled), *last])))
+        return Cut(
+            [], list(dict.fromkeys([*(ref for ref in self.trial.output_refs if ref.node not in downstream), *last]))
+        )
 
     def _is_numeric(self, ref: TensorRef) -> bool:
-        """A tensor that fails only because of an earlier node counts, for that node has a cut of its own."""
+        """A tensor that fails only because of an earlier node counts, because that node has a cut of its own."""
         item = self.trial.scope.dereferenced(self.trial.scope.lookup(ref))
         if not isinstance(item, Failure):
             return isinstance(item, Value) and item.dtype != string

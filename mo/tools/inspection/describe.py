@@ -33,7 +33,7 @@ from mo.tools.inspection.cutting import Cutter
 from mo.tools.inspection.plan import Plan, shell_line
 from mo.tools.inspection.signatures import Signature, signatures_of
 from mo.tools.inspection.switches import training_switches
-from mo.tools.inspection.trial import Trial
+from mo.tools.inspection.trial import TrialConversion
 
 Facts = dict[str, Any]
 _UNKNOWN = "mo has no extractor for it"
@@ -97,14 +97,14 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
             model = convert(last.plan.options(), progress)
         except ConversionError as error:
             errors = [error]
-    # Sizes that follow from a stand-in are not the model's.
-    is_guessed = any(entry.blank and entry.blank.affects_shapes for entry in last.plan.entries)
+    # Shapes that follow from a placeholder's trial value are not the model's.
+    is_guessed = any(entry.placeholder and entry.placeholder.affects_shapes for entry in last.plan.entries)
     typed = [first] if is_guessed else [first, last]
     shown = None if is_guessed else model
     graph = shown._legalized if shown else typed[-1].builder.graph
     nodes = contents.with_bodies(first.needed, first.graph.library)
     ops = [node.op for node in nodes] + [first.graph.nodes[name].op for name in {x.ref.node for x in first.inputs}]
-    untried = last.plan.blanks[sum(entry.blank is not None for entry in last.plan.entries) :]
+    untried = last.plan.placeholders[sum(entry.placeholder is not None for entry in last.plan.entries) :]
     facts = {
         "format": first.source.format_name,
         "signatures": [signature._asdict() for signature in signatures],
@@ -115,7 +115,9 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
         "unsupported": _unsupported(first),
         "warnings": model.warnings if model else [],
         "reasons": list(last.plan.reasons),
-        "placeholders": [{"placeholder": str(blank), "meaning": blank.what} for blank in last.plan.blanks],
+        "placeholders": [
+            {"placeholder": str(placeholder), "meaning": placeholder.what} for placeholder in last.plan.placeholders
+        ],
         "verified": model is not None,
         "error": str(errors[0]) if errors else None,
         "command": last.plan.command() if model or untried else None,
@@ -123,17 +125,17 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     return _Inspection(facts, shown, first.graph)
 
 
-def _first_trial(plan: Plan, options: Options, signatures: Sequence[Signature], progress: Progress) -> Trial:
+def _first_trial(plan: Plan, options: Options, signatures: Sequence[Signature], progress: Progress) -> TrialConversion:
     """With the user's flags, and with a signature if these leave the choice open."""
     registry = plugins.load_plugins(options.extensions).registry
     try:
-        return Trial(plan, registry, progress)
+        return TrialConversion(plan, registry, progress)
     except OptionError as error:
         refusal = error
     except ModelError:
         if signatures or options.outputs or (guessed := _with_likely_outputs(plan, options)) is None:
             raise
-        return Trial(guessed, registry, progress)
+        return TrialConversion(guessed, registry, progress)
     tags, trials = options.saved_model_tags, []
     for signature in signatures:
         if options.signature not in (None, signature.name) or (tags is not None and set(tags) != set(signature.tags)):
@@ -143,7 +145,7 @@ def _first_trial(plan: Plan, options: Options, signatures: Sequence[Signature], 
             chosen = chosen.with_flags(saved_model_tags=",".join(signature.tags) or ",")
         reason = f"The model has no default signature, so {signature.name!r} is chosen."
         with contextlib.suppress(ConversionError):
-            trials.append(Trial(chosen.because(reason), registry, progress))
+            trials.append(TrialConversion(chosen.because(reason), registry, progress))
             if not trials[-1].errors:
                 return trials[-1]
     if not trials:
@@ -157,17 +159,17 @@ def _with_likely_outputs(plan: Plan, options: Options) -> Plan | None:
         graph = load(options._replace(outputs=("",))).graph
         refs = default_outputs(graph, (), warn=lambda _: None)
         if any(is_source(graph, ref) and declared_dtype(graph, ref, {}) != string for ref in upstream(graph, refs)):
-            reason = "The model has no signature, so its outputs are taken to be what nothing reads."
+            reason = "The model has no signature, so its outputs are taken to be the tensors without consumers."
             return plan.with_flags(output=",".join(map(str, refs))).because(reason)
     return None
 
 
 def _port(name: str, dtype: DType | None, shape: Iterable[Any] | None) -> Facts:
-    sizes = None if shape is None else [size if isinstance(size, int) else None for size in shape]
-    return {"name": name, "type": None if dtype is None else type_name(dtype), "shape": sizes}
+    dims = None if shape is None else [dim if isinstance(dim, int) else None for dim in shape]
+    return {"name": name, "type": None if dtype is None else type_name(dtype), "shape": dims}
 
 
-def _source_port(name: str, ref: TensorRef, trials: Sequence[Trial]) -> Facts:
+def _source_port(name: str, ref: TensorRef, trials: Sequence[TrialConversion]) -> Facts:
     """As the last translation that reached it has it, or else as the graph declares it."""
     for trial in reversed(trials):
         if value := trial.value(ref):
@@ -180,18 +182,18 @@ def _source_port(name: str, ref: TensorRef, trials: Sequence[Trial]) -> Facts:
         return _port(name, None, None)
 
 
-def _counts(ops: Iterable[str], weights: contents.Weights, graph: Graph, is_whole: bool) -> Facts:
-    work = contents.work(graph)
+def _counts(ops: Iterable[str], weights: contents.Weights, graph: Graph, is_complete: bool) -> Facts:
+    macs = contents.count_macs(graph)
     return {
         "ops": dict(sorted(collections.Counter(ops).items(), key=lambda item: (-item[1], item[0]))),
         "parameters": sum(count for _, count in weights),
         "parameter_bytes": sum(count * dtype.itemsize for dtype, count in weights),
-        "multiply_adds": work.multiply_adds,
-        "multiply_adds_exact": work.exact and is_whole,
+        "multiply_adds": macs.multiply_adds,
+        "multiply_adds_exact": macs.exact and is_complete,
     }
 
 
-def _unsupported(trial: Trial) -> list[Facts]:
+def _unsupported(trial: TrialConversion) -> list[Facts]:
     """A row for each op and reason, with the cuts around its first node."""
     groups: dict[tuple[str, str], list[ConversionError]] = {}
     for error in trial.errors:
@@ -202,7 +204,7 @@ def _unsupported(trial: Trial) -> list[Facts]:
         return []
     rows, cutter = [], Cutter(trial)
     for (op, reason), errors in groups.items():
-        node = trial.holder(errors[0])
+        node = trial.enclosing_node(errors[0])
         cuts = [cut.flags(trial) for cut in cutter.around(node)] if node else []
         lines = [shell_line([word for flag, names in cut.items() for word in (f"--{flag}", names)]) for cut in cuts]
         rows.append({"op": op, "nodes": [error.node for error in errors], "reason": reason, "cuts": lines})

@@ -19,8 +19,8 @@ _IN_INPUT = ("input", "input_shape", "freeze_placeholder_with_value")
 _UNPRINTED = (*MODEL_FLAGS, "example_input", *(flag.name for flag in GROUPS["messages"]))
 
 
-class Blank(NamedTuple):
-    """Something that only the user knows. The command shows `<NAME>`, and is tried with a stand-in if there is one."""
+class Placeholder(NamedTuple):
+    """A value that only the user knows. The command shows `<NAME>`, and is tried with a trial value if there is one."""
 
     name: str
     what: str
@@ -34,20 +34,24 @@ class Entry(NamedTuple):
     """One item of --input."""
 
     spec: InputSpec
-    blank: Blank | None = None  # shown for its value if it is frozen, and otherwise for its shape
+    placeholder: Placeholder | None = None  # shown for its value if it is frozen, and otherwise for its shape
     is_cut: bool = False  # suggested here, so a later cut may replace it
 
-    def text(self, with_blank: bool) -> str:
-        spec, blank = self.spec, self.blank if with_blank else None
-        shape = "" if spec.shape is None else f"[{blank if blank and spec.value is None else _sizes(spec.shape)}]"
+    def text(self, with_placeholder: bool) -> str:
+        spec, placeholder = self.spec, self.placeholder if with_placeholder else None
+        shape = (
+            ""
+            if spec.shape is None
+            else f"[{placeholder if placeholder and spec.value is None else _shape_text(spec.shape)}]"
+        )
         dtype = "" if spec.dtype is None else f"{{{type_name(spec.dtype)}}}"
-        value = "" if spec.value is None else f"->{blank or _value(spec.value)}"
+        value = "" if spec.value is None else f"->{placeholder or _value(spec.value)}"
         return spec.name + shape + dtype + value
 
 
 class Plan(NamedTuple):
     model: Any
-    flags: Mapping[str, Any]  # those that --input does not hold; a Blank among them cannot be tried
+    flags: Mapping[str, Any]  # those that --input does not hold; a Placeholder among them cannot be tried
     entries: tuple[Entry, ...] = ()
     reasons: tuple[str, ...] = ()  # for each flag that the user did not give
 
@@ -77,29 +81,29 @@ class Plan(NamedTuple):
         return next((entry for entry in self.entries if entry.spec.name == name), Entry(InputSpec(name)))
 
     @property
-    def blanks(self) -> list[Blank]:
-        in_flags = [value for value in self.flags.values() if isinstance(value, Blank)]
-        return [entry.blank for entry in self.entries if entry.blank] + in_flags
+    def placeholders(self) -> list[Placeholder]:
+        in_flags = [value for value in self.flags.values() if isinstance(value, Placeholder)]
+        return [entry.placeholder for entry in self.entries if entry.placeholder] + in_flags
 
     def options(self) -> Options:
         """Read from the command's own text, so that what is tried is what is printed."""
-        flags = {name: value for name, value in self.flags.items() if not isinstance(value, Blank)}
-        return parse_options({"input_model": self.model, **flags, **self._input_flags(with_blanks=False)})
+        flags = {name: value for name, value in self.flags.items() if not isinstance(value, Placeholder)}
+        return parse_options({"input_model": self.model, **flags, **self._input_flags(with_placeholders=False)})
 
     def command(self) -> str:
         words = ["mo", _model_word(self.model)]
-        flags = {**self.flags, **self._input_flags(with_blanks=True)}
+        flags = {**self.flags, **self._input_flags(with_placeholders=True)}
         for name in FLAGS:
             if name in flags and name not in _UNPRINTED and (text := _flag_text(name, flags[name])):
                 words += [f"--{name}={text}"] if FLAGS[name].is_switch or text[0] == "-" else [f"--{name}", text]
         return shell_line(words)
 
-    def _input_flags(self, with_blanks: bool) -> dict[str, str]:
+    def _input_flags(self, with_placeholders: bool) -> dict[str, str]:
         """--input cannot mix entries that have names with others that have none."""
         unnamed = [entry for entry in self.entries if not entry.spec.name]
         named = [entry for entry in self.entries if entry.spec.name]
         groups = {"input": unnamed, "freeze_placeholder_with_value": named} if unnamed else {"input": named}
-        return {flag: ",".join(entry.text(with_blanks) for entry in group) for flag, group in groups.items()}
+        return {flag: ",".join(entry.text(with_placeholders) for entry in group) for flag, group in groups.items()}
 
 
 def shell_line(words: list[str]) -> str:
@@ -116,8 +120,8 @@ def _model_word(model: Any) -> str:
 
 
 def _flag_text(name: str, value: Any) -> str:
-    """A keyword's value as the command line spells it. A Python object that has no such spelling is left blank."""
-    if isinstance(value, Blank | str | int | float | os.PathLike):
+    """A keyword's value as command-line text. A Python object that has no such form becomes a placeholder."""
+    if isinstance(value, Placeholder | str | int | float | os.PathLike):
         return str(value)
     if name in ("mean_values", "scale_values"):
         return ",".join(f"{entry.name or ''}{list(entry.numbers)}" for entry in FLAGS[name].read(value))
@@ -126,17 +130,17 @@ def _flag_text(name: str, value: Any) -> str:
     return f"<{name.upper()}>"
 
 
-def _sizes(shape: Shape) -> str:
-    return ",".join(map(_size, shape))
+def _shape_text(shape: Shape) -> str:
+    return ",".join(map(_dim_text, shape))
 
 
-def _size(dim: dims.Dim) -> str:
-    least, most = dims.bounds(dim)
-    if least == most:
-        return str(int(least))
-    if most == np.inf:
-        return f"{int(least)}.." if least > 0 else "?"
-    return f"{int(least)}..{int(most)}"
+def _dim_text(dim: dims.Dim) -> str:
+    low, high = dims.bounds(dim)
+    if low == high:
+        return str(int(low))
+    if high == np.inf:
+        return f"{int(low)}.." if low > 0 else "?"
+    return f"{int(low)}..{int(high)}"
 
 
 def _value(value: Any) -> str:

@@ -15,16 +15,16 @@ from mo.front.tf.graph.traversal import constant
 from mo.front.tf.io.ranks import Ranks
 from mo.ir.types import boolean, is_float
 from mo.tools.inspection.contents import with_bodies
-from mo.tools.inspection.trial import Trial
+from mo.tools.inspection.trial import TrialConversion
 
-# What a name says, for the switches whose use does not.
-_TRUTHS = {r"(is_?|phase_)?train(ing)?(_?(mode|phase|flag))?|(keras_)?learning_phase": False,
-           r"(is_?)?(test(ing)?|inference|eval)(_?(mode|phase))?": True}  # fmt: skip
-_RATES = {r"\w*keep_?(prob(ability)?|rate)": 1.0, r"\w*drop(out)?_?rate": 0.0}
-_COPIES = ("Identity", "Cast", "Squeeze", "Enter", "Switch")
+# Inference values by name, for the switches whose consumers do not reveal them.
+_FLAG_NAMES = {r"(is_?|phase_)?train(ing)?(_?(mode|phase|flag))?|(keras_)?learning_phase": False,
+               r"(is_?)?(test(ing)?|inference|eval)(_?(mode|phase))?": True}  # fmt: skip
+_RATE_NAMES = {r"\w*keep_?(prob(ability)?|rate)": 1.0, r"\w*drop(out)?_?rate": 0.0}
+_PASS_THROUGH = ("Identity", "Cast", "Squeeze", "Enter", "Switch")
 _DIVISIONS = {("RealDiv", 1), ("Div", 1), ("DivNoNan", 1), ("Reciprocal", 0)}
 
-Use = tuple[SourceNode, int, bool]  # a reader, its port, and whether it gets the opposite: `not x` or `1 - x`
+Use = tuple[SourceNode, int, bool]  # a consumer, its port, and whether it gets the opposite: `not x` or `1 - x`
 
 
 class Switch(NamedTuple):
@@ -33,7 +33,7 @@ class Switch(NamedTuple):
     is_set: bool  # it is frozen already, or its default is this value
 
 
-def training_switches(trial: Trial) -> list[Switch]:
+def training_switches(trial: TrialConversion) -> list[Switch]:
     """Those that the user has frozen keep the user's value."""
     fed = {entry.ref: (entry.spec.name or entry.names[0], entry.frozen) for entry in trial.inputs}
     defaults = {
@@ -49,7 +49,7 @@ def training_switches(trial: Trial) -> list[Switch]:
 
 
 class _Finder:
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: TrialConversion) -> None:
         self.graph, self.consumers = trial.graph, trial.consumers
         self.ranks = Ranks(self.graph, self.consumers)
         self.controlled: dict[str, list[SourceNode]] = {}  # control edges tie a branch's constants to its Switch
@@ -59,15 +59,15 @@ class _Finder:
 
     def inference_value(self, ref: TensorRef, name: str) -> bool | float | None:
         dtype = declared_dtype(self.graph, ref, self.consumers)
-        if dtype is None or any(size != 1 for size in declared_shape(self.graph, ref) or ()):
+        if dtype is None or any(dim != 1 for dim in declared_shape(self.graph, ref) or ()):
             return None
         if dtype == boolean:
-            by_use: bool | float | None = self._truth(self._uses(ref))
+            by_use: bool | float | None = self._flag(self._uses(ref))
         elif is_float(dtype):
             by_use = self._rate(self._uses(ref))
         else:
             return None
-        return _by_name(name, _TRUTHS if dtype == boolean else _RATES) if by_use is None else by_use
+        return _by_name(name, _FLAG_NAMES if dtype == boolean else _RATE_NAMES) if by_use is None else by_use
 
     def _uses(self, ref: TensorRef) -> list[Use]:
         uses: list[Use] = []
@@ -76,7 +76,7 @@ class _Finder:
             for node, port in self.consumers.get(tensor, ()):
                 uses.append((node, port, opposite))
                 flips = node.op == "LogicalNot" or (node.op == "Sub" and port == 1 and self._is_one(node.inputs[0]))
-                if flips or (node.op in _COPIES and port == 0):
+                if flips or (node.op in _PASS_THROUGH and port == 0):
                     outputs = [TensorRef(node.name, index) for index in range(node.output_count() or 1)]
                     pending += [(output, opposite != flips) for output in outputs if output not in seen]
                     seen.update(outputs)
@@ -87,13 +87,13 @@ class _Finder:
         return node is not None and not node.attr("value").tensor_shape.dim and bool(node.array("value") == 1)
 
     def _rate(self, uses: list[Use]) -> float | None:
-        """A dropout divides by the share that it keeps, which tells it from other sampling."""
+        """A dropout divides by its keep probability, which distinguishes it from other sampling."""
         kept = {opposite for node, port, opposite in uses if (node.op, port) in _DIVISIONS}
         if len(kept) == 1 and any(self.ranks.is_dropout_rate(node, port) for node, port, _ in uses):
             return 0.0 if kept.pop() else 1.0
         return None
 
-    def _truth(self, uses: list[Use]) -> bool | None:
+    def _flag(self, uses: list[Use]) -> bool | None:
         """The value that avoids every branch that trains, if there are such branches."""
         training = {
             taken != opposite
@@ -112,10 +112,10 @@ class _Finder:
         found: dict[str, SourceNode] = {}
         pending = [TensorRef(node.name, int(taken))]
         for ref in pending:
-            for reader in [*(x for x, _ in self.consumers.get(ref, ())), *self.controlled.get(ref.node, ())]:
-                if reader.op not in MERGES and reader.name not in found:
-                    found[reader.name] = reader
-                    pending.append(TensorRef(reader.name))
+            for consumer in [*(x for x, _ in self.consumers.get(ref, ())), *self.controlled.get(ref.node, ())]:
+                if consumer.op not in MERGES and consumer.name not in found:
+                    found[consumer.name] = consumer
+                    pending.append(TensorRef(consumer.name))
         return list(found.values())
 
 

@@ -43,7 +43,7 @@ def _verdict(facts: Mapping[str, Any]) -> list[str]:
         return ["", "No command converts this model:", *facts["error"].split("\n")] if facts["error"] else []
     if not facts["placeholders"]:
         return ["", "This converts it:", facts["command"]]
-    tried = "it converts with a stand-in" if facts["verified"] else "it cannot be tried without that"
+    tried = "it converts with a trial value" if facts["verified"] else "it cannot be tried without that"
     return ["", f"Fill in what is between < and >; {tried}:", facts["command"]]
 
 

@@ -19,17 +19,17 @@ from mo.progress import Progress
 from mo.tools.inspection.plan import Entry, Plan
 
 
-class Trial:
+class TrialConversion:
     """Raises only if the model cannot be read, or the plan's names do not fit it."""
 
     def __init__(self, plan: Plan, registry: Registry, progress: Progress) -> None:
         self.plan, self._registry, self._progress = plan, registry, progress
         options, self.builder = plan.options(), Builder()
-        self.source = load(options)  # afresh, for translating rewires it
+        self.source = load(options)  # loaded again, because translation modifies the graph
         self.graph = self.source.graph
         translation = translate_model(self.source, options, registry, self.builder, progress)
         self.inputs, self.outputs, self.needed = translation.inputs, translation.outputs, translation.needed
-        self.scope, self.ends = translation.scope, [output.ref for output in translation.outputs]
+        self.scope, self.output_refs = translation.scope, [output.ref for output in translation.outputs]
         self.errors = causes(translation.failures())
         if not self.errors:
             try:
@@ -37,9 +37,9 @@ class Trial:
             except ConversionError as error:
                 self.errors = [error]
 
-    def revised(self, plan: Plan) -> Trial | None:
+    def revised(self, plan: Plan) -> TrialConversion | None:
         try:
-            return Trial(plan, self._registry, self._progress)
+            return TrialConversion(plan, self._registry, self._progress)
         except ConversionError:
             return None
 
@@ -59,13 +59,13 @@ class Trial:
         """The item of --input that stands for an input, or would."""
         return self.plan.entry(fed.spec.name or fed.names[0])
 
-    def holder(self, error: ConversionError) -> SourceNode | None:
-        """The node at fault, or the outermost loop or branch around it."""
-        return self.graph.nodes.get(self._holders.get(error, error.node or ""))
+    def enclosing_node(self, error: ConversionError) -> SourceNode | None:
+        """The node that failed, or the outermost loop or branch around it."""
+        return self.graph.nodes.get(self._enclosing_nodes.get(error, error.node or ""))
 
     @functools.cached_property
     def consumers(self) -> Readers:
-        """As the model has them, before its loops and branches are gathered."""
+        """As in the source graph, before TensorFlow 1 control flow becomes While and If nodes."""
         return readers_of(self.needed)
 
     @functools.cached_property
@@ -74,8 +74,8 @@ class Trial:
         return sum(self.value(TensorRef(name)) is not None for name in self.scope.translated)
 
     @functools.cached_property
-    def _holders(self) -> dict[ConversionError, str]:
-        holders: dict[ConversionError, str] = {}
+    def _enclosing_nodes(self) -> dict[ConversionError, str]:
+        enclosing: dict[ConversionError, str] = {}
         seen: set[Failure] = set()
         results = [(ref.node, [item]) for ref, item in self.scope.fed.items()]
         results += [(name, x if isinstance(x, list) else [x]) for name, x in self.scope.translated.items()]
@@ -86,5 +86,5 @@ class Trial:
                     seen.add(failure)
                     pending += failure.inherited
                     if failure.error:
-                        holders.setdefault(failure.error, name)
-        return holders
+                        enclosing.setdefault(failure.error, name)
+        return enclosing

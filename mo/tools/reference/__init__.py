@@ -1,4 +1,4 @@
-"""TensorFlow's answers for a converted model, whatever format it came in."""
+"""Runs a converted model's source in TensorFlow, whatever its format, to get the reference outputs."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class Reference:
             self._source = graph = source.graph
             program = Program(graph, registry)
             self._body = body = program.main
-            self._outputs, inputs = _ends(source, options)
+            self._outputs, inputs = _outputs_and_inputs(source, options)
             self._inputs = self._fed_tensors(model, inputs)
             for ref, steps in zip(self._inputs, self._steps.inputs, strict=True):
                 self._cut(ref, steps.dtype)
@@ -65,9 +65,9 @@ class Reference:
         self.output_tensors = [str(ref) for ref in self._outputs]
 
         config = tf.compat.v1.ConfigProto(device_count={"GPU": 0})
-        config.graph_options.rewrite_options.disable_meta_optimizer = True  # it changes answers, and drops tensors
+        config.graph_options.rewrite_options.disable_meta_optimizer = True  # it changes results, and drops tensors
         config.graph_options.optimizer_options.opt_level = tf.compat.v1.OptimizerOptions.L0
-        with self._explained("load the source model"), tf.Graph().as_default() as self._graph:
+        with self._tensorflow_errors("load the source model"), tf.Graph().as_default() as self._graph:
             tf.import_graph_def(program.graph_def, name="")
             self._session = tf.compat.v1.Session(config=config)
             self._initialize(restores)
@@ -75,7 +75,7 @@ class Reference:
     def run(
         self, feed: Mapping[str, np.ndarray], tensors: Sequence[str] = ()
     ) -> tuple[list[np.ndarray], dict[str, np.ndarray]]:
-        """The answers for the IR's outputs in order, and those of `tensors` that TensorFlow can give.
+        """The reference values of the IR's outputs in order, and those of `tensors` that TensorFlow can give.
 
         `feed` is what the IR is fed, by the names of its inputs. Variables keep their values from run to run.
         """
@@ -85,10 +85,10 @@ class Reference:
                 raise OptionError(f"The input {port.name!r} has no value.")
             given[self._body.edges[ref].name] = _source_value(steps, feed[port.name])
         wanted = {name: fetch for name in tensors if (fetch := self._fetch(TensorRef.parse(name)))}
-        with self._explained("run the source model on these inputs"):
+        with self._tensorflow_errors("run the source model on these inputs"):
             outputs, inner = self._session.run(([self._body.edge(ref).name for ref in self._outputs], wanted), given)
-        answers = [steps.from_source(_array(y)) for steps, y in zip(self._steps.outputs, outputs, strict=True)]
-        return answers, {name: _array(value) for name, (value, *skipped) in inner.items() if not any(skipped)}
+        results = [steps.from_source(_array(y)) for steps, y in zip(self._steps.outputs, outputs, strict=True)]
+        return results, {name: _array(value) for name, (value, *skipped) in inner.items() if not any(skipped)}
 
     def _fed_tensors(self, model: Model, inputs: Sequence[boundary.Input]) -> list[TensorRef]:
         """The source tensor behind each input of the IR."""
@@ -121,14 +121,14 @@ class Reference:
             edge = self._cut(entry.ref, entry.spec.dtype if value is None else value.dtype)
             if value is None:
                 dtype = element_type(tf_dtype_extractor(edge.dtype))
-                shape = [1 if size is None else size for size in declared_shape(graph, entry.ref) or ()]
+                shape = [1 if dim is None else dim for dim in declared_shape(graph, entry.ref) or ()]
                 refuse_huge({entry.names[0]: tuple(shape)})
                 value = np.full(shape, b"" if dtype == string else 0, dtype)
             fixed[edge.name] = value
         return fixed
 
     def _write_initializers(self, names: Sequence[str]) -> list[str]:
-        """Groups are taken apart, so that a part that must not run does not hold the others back."""
+        """Grouped initializers are split up, so that one that must not run does not block the others."""
         graph, parts, pending = self._source, [], list(dict.fromkeys(names))
         for name in pending:
             with contextlib.suppress(ConversionError):
@@ -148,27 +148,29 @@ class Reference:
             self._session.run(self._initializers, self._fixed)
 
     def _fetch(self, ref: TensorRef) -> list[Any] | None:
-        """The tensor and, if a run may skip it, whether it did."""
+        """The tensor and, if it is in a branch, whether that branch was skipped."""
         from mo.tools.reference.nodes import RESOURCE, VARIANT
 
         edge, tf = self._inner.get(ref), self._tf
         if edge is None or edge.base in (RESOURCE, VARIANT) or self._body.depths.get(ref.node):
             return None
-        if self._body.is_withheld(ref):
+        if self._body.is_blocked(ref):
             return None
         if ref.node not in self._body.conditional:
             return [edge.name]
         if ref not in self._probes:
-            # Fetching a skipped tensor fails the run. A Merge takes it if it comes, or else what comes last of all.
+            # Fetching a dead tensor is an error. A Merge gives it if it is live, or else a constant that runs last.
             with self._graph.as_default():
-                ends = [self._graph.get_operation_by_name(self._body.edge(end).node) for end in self._outputs]
-                with tf.control_dependencies(ends):
+                output_ops = [
+                    self._graph.get_operation_by_name(self._body.edge(output).node) for output in self._outputs
+                ]
+                with tf.control_dependencies(output_ops):
                     last = tf.constant([], tf.as_dtype(edge.base))
                 self._probes[ref] = list(tf.raw_ops.Merge(inputs=[self._graph.get_tensor_by_name(edge.name), last]))
         return self._probes[ref]
 
     @contextlib.contextmanager
-    def _explained(self, task: str) -> Iterator[None]:
+    def _tensorflow_errors(self, task: str) -> Iterator[None]:
         try:
             yield
         except (self._tf.errors.OpError, ValueError, TypeError) as error:
@@ -194,7 +196,7 @@ def _import_tensorflow() -> Any:
     return tensorflow
 
 
-def _ends(source: SourceModel, options: Options) -> tuple[list[TensorRef], list[boundary.Input]]:
+def _outputs_and_inputs(source: SourceModel, options: Options) -> tuple[list[TensorRef], list[boundary.Input]]:
     """The outputs and inputs that the conversion chose."""
     graph = source.graph
     if names := options.outputs or list(source.outputs):

@@ -1,4 +1,4 @@
-"""Writes NodeDefs as the installed TensorFlow defines them, from attributes in Python's terms."""
+"""Writes NodeDefs as the installed TensorFlow defines them, from attributes given as Python values."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from mo.errors import UnsupportedError
 from mo.front.tf.extractors.utils import tf_dtype_number
 from mo.front.tf.graph.node import FunctionRef
 
-REFERENCE = 100  # added to a type's number for a TensorFlow 1 variable of that type
+REFERENCE = 100  # added to a DataType for its _REF form, which TensorFlow 1 variables have
 RESOURCE, VARIANT = tf.resource.as_datatype_enum, tf.variant.as_datatype_enum
 _FIELDS = {"string": "s", "int": "i", "float": "f", "bool": "b"}
 
@@ -44,7 +44,7 @@ def definition(op: str) -> Any:
 
 
 def output_types(op: str, attrs: Mapping[str, Any]) -> list[tuple[str, int]]:
-    """For each output, what a function calls it, and its type."""
+    """For each output, its name inside a FunctionDef, and its type."""
     op_def, outputs = definition(op), []
     defaults = {attr.name: attr.default_value for attr in op_def.attr}
     for argument in op_def.output_arg:

@@ -28,14 +28,14 @@ from mo.tools.reference import rewrites
 from mo.tools.reference.nodes import REFERENCE, Edge, NodeWriter, constant_attrs, output_types, with_input_types
 from mo.tools.reference.rewrites import Site
 
-_LARGE = 1 << 16  # bytes. Larger constants are fed, for a GraphDef is copied several times and holds only 2 GB
+_LARGE = 1 << 16  # bytes. Larger constants are fed, because a GraphDef is copied several times and holds only 2 GB
 _ENTERS, _EXITS = ("Enter", "RefEnter"), ("Exit", "RefExit")
 _SWITCHES = ("Switch", "RefSwitch", "_SwitchN")
 _STRUCTURE = {"NoOp", "ControlTrigger", "LoopCond", *_ENTERS, *_EXITS, *_SWITCHES, *MERGES, *NEXT_ITERATIONS}
 _FUNCTIONAL = ("If", "Case", "While")
 
 
-class _Stored(NamedTuple):
+class _Variable(NamedTuple):
     """A variable's handle, and the value that it starts with."""
 
     label: str
@@ -48,11 +48,11 @@ class Program:
     """The GraphDef, and what must be fed and run before it works."""
 
     def __init__(self, graph: SourceGraph, convertible: Registry) -> None:
-        self.graph_def = tf.compat.v1.GraphDef()  # its version is 0, at which no op is retired yet
+        self.graph_def = tf.compat.v1.GraphDef()  # its version is 0, at which no op is deprecated yet
         self.library: Library = graph.library
         self.convertible = convertible
         self.constants: dict[str, np.ndarray] = {}  # to be fed to every run
-        self.stored: dict[str, _Stored] = {}  # by shared name
+        self.stored: dict[str, _Variable] = {}  # by shared name
         self._functions: dict[str, str] = {}
         self._resources: dict[ResourceKey | str, str] = {}
         self._writer = NodeWriter(self.graph_def.node, False, self._function_name)
@@ -107,7 +107,7 @@ class Body:
         self.names: dict[str, str] = {}  # of the written nodes, by those of their sources
         self.depths: dict[str, int] = {}  # how many of TensorFlow 1's loops each node is in
         self.conditional: set[str] = set()  # the nodes after a Switch, which a run may skip
-        self._withheld: set[str] = set()  # the nodes that are not let run, and those that need them
+        self._blocked: set[str] = set()  # the nodes that must not run, and those that need them
 
     def edge(self, ref: TensorRef) -> Edge:
         if ref not in self.edges:
@@ -115,17 +115,17 @@ class Body:
         return self.edges[ref]
 
     def controls(self, names: Sequence[str]) -> list[str]:
-        return [self.names[name] for name in names if name in self.names and name not in self._withheld]
+        return [self.names[name] for name in names if name in self.names and name not in self._blocked]
 
-    def is_withheld(self, ref: TensorRef) -> bool:
-        """Whether the tensor needs a node that is not let run. One that is fed needs none."""
-        return ref.node in self._withheld and self.edges[ref].node == self.names[ref.node]
+    def is_blocked(self, ref: TensorRef) -> bool:
+        """Whether the tensor needs a node that must not run. One that is fed needs none."""
+        return ref.node in self._blocked and self.edges[ref].node == self.names[ref.node]
 
     def placeholder(self, label: str, dtype: int) -> Edge:
         return self._writer.add(label, "Placeholder", [], {"dtype": dtype})[0]
 
     def write(self, nodes: Sequence[SourceNode]) -> None:
-        """Write these nodes, but for those that are written already. Tensors that are in `edges` stay as they are."""
+        """Write these nodes, except those that are written already. Tensors that are in `edges` stay as they are."""
         back_edges = []
         for node in nodes:
             if node.name in self.names:
@@ -143,13 +143,15 @@ class Body:
         inputs = [self.edge(ref) for ref in refs]
         inputs += inputs[:1] * back_edges
         site = Site(self._writer, node.name, inputs, self.controls(node.controls))
-        withheld = [self.is_withheld(ref) for ref in refs]
+        blocked = [self.is_blocked(ref) for ref in refs]
         outputs = self._converted(site, node, inputs)
         if outputs is None:
-            outputs = _refused(site, node, [edge for edge, held in zip(inputs, withheld, strict=False) if not held])
-            withheld = [bool(outputs) or not self._writer.node_defs[-1].input]
-        if all(withheld) if node.op in MERGES else any(withheld):
-            self._withheld.add(node.name)
+            outputs = _write_blocked(
+                site, node, [edge for edge, is_blocked in zip(inputs, blocked, strict=False) if not is_blocked]
+            )
+            blocked = [bool(outputs) or not self._writer.node_defs[-1].input]
+        if all(blocked) if node.op in MERGES else any(blocked):
+            self._blocked.add(node.name)
         self.names[node.name] = self._writer.node_defs[-1].name
         for port, edge in enumerate(outputs):
             self.edges.setdefault(TensorRef(node.name, port), edge)
@@ -213,7 +215,7 @@ class Body:
         attrs["shape"] = None if is_handle else () if value is None else value.shape
         op = "VarHandleOp" if is_handle else "VariableV2"
         if value is not None:
-            self._program.stored[name] = _Stored(node.name, op, attrs, value)
+            self._program.stored[name] = _Variable(node.name, op, attrs, value)
         return site.add(op, [], attrs)
 
 
@@ -224,8 +226,8 @@ def _stored(variable: SourceNode) -> np.ndarray | None:
     return None
 
 
-def _refused(site: Site, node: SourceNode, runnable: Sequence[Edge]) -> list[Edge]:
-    """Placeholders in the place of its outputs: a run that comes to need one fails."""
+def _write_blocked(site: Site, node: SourceNode, runnable: Sequence[Edge]) -> list[Edge]:
+    """Placeholders replace the node's outputs, so a Session.run that needs one fails."""
     types = output_types(node.op, with_input_types(node.op, site.inputs, node.own_attrs()))
     if not types:
         return site.add("NoOp", [], {}, runnable)

@@ -1,4 +1,4 @@
-"""Ops that TensorFlow cannot run on a CPU as they stand, in terms of those that it can."""
+"""Decomposes ops that TensorFlow cannot run on a CPU into ops that it can."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from mo.tools.reference.nodes import REFERENCE, RESOURCE, Edge, NodeWriter, cons
 Attrs = Mapping[str, Any]
 
 # Checks that a conversion drops, and ops that would print or send what passes through them.
-_PASSING = ("EnsureShape", "CheckNumerics", "CheckNumericsV2", "Print", "DebugIdentity", "DebugIdentityV2")
+_PASS_THROUGH = ("EnsureShape", "CheckNumerics", "CheckNumericsV2", "Print", "DebugIdentity", "DebugIdentityV2")
 _FUSED = {
     "_FusedConv2D": "Conv2D",
     "_FusedConv3D": "Conv3D",
@@ -54,14 +54,14 @@ class Site:
         return self.add(op, inputs, attrs)[0]
 
     def const(self, value: Any, like: Edge | None = None) -> Edge:
-        """It waits for an input, which puts it in the same loop and branch."""
+        """A Const with a control edge from an input, which puts it in the same loop frame and branch."""
         array = np.array(value, tf_dtype_extractor(like.base) if like else np.int32)
         return self.add("Const", [], constant_attrs(array), self.inputs[:1])[0]
 
 
 def write(site: Site, op: str, inputs: Sequence[Edge], attrs: Attrs) -> list[Edge]:
     """Write the op, or its equivalent."""
-    if op in _PASSING:
+    if op in _PASS_THROUGH:
         return [site.op("Identity", inputs[0])]
     if op in _FUSED:
         return [_fused(site, _FUSED[op], inputs, attrs)]
@@ -115,8 +115,8 @@ def _fused(site: Site, op: str, inputs: Sequence[Edge], attrs: Attrs) -> Edge:
             y = _prelu(site, y, per_channel())
         elif step == "FusedBatchNorm":
             scale, offset, mean, variance = (site.op("Cast", per_channel(), DstT=y.base) for _ in range(4))
-            spread = site.op("Sqrt", site.op("AddV2", variance, site.const(attrs.get("epsilon", 1e-4), y)))
-            y = site.op("AddV2", site.op("Mul", site.op("Sub", y, mean), site.op("RealDiv", scale, spread)), offset)
+            stddev = site.op("Sqrt", site.op("AddV2", variance, site.const(attrs.get("epsilon", 1e-4), y)))
+            y = site.op("AddV2", site.op("Mul", site.op("Sub", y, mean), site.op("RealDiv", scale, stddev)), offset)
         else:
             y = _activated(site, step, y, attrs)
     return y

@@ -40,7 +40,7 @@ class Node(TypedDict):
 
 
 def converted_nodes(root: Graph) -> list[Node]:
-    """The layers under the names that the IR gives them. Constants are shown on the layers that read them."""
+    """The layers under the names that the IR gives them. Constants are shown on their consumers."""
     nodes: list[Node] = []
     given = given_names(root)
     graphs: list[tuple[Graph, tuple[int, str] | None]] = [(root, None)]
@@ -64,13 +64,13 @@ def converted_nodes(root: Graph) -> list[Node]:
 
 
 def _layer(op: Op, name: str, numbers: dict[Op, int], port_names: dict[Value, list[str]]) -> Node:
-    is_end = isinstance(op, Parameter | Result)
+    is_io = isinstance(op, Parameter | Result)
     return Node(
         name=name,
         type=op.type_name,
-        scope="" if is_end else op.origin.rpartition("/")[0],
+        scope="" if is_io else op.origin.rpartition("/")[0],
         origin=op.origin,
-        role="layer" if not is_end else "input" if op.outputs else "output",
+        role="layer" if not is_io else "input" if op.outputs else "output",
         inputs=[(numbers[x.producer], x.index) if x.tensor is None else constant_text(x) for x in op.inputs],
         outputs=[
             Output(
@@ -90,11 +90,13 @@ def _layer(op: Op, name: str, numbers: dict[Op, int], port_names: dict[Value, li
 
 def source_nodes(graph: SourceGraph) -> list[Node]:
     """TensorFlow's nodes. The graph may be malformed: that can be why it does not convert."""
-    reads = nx.DiGraph()
-    reads.add_nodes_from(graph.nodes)
-    reads.add_edges_from((name, x.node) for name, node in graph.nodes.items() for x in node.inputs if x.node in reads)
-    ordered = [graph.nodes[name] for name in nx.dfs_postorder_nodes(reads)]
-    drawn = [node for node in ordered if node.op != "Const" or not reads.in_degree(node.name)]
+    dependencies = nx.DiGraph()
+    dependencies.add_nodes_from(graph.nodes)
+    dependencies.add_edges_from(
+        (name, x.node) for name, node in graph.nodes.items() for x in node.inputs if x.node in dependencies
+    )
+    ordered = [graph.nodes[name] for name in nx.dfs_postorder_nodes(dependencies)]
+    drawn = [node for node in ordered if node.op != "Const" or not dependencies.in_degree(node.name)]
     numbers = {node.name: number for number, node in enumerate(drawn)}
 
     def operand(name: str, port: int) -> tuple[int, int] | str:
@@ -125,8 +127,8 @@ def _stated_types(node: SourceNode) -> list[str]:
     """What the file says of a node's outputs. Nothing is inferred."""
     try:
         if node.op == "Const":
-            sizes = [dim.size for dim in node.attr("value").tensor_shape.dim]
-            return [type_name(node.dtype("dtype")) + shape_text(sizes)]
+            dims = [dim.size for dim in node.attr("value").tensor_shape.dim]
+            return [type_name(node.dtype("dtype")) + shape_text(dims)]
         if node.op == "Placeholder":
             return [type_name(node.dtype("dtype")) + _stated_shape(node.shape("shape"))]
         return list(map(_stated_shape, node.shapes("_output_shapes")))

@@ -22,7 +22,7 @@ from mo.tools.session import buffers
 from mo.tools.session.string_tensors import string_array, string_tensor
 
 T = TypeVar("T")
-Sizes = tuple[int | None, ...]
+Dims = tuple[int | None, ...]
 
 
 class Session:
@@ -47,26 +47,28 @@ class Session:
         self._outputs = [_port(port, preferred, f"output_{n}") for n, port in enumerate(self._model.outputs)]
         self._declared = [port.get_partial_shape() for port in self._model.inputs]
         self._shapes = list(self._declared)  # as last set or run
-        self._allowed = list(self._declared)  # what `run` takes: the declared shapes, with the sizes set beyond them
-        self._inferred: tuple[list[Any], list[Sizes]] | None = None  # input shapes, and the output shapes for them
+        self._allowed = list(
+            self._declared
+        )  # what `run` takes: the declared shapes, with any dimensions set outside them
+        self._inferred: tuple[list[Any], list[Dims]] | None = None  # input shapes, and the output shapes for them
         self._buffers = [np.empty(0, port.dtype) for port in self._outputs]
         self._feeds = [buffers.Feed(port.dtype) for port in self._inputs]
         self._compile()
 
     @property
-    def input_shapes(self) -> dict[str, Sizes]:
-        """The shapes as they were last set or run. None is a size that may vary."""
-        return _ByName(self._inputs, list(map(_sizes, self._shapes)))
+    def input_shapes(self) -> dict[str, Dims]:
+        """The shapes as they were last set or run. None is a dynamic dimension."""
+        return _ByName(self._inputs, list(map(_dims, self._shapes)))
 
     @property
-    def output_shapes(self) -> dict[str, Sizes]:
-        """The shapes for `input_shapes`, found without an inference. None is a size that those do not settle."""
-        return _ByName(self._outputs, self._output_sizes(self._shapes))
+    def output_shapes(self) -> dict[str, Dims]:
+        """The shapes for `input_shapes`, found without an inference. None is a dimension that stays dynamic."""
+        return _ByName(self._outputs, self._infer_output_shapes(self._shapes))
 
     def set_input_shape(self, name: str | int, shape: Any) -> None:
         """Whether the inputs fit together is checked when `output_shapes` or `run` is next used."""
         n = _position(self._inputs, name, "input")
-        limits = [(least, -1 if most == math.inf else most) for least, most in map(bounds, parse_shape(shape))]
+        limits = [(low, -1 if high == math.inf else high) for low, high in map(bounds, parse_shape(shape))]
         wanted, declared = self._ov.PartialShape([self._ov.Dimension(*pair) for pair in limits]), self._declared[n]
         subject = f"The input {self._inputs[n].name!r} is {declared}"
         if len(wanted) != len(declared):
@@ -86,10 +88,10 @@ class Session:
         given = {} if out is None else _by_position(self._outputs, out, "output")
         if self._compiled_for != self._allowed:
             self._compile()
-        sizes = self._output_sizes(shapes) if given else self._compiled_sizes
+        sizes = self._infer_output_shapes(shapes) if given else self._compiled_shapes
         buffers.check(self._outputs, given, sizes)
 
-        # A size that depends on the data may yet be refused, and the caller's buffers must be untouched until then.
+        # A data-dependent output may not fit, and the caller's buffers must be untouched until that is known.
         staged = any(None in sizes[n] for n in given)
         direct = {
             n: self._view(n, given, size)
@@ -112,40 +114,40 @@ class Session:
     def _read(self, model: Any) -> tuple[Any, set[str]]:
         """The model as OpenVINO's, and the name that each port prefers."""
         if isinstance(model, Model):
-            with _runtime_errors(ModelError, "OpenVINO cannot read the model"):
+            with _openvino_errors(ModelError, "OpenVINO cannot read the model"):
                 return model.to_openvino(), {port.name for port in model.inputs + model.outputs}
         if not isinstance(model, str | os.PathLike) or not os.fspath(model).lower().endswith(".xml"):
             what = repr(os.fspath(model)) if isinstance(model, str | os.PathLike) else f"a {type(model).__name__}"
             raise OptionError(f"A Session takes a Model or an .xml file, not {what}.", "Call mo.convert_model first.")
         if not os.path.isfile(path := os.fspath(model)):
             raise ModelError(f"There is no file {path!r}.")
-        with _runtime_errors(ModelError, f"OpenVINO cannot read {path!r}"):
+        with _openvino_errors(ModelError, f"OpenVINO cannot read {path!r}"):
             return self._core.read_model(path), first_names(path)
 
     def _reshaped(self, shapes: Sequence[Any]) -> Any:
         if shapes == self._declared:
             return self._model
         copy = self._model.clone()  # it shares the weights
-        with _runtime_errors(ShapeError, f"The model cannot take {self._listed(shapes)}"):
+        with _openvino_errors(ShapeError, f"The model cannot take {self._listed(shapes)}"):
             copy.reshape(dict(enumerate(shapes)))
         return copy
 
     def _listed(self, shapes: Sequence[Any]) -> str:
         return ", ".join(f"{port.name!r} {shape}" for port, shape in zip(self._inputs, shapes, strict=True))
 
-    def _output_sizes(self, shapes: Sequence[Any]) -> list[Sizes]:
+    def _infer_output_shapes(self, shapes: Sequence[Any]) -> list[Dims]:
         if self._inferred is None or self._inferred[0] != shapes:
-            self._inferred = list(shapes), [_sizes(port.get_partial_shape()) for port in self._reshaped(shapes).outputs]
+            self._inferred = list(shapes), [_dims(port.get_partial_shape()) for port in self._reshaped(shapes).outputs]
         return self._inferred[1]
 
     def _compile(self) -> None:
         model = self._reshaped(self._allowed)
-        with _runtime_errors(ConversionError, f"OpenVINO cannot compile the model for {self._device!r}"):
+        with _openvino_errors(ConversionError, f"OpenVINO cannot compile the model for {self._device!r}"):
             self._request = self._core.compile_model(model, self._device, self._config).create_infer_request()
         self._compiled_for = list(self._allowed)
-        self._compiled_sizes = [_sizes(port.get_partial_shape()) for port in model.outputs]
+        self._compiled_shapes = [_dims(port.get_partial_shape()) for port in model.outputs]
         self._types = [[port.get_element_type() for port in ports] for ports in (model.inputs, model.outputs)]
-        self._lent: dict[int, np.ndarray] = {}  # the arrays that the request writes its outputs to
+        self._bound: dict[int, np.ndarray] = {}  # the arrays that the request writes its outputs to
 
     def _input_arrays(self, inputs: Any) -> list[np.ndarray]:
         given = _by_position(self._inputs, inputs, "input")
@@ -168,15 +170,15 @@ class Session:
         return np.asarray(given.get(n, self._buffers[n])).reshape(-1)[:count].reshape(shape)
 
     def _infer(self, arrays: Sequence[np.ndarray], direct: dict[int, np.ndarray]) -> list[np.ndarray]:
-        """Outputs not in `direct` are in the runtime's memory, which it may free at the next inference."""
+        """Outputs not in `direct` are in OpenVINO's memory, which it may free at the next inference."""
         request, (input_types, output_types) = self._request, self._types
-        with _runtime_errors(ConversionError, "The inference failed"):
+        with _openvino_errors(ConversionError, "The inference failed"):
             for n, array in enumerate(arrays):
                 request.set_input_tensor(n, self._tensor(self._feeds[n].holding(array), input_types[n]))
-            for n in self._lent.keys() - direct.keys():
-                empty = self._ov.Shape([size or 0 for size in self._compiled_sizes[n]])
+            for n in self._bound.keys() - direct.keys():
+                empty = self._ov.Shape([size or 0 for size in self._compiled_shapes[n]])
                 request.set_output_tensor(n, self._ov.Tensor(output_types[n], empty))
-            self._lent = direct
+            self._bound = direct
             for n, view in direct.items():
                 request.set_output_tensor(n, self._tensor(view, output_types[n]))
             request.start_async()  # unlike `infer`, it gathers no results of its own
@@ -206,7 +208,7 @@ class _ByName(dict[str, T]):
             raise KeyError(name) from None
 
 
-def _sizes(shape: Any) -> Sizes:
+def _dims(shape: Any) -> Dims:
     if shape.rank.is_dynamic:
         raise ShapeError("An input or output has no known rank, which a Session needs.")
     return tuple(dim.get_length() if dim.is_static else None for dim in shape)
@@ -215,7 +217,7 @@ def _sizes(shape: Any) -> Sizes:
 def _port(port: Any, preferred: set[str], fallback: str) -> Port:
     names = tuple(sorted(port.get_names(), key=lambda name: (name not in preferred, name))) or (fallback,)
     dtype = type_named(port.get_element_type().get_type_name())
-    return Port(names[0], names, dtype, _sizes(port.get_partial_shape()))
+    return Port(names[0], names, dtype, _dims(port.get_partial_shape()))
 
 
 def _array(tensor: Any, dtype: DType) -> np.ndarray:
@@ -250,8 +252,8 @@ def _by_position(ports: Sequence[Port], given: Any, kind: str) -> dict[int, Any]
 
 
 @contextlib.contextmanager
-def _runtime_errors(kind: type[ConversionError], what: str) -> Iterator[None]:
-    """OpenVINO's errors as ours, without the places in its own sources."""
+def _openvino_errors(kind: type[ConversionError], what: str) -> Iterator[None]:
+    """OpenVINO's errors as ours, without its source file locations."""
     try:
         yield
     except RuntimeError as error:

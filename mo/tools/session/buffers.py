@@ -17,7 +17,7 @@ from mo.model import Port
 class Feed:
     """The memory of one input, which is never the caller's and is never freed.
 
-    If an output is a view of an input, the CPU runtime may copy that input to where an earlier inference had it.
+    If an output is a view of an input, the CPU plugin may copy that input to where an earlier inference had it.
     """
 
     def __init__(self, dtype: DType) -> None:
@@ -57,21 +57,21 @@ def as_input(port: Port, given: Any) -> np.ndarray:
 def check(ports: Sequence[Port], buffers: Mapping[int, Any], shapes: Sequence[Sequence[int | None]]) -> None:
     """Refuse any buffer that cannot take its output. `buffers` is keyed by the outputs' positions."""
     for n, buffer in buffers.items():
-        port, sizes = ports[n], [size for size in shapes[n] if size is not None]
-        count = math.prod(sizes) if len(sizes) == len(shapes[n]) else None
-        if fault := _fault(port, buffer):
-            raise OptionError(f"The buffer for {port.name!r} {fault}.", _need(port, shapes[n], count))
+        port, dims = ports[n], [size for size in shapes[n] if size is not None]
+        count = math.prod(dims) if len(dims) == len(shapes[n]) else None
+        if problem := _problem(port, buffer):
+            raise OptionError(f"The buffer for {port.name!r} {problem}.", _requirement(port, shapes[n], count))
         if count is not None and buffer.size < count:
             raise ShapeError(
                 f"The buffer for {port.name!r} is too small: it has {buffer.size} elements.",
-                _need(port, shapes[n], count),
+                _requirement(port, shapes[n], count),
             )
     for first, second in itertools.combinations(buffers, 2):
         if np.may_share_memory(buffers[first], buffers[second]):
             raise OptionError(f"The buffers for {ports[first].name!r} and {ports[second].name!r} overlap.")
 
 
-def _fault(port: Port, buffer: Any) -> str | None:
+def _problem(port: Port, buffer: Any) -> str | None:
     if not isinstance(buffer, np.ndarray):
         return f"is a {type(buffer).__name__}, not a numpy array"
     if buffer.dtype != port.dtype:
@@ -83,7 +83,7 @@ def _fault(port: Port, buffer: Any) -> str | None:
     return None if buffer.flags.aligned else "is not aligned"
 
 
-def _need(port: Port, shape: Sequence[int | None], count: int | None) -> str:
+def _requirement(port: Port, shape: Sequence[int | None], count: int | None) -> str:
     if count is None:
         return f"It needs elements of {port.dtype} for the shape {list(shape)}, where None depends on the data."
     return (

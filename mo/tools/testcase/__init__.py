@@ -1,4 +1,4 @@
-"""Writes a conversion together with inputs and TensorFlow's answers, so that it can be checked anywhere."""
+"""Writes a conversion together with inputs and TensorFlow's outputs, so that it can be checked anywhere."""
 
 from __future__ import annotations
 
@@ -53,9 +53,9 @@ def write_test_case(
 ) -> dict[str, Any]:
     if files and count is not None:
         raise OptionError("--data_sets counts seeded data sets, so it cannot be used with -i.", "Keep one of them.")
-    for flag, number, least in ("--data_sets", 1 if count is None else count, 1), ("--seed", seed, 0):
-        if not isinstance(number, int) or number < least:
-            raise OptionError(f"{flag} must be a whole number from {least} up, not {number!r}.")
+    for flag, number, minimum in ("--data_sets", 1 if count is None else count, 1), ("--seed", seed, 0):
+        if not isinstance(number, int) or number < minimum:
+            raise OptionError(f"{flag} must be an integer of at least {minimum}, not {number!r}.")
     model = convert(options, progress)
     if files:
         feeds = read_inputs(files, model, seed, options)
@@ -65,8 +65,8 @@ def write_test_case(
     with _replacing(folder, model._sources) as draft:
         model._write_drafts(draft / "model.xml", None, progress)
         for n, feed in enumerate(progress.over("Running", feeds)):
-            answers = zip(model.outputs, reference.run(feed)[0], strict=True)
-            sides = {"input": list(feed.items()), "output": [(port.name, array) for port, array in answers]}
+            outputs = zip(model.outputs, reference.run(feed)[0], strict=True)
+            sides = {"input": list(feed.items()), "output": [(port.name, array) for port, array in outputs]}
             (draft / f"{DATA_SET}{n}").mkdir()
             listed: dict[str, Any] = {"folder": f"{DATA_SET}{n}", "inputs": [], "outputs": []}
             for side, tensors in sides.items():
@@ -79,7 +79,7 @@ def write_test_case(
 
 @contextlib.contextmanager
 def _replacing(folder: Path, sources: Sources) -> Iterator[Path]:
-    """A draft folder. If the block ends well, its entries take the places of `folder`'s model and data sets."""
+    """A draft folder. If the block succeeds, its entries replace `folder`'s model and data sets."""
     xml, way_out = folder / "model.xml", "Choose another folder with -o."
 
     def data_sets() -> list[Path]:

@@ -45,7 +45,7 @@ NEAR_MISSES = [
 
 
 class ActivationFusionTest(FusionTest):
-    def test_each_spelling_becomes_one_op(self):
+    def test_each_decomposition_becomes_one_op(self):
         for op, spellings in SPELLINGS.items():
             for n, spelling in enumerate(spellings):
                 with self.subTest(op, spelling=n):

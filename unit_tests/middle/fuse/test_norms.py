@@ -28,7 +28,7 @@ def conv(x):
 
 
 class NormFusionTest(FusionTest):
-    def test_layer_norm_however_it_is_spelt(self):
+    def test_layer_norm_however_it_is_written(self):
         spellings = [
             by_moments,
             lambda x: by_moments(x, offset=None, gain=None),
@@ -66,7 +66,7 @@ class NormFusionTest(FusionTest):
         layers = self.layers(lambda x: conv(grouped(conv(x), axes=(1, 2, 3))), IMAGE)
         self.assertEqual(layers["Transpose"], 4)
 
-    def test_rms_norm_takes_the_form_that_the_runtime_knows(self):
+    def test_rms_norm_takes_the_form_that_the_cpu_plugin_fuses(self):
         rms = lambda x, axes: x * tf.math.rsqrt(mean(tf.square(x), axes) + 1e-6) * GAIN
         self.assertEqual(self.layers(lambda x: rms(x, -1), X, other=[OTHER])["Sqrt"], 1)
         self.assertEqual(self.layers(lambda x: rms(x, 1), X)["Sqrt"], 0)

@@ -30,7 +30,7 @@ class AffineFoldingTest(OracleTest):
                 counts = self.counts(lambda x, layer=layer: batch_norm(layer(x) + floats(8), 8), floats(1, 5, 5, 4))
                 self.assertEqual((counts["Multiply"], counts["Add"]), (0, 1))
 
-    def test_a_spelt_out_batch_norm_folds_into_a_product(self):
+    def test_a_decomposed_batch_norm_folds_into_a_matmul(self):
         def dense(x, transpose):
             return (tf.matmul(x, floats(6, 6), transpose_b=transpose) - floats(6)) / floats(6, low=1) * 3 + floats(6)
 
@@ -42,7 +42,7 @@ class AffineFoldingTest(OracleTest):
         counts = self.counts(lambda x: tf.matmul(x, floats(6, 6)) * floats(6, 1), floats(6, 6))
         self.assertEqual(counts["Multiply"], 1)
 
-    def test_a_layer_with_another_reader_stays(self):
+    def test_a_layer_with_another_consumer_stays(self):
         counts = self.counts(lambda x: [y := tf.matmul(x, floats(6, 6)), y * floats(6)], floats(2, 6))
         self.assertEqual(counts, {"MatMul": 1, "Multiply": 1})
 

@@ -62,7 +62,7 @@ class RenamingTest(unittest.TestCase):
         self.assertEqual([op.get_friendly_name() for op in model.to_openvino().get_parameters()], ["b", "a"])
         assert_same(run_model(model, {"b": A, "a": B})[1], B - A)
 
-    def test_inner_tensors_and_layers_yield(self):
+    def test_inner_tensors_and_layers_give_up_a_clashing_name(self):
         model = renamed(input_names="a=inner", output_names="p=inner:0,q=q")
         found = layers(model)
         self.assertEqual([found[name] for name in ("inner", "inner_1", "q")], ["Parameter", "Subtract", "Negative"])
@@ -70,11 +70,11 @@ class RenamingTest(unittest.TestCase):
         self.assertEqual({op.get_type_name() for op in holders}, {"Relu", "Result"})
         self.assertIn("inner:0", [name for op in model._legalized for value in op.outputs for name in value.names])
 
-    def test_an_alias_yields(self):
+    def test_a_clashing_alias_is_dropped(self):
         first, alias = renamed().outputs[1].names
         self.assertEqual(port_names(renamed(output_names={"p": alias}))[2:], [{alias}, {first}])
 
-    def test_bodies_yield(self):
+    def test_bodies_give_up_a_clashing_name(self):
         def looped(a, b):
             _, last = tf.while_loop(lambda n, x: n < 3, lambda n, x: (n + 1, tf.tanh(x - b)), (0, a))
             tf.identity(last, "p")
@@ -137,7 +137,7 @@ class LayerNamesTest(unittest.TestCase):
         self.assertEqual(own, {"x": "Parameter", "conv": "Transpose"})
         self.assertEqual(found["conv/tmp_Convolution"], "Convolution")
 
-    def test_after_the_layout_sweep(self):
+    def test_after_transpose_sinking(self):
         def build(x):
             x = tf.nn.relu(tf.nn.conv2d(x, floats(3, 3, 3, 4), 1, "SAME", name="conv"), "relu")
             tf.tanh(tf.nn.max_pool2d(x, 2, 2, "VALID", name="pool"), "tanh")

@@ -16,7 +16,7 @@ class LoweringTest(OracleTest):
         self.check(function, floats(2, 3), also=[[floats(0, 3)], [floats(2, 0)]])
         self.check(function, floats(0, 3))
 
-    def test_a_size_from_a_constant_over_a_reduction(self):
+    def test_a_dimension_from_a_constant_over_a_reduction(self):
         def function(x):
             size = tf.cast(tf.shape(x), tf.float32)
             scales = 600 / tf.reduce_min(size), 90 / (tf.reduce_max(size) + 1), [990, 980] - tf.reduce_sum(size)

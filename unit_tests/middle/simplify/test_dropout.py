@@ -35,7 +35,7 @@ class DropoutTest(OracleTest):
     def test_half_precision(self):
         self.check(FORMULAS[0], floats(100, 100, dtype="float16"))
 
-    def test_a_larger_mask_still_stretches_the_data(self):
+    def test_a_larger_mask_still_broadcasts_the_data(self):
         self.check(lambda x, y: x * tf.floor(1.0 + noise(y)), floats(1, 4), floats(2, 3, 1))
 
     def test_a_mask_that_can_vary_stays(self):

@@ -22,10 +22,10 @@ class FoldingTest(unittest.TestCase):
     def folded(self, y):
         return rewritten(self.b, y, lambda b: apply_rules(b, rules_of(folding)))
 
-    def test_neutral_operands_go(self):
+    def test_identity_operands_are_eliminated(self):
         self.assertEqual(self.folded(self.b(Relu(self.b.add(self.b.mul(1, self.x), 0)))), "ReLU(x) : f32[2,3]")
 
-    def test_a_neutral_operand_that_broadcasts_stays(self):
+    def test_an_identity_operand_that_broadcasts_stays(self):
         self.assertIn("Multiply", self.folded(self.b.mul(self.x, np.ones((4, 1, 1)))))
 
     def test_zero_minus_x_stays(self):

@@ -166,7 +166,7 @@ class LoopFormTest(FusionTest):
         return loop, [op.type_name for op in loop.body if op.inputs and op.outputs], op_counts(model)
 
     @both_dialects
-    def test_rows_pass_through_ports_and_invariants_leave(self):
+    def test_rows_pass_through_ports_and_invariants_are_hoisted(self):
         function = lambda x, y: tf.scan(lambda total, row: total * tf.exp(y) + row, x, tf.zeros(tf.shape(x)[1:]))
         loop, body, _ = self.loop(function, floats(4, 3), 0.5, also=[(floats(1, 2), -1.0)])
         self.assertEqual((loop.carried, loop.sliced, len(loop.outputs)), (1, 1, 2))
@@ -177,7 +177,7 @@ class LoopFormTest(FusionTest):
         _, body, _ = self.loop(function, floats(3, low=0, high=0.1), 2, also=[(floats(3), 0), (floats(3), -2)])
         self.assertEqual(sorted(body), ["Add", "Multiply"])
 
-    def test_no_trip_gives_no_rows_of_an_earlier_run(self):
+    def test_zero_iterations_give_no_rows_of_an_earlier_inference(self):
         def function(x, n):
             rows = tf.TensorArray(tf.float32, 3, element_shape=[2])
             step = lambda i, rows: (i + 1, rows.write(i, tf.reshape(x, [2]) * tf.cast(i + 1, tf.float32)))
@@ -198,6 +198,6 @@ class LoopFormTest(FusionTest):
         self.assertEqual(loop.sliced, 0)
         self.assertLessEqual({"ScatterUpdate", "Less"}, set(body))
 
-    def test_a_result_of_a_branch_that_nothing_reads_goes(self):
+    def test_an_unused_branch_output_is_pruned(self):
         function = lambda x, p: tf.cond(p, lambda: (x + 1, tf.exp(x)), lambda: (x * 2, tf.sin(x)))[0]
         self.assertEqual(self.layers(function, X, np.bool_(True)), {"If": 1, "Add": 1, "Multiply": 1})

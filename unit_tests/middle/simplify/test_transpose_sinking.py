@@ -14,7 +14,7 @@ from unit_tests.utils.oracle import OracleTest, floats
 TO_LAST, TO_FIRST = [0, 2, 3, 1], [0, 3, 1, 2]
 
 
-class SweepTest(unittest.TestCase):
+class TransposeSinkingTest(unittest.TestCase):
     def setUp(self):
         self.b = Builder()
         self.x = self.b.parameter("x", f32, [2, 3, 4, 5])
@@ -63,7 +63,7 @@ class ConvolutionalNetworkTest(OracleTest):
         model = self.check(network, floats(2, 6, 8, 3), dynamic=[[None, None, None, 3]], tolerance=1e-4)
         return op_counts(model)["Transpose"]
 
-    def test_only_the_ends_are_transposed(self):
+    def test_only_the_inputs_and_outputs_are_transposed(self):
         cases = {
             "residual": lambda y: tf.nn.relu(y) + y,
             "concat": lambda y: tf.concat([y, y * 2], -1),

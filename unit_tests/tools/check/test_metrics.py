@@ -11,7 +11,7 @@ def measured(got, want, kind="diff"):
 
 
 class DifferenceTest(unittest.TestCase):
-    def test_the_measures_are_relative(self):
+    def test_the_metrics_are_relative(self):
         for scale in 1.0, 1e200:
             got, want = np.array([4.0, 3.0]) * scale, np.array([3.0, 4.0]) * scale
             for kind, error in ("diff", 1 / 4), ("mse", 1 / 12.5), ("cosine", 1 - 24 / 25):
@@ -29,7 +29,7 @@ class DifferenceTest(unittest.TestCase):
         for got in [0.0, math.inf, 2.0], [math.nan, -math.inf, 2.0], [math.nan, math.inf, math.nan]:
             self.assertTrue(measured(got, want).exceeds(1e30))
 
-    def test_integers_truth_values_and_strings_must_be_equal(self):
+    def test_integers_booleans_and_strings_must_be_equal(self):
         for got, want in ([2**60, 1], [2**60 + 1, 1]), ([True, True], [False, True]), (["a", "b"], [b"c", b"b"]):
             self.assertEqual(measured(got, want).error, 0.5)
             self.assertTrue(measured(got, want).exceeds(1))

@@ -27,7 +27,7 @@ def passing(*specs, **flags):
 
 class SeededInputsTest(unittest.TestCase):
     def seeded(self, function, *specs):
-        """The inputs, on which TensorFlow must give finite answers."""
+        """The inputs, on which TensorFlow must give finite outputs."""
         model, run = built(function, *specs)
         feed = seeded_inputs(model)
         for answer in run(feed):
@@ -54,7 +54,7 @@ class SeededInputsTest(unittest.TestCase):
         x, lengths = self.seeded(model, ("f4", [None, None]), ("i4", [None]))
         self.assertTrue(1 <= lengths.min() < lengths.max() <= x.shape[1])
 
-    def test_sizes_are_found_that_the_layers_accept(self):
+    def test_dimensions_are_found_that_the_layers_accept(self):
         self.seeded(lambda x: tf.matmul(x, floats(37, 2)), ("f4", [None, None]))
         self.seeded(lambda x: tf.nn.max_pool2d(x, 100, 1, "VALID"), ("f4", [None, None, None, 3]))
         self.seeded(lambda x: tf.reshape(x, [-1, 28 * 28]), ("f4", [None, None, None, 1]))
@@ -105,7 +105,7 @@ class ReadInputsTest(unittest.TestCase):
             with self.assertRaisesRegex(OptionError, message):
                 read_inputs([path], model)
 
-    def test_damaged_numpy_files_are_refused_as_inputs_and_as_answers(self):
+    def test_damaged_numpy_files_are_refused_as_inputs_and_as_references(self):
         def declaring(descr, shape):
             np.lib.format.write_array_header_1_0(
                 file := io.BytesIO(), {"descr": descr, "fortran_order": False, "shape": shape}

@@ -42,7 +42,7 @@ class RangeCase(CheckCase):
 
 
 class RangeTest(RangeCase):
-    def test_every_spelling_of_a_normalisation(self):
+    def test_every_form_of_a_normalisation(self):
         ones, zeros, variance = np.ones(4, "f4"), np.zeros(4, "f4"), DEVIATION**2
 
         def fused(x):

@@ -36,7 +36,7 @@ class ReferenceTest(unittest.TestCase):
         self.assertEqual(list(inner), ["sum:0"])
         self.assertEqual(reference.output_tensors, ["y0:0"])
 
-    def test_an_edge_is_cut_for_one_reader(self):
+    def test_an_edge_is_cut_for_one_consumer(self):
         x = floats(3)
         _, reference = both(graph_def(lambda x: tf.subtract(x, x, "gap"), x), input="1:gap,x0")
         assert_same(reference.run({"x0:0": x, "1:gap": 3 * x})[0][0], x - 3 * x)

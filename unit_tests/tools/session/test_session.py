@@ -34,7 +34,7 @@ class ShapesTest(OracleTest):
                 self.assertEqual(session.output_shapes["y0"], (rows, 4))
                 assert_same(session.run(x := floats(rows, 3))[0], x @ W)
 
-    def test_a_dynamic_size_needs_no_setting(self):
+    def test_a_dynamic_dimension_needs_no_setting(self):
         session = mo.Session(dense())
         session.set_input_shape(0, [None, 3])
         for rows in 7, 3:
@@ -115,7 +115,7 @@ class BuffersTest(unittest.TestCase):
         assert_same(session.run(session.run(x)[0])[0], x)
         assert_same(session.run(x, out=x)[0], floats(999)[::-1])
 
-    def test_the_runtime_writes_to_the_callers_buffer(self):
+    def test_openvino_writes_to_the_callers_buffer(self):
         for shape in (2, 3), (None, 3):
             session, buffer = mo.Session(dense(shape)), np.full(11, 7, np.float32)
             result = session.run(X, out={"y0": buffer})[0]
@@ -165,7 +165,7 @@ class BuffersTest(unittest.TestCase):
             session.run(X, out=[good, good])
         self.assertFalse(good.any())
 
-    def test_a_size_that_depends_on_the_data(self):
+    def test_a_dimension_that_depends_on_the_data(self):
         x = np.float32([1, 0, 2, 3])
         session = mo.Session(converted(lambda x: (-x, tf.where(x > 0)), x))
         self.assertEqual(session.output_shapes, {"y0:0": (4,), "y1:0": (None, 1)})

@@ -75,7 +75,7 @@ class WritingTest(FolderTest):
     def contents(self):
         return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
 
-    def test_the_ir_gives_the_answers_of_every_data_set(self):
+    def test_the_ir_gives_the_outputs_of_every_data_set(self):
         words = ["testcase", str(self.model), "-o", str(self.folder), "--data_sets", "11", "--json"]
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             self.assertEqual(main([*words, "--compress_to_fp16=False"]), 0)

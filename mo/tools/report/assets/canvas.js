@@ -4,7 +4,7 @@ const canvas = byId("canvas");
 const view = { x: 0, y: 0, scale: 1 };
 const drawn = new Map(); // for each item that is shown, its element and its place in the scene
 
-// A curve through the ends, rounded at the points between.
+// A curve from the first point to the last, rounded at the points between.
 function edgePath(points) {
   const corners = points.slice(1, -1).map((point, at) => {
     const next = points[at + 2];
@@ -51,7 +51,7 @@ function drawItem(item, frame, actions) {
         ]);
   element.classList.toggle("open", item.open);
   element.classList.toggle("differs", item.rows.some(differs));
-  element.classList.toggle("culprit", !item.open && item.rows.includes(firstMismatch));
+  element.classList.toggle("first-mismatch", !item.open && item.rows.includes(firstMismatch));
   element.style.setProperty("--tint", tintOf(item));
   drawn.set(item, { element, ...frame });
   if (!item.open) return element;

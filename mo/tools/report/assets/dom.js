@@ -1,4 +1,4 @@
-// Makes elements. Strings become text nodes, so a name from a model is never read as markup.
+// Creates DOM elements. Strings become text nodes, so a name from a model is never read as markup.
 
 const byId = (id) => document.getElementById(id);
 

@@ -1,4 +1,4 @@
-// What a check found: the colours of the items, and the plot along the depth.
+// What a check found: the colours of the items, and the plot of errors in graph order.
 
 const rows = report.rows ?? [];
 rows.forEach((row, depth) => {
@@ -10,9 +10,9 @@ rows.forEach((row, depth) => {
 
 const differs = (row) => row.agrees === false;
 const verdictOf = (row) => (row.agrees === null ? "unchecked" : row.agrees ? "agrees" : "differs");
-// As in the check's own verdict, a layer that is at fault comes before those that only drift.
-const culpritOf = (some) => some.find((row) => differs(row) && row.status === "fault") ?? some.find(differs);
-const firstMismatch = culpritOf(rows);
+// As in the check's own verdict, a layer with the status "fault" comes before those that only drift.
+const firstMismatchOf = (some) => some.find((row) => differs(row) && row.status === "fault") ?? some.find(differs);
+const firstMismatch = firstMismatchOf(rows);
 
 function errorText(error) {
   if (error === null) return "none measured";

@@ -1,8 +1,8 @@
-// What the user can do, and the first view.
+// Event handlers, and the initial view.
 
 const READABLE = 0.75; // the smallest scale that the page chooses by itself
 const FIRST_VIEW = 18; // scopes start unfolded while no more items than this are shown
-const MOST_SHOWN = 3000;
+const MAX_SHOWN = 3000;
 
 let selected = root;
 let found = null;
@@ -78,7 +78,7 @@ function showVerdict() {
 byId("overview").onclick = () => select(root);
 byId("fit").onclick = () => lookAtAll(0.005);
 byId("unfold").onclick = () => {
-  if (unfoldLevel(MOST_SHOWN)) showWhole();
+  if (unfoldLevel(MAX_SHOWN)) showWhole();
   else byId("hint").textContent = "Everything is unfolded, or the next level is too large to show at once.";
 };
 byId("fold").onclick = () => {

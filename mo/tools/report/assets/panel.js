@@ -1,6 +1,6 @@
 // The side panel: search results, and the details of a node, a scope or the whole graph.
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 
 const faint = (text) => html("span", { class: "faint" }, text);
 const pair = (key, value) => html("div", { class: "pair" }, html("span", {}, wrapped(key)), faint(value));
@@ -11,8 +11,8 @@ function wrapped(name) {
 }
 
 function section(heading, entries, line = (entry) => entry) {
-  const rest = entries.length - MOST_LISTED;
-  const lines = entries.slice(0, MOST_LISTED).map((entry) => line(entry));
+  const rest = entries.length - MAX_LISTED;
+  const lines = entries.slice(0, MAX_LISTED).map((entry) => line(entry));
   return entries.length > 0 && [html("h3", {}, heading), lines, rest > 0 && faint(`and ${rest} more`)];
 }
 
@@ -63,7 +63,7 @@ function scopeDetails(scope, reveal) {
   return [
     html("h2", {}, scope !== root ? fullName(scope) : report.converted ? "The converted model" : "The source graph"),
     html("p", { class: "faint" }, counted(inside.length, NOUN), ", without constants"),
-    section("First to differ", [culpritOf(compared)].filter(Boolean), rowLine),
+    section("First to differ", [firstMismatchOf(compared)].filter(Boolean), rowLine),
     section("Largest errors", largest.slice(0, 5), rowLine),
     section("Inputs", ends("input"), (item) => pair(linkTo(item, reveal), outputType(item, 0))),
     section("Outputs", ends("output"), (item) => pair(linkTo(item, reveal), resultType(item.node.inputs))),
@@ -89,11 +89,11 @@ function search(query) {
 
 function showResults(found, reveal) {
   if (!found) return show(byId("results"));
-  const cut = found.length > MOST_LISTED ? `; the first ${MOST_LISTED} are listed` : "";
+  const cut = found.length > MAX_LISTED ? `; the first ${MAX_LISTED} are listed` : "";
   show(
     byId("results"),
     html("p", { class: "faint" }, `${counted(found.length, NOUN)} found${cut}`),
-    found.slice(0, MOST_LISTED).map((item) =>
+    found.slice(0, MAX_LISTED).map((item) =>
       html("button", { title: item.node.name, click: () => reveal(item) },
         html("span", {}, shortened(item.node.name, 38)), faint(item.node.type))),
   );

@@ -2,8 +2,8 @@
 
 const report = JSON.parse(byId("data").textContent);
 const NOUN = report.converted ? "layer" : "node";
-const MOST_CHILDREN = 80; // a larger scope is split into parts, or it would be slow to lay out
-const MOST_SCOPES = 32; // the rest of a deeper name stays in the label
+const MAX_CHILDREN = 80; // a larger scope is split into parts, or it would be slow to lay out
+const MAX_SCOPES = 32; // the rest of a deeper name stays in the label
 
 function newItem(label, node = null) {
   return { label, node, children: [], scopes: new Map(), links: new Map(), rows: [], open: false };
@@ -17,7 +17,7 @@ function subscope(parent, label) {
   return parent.scopes.get(label);
 }
 
-// A scope with one thing in it is only a longer name for that thing.
+// A scope with one child is only a longer name for that child.
 function simplified(item) {
   item.children = item.children.map(simplified);
   if (item.node || item.isBody || item.children.length !== 1) return item;
@@ -29,8 +29,8 @@ function simplified(item) {
 function split(item) {
   item.children.forEach(split);
   const count = item.children.length;
-  for (let span = 1; item.children.length > MOST_CHILDREN; ) {
-    const size = Math.ceil(item.children.length / Math.ceil(item.children.length / MOST_CHILDREN));
+  for (let span = 1; item.children.length > MAX_CHILDREN; ) {
+    const size = Math.ceil(item.children.length / Math.ceil(item.children.length / MAX_CHILDREN));
     const parts = [];
     for (let start = 0; start < item.children.length; start += size) {
       const part = newItem(`${start * span + 1}–${Math.min((start + size) * span, count)} of ${count}`);
@@ -51,7 +51,7 @@ function adopt(item) {
   }
 }
 
-// The item and those around it, outermost first.
+// The item and its ancestors, outermost first.
 function lineage(item) {
   return item ? [...lineage(item.parent), item] : [];
 }
@@ -75,7 +75,7 @@ function connect(producer, port, reader) {
   };
   const stub = (scope, side, target) => {
     const stubs = (scope[side] ??= new Map());
-    if (stubs.size >= MOST_CHILDREN && !stubs.has(target)) return stubs.get(null) ?? addStub(stubs, null);
+    if (stubs.size >= MAX_CHILDREN && !stubs.has(target)) return stubs.get(null) ?? addStub(stubs, null);
     return stubs.get(target) ?? addStub(stubs, target);
   };
   link(from[depth - 1], from[depth], to[depth]);
@@ -98,7 +98,7 @@ for (const node of report.nodes) {
     parent = subscope(items[owner], body);
     parent.isBody = true;
   }
-  for (const part of node.scope ? node.scope.split("/", MOST_SCOPES) : []) {
+  for (const part of node.scope ? node.scope.split("/", MAX_SCOPES) : []) {
     parent = subscope(parent, part);
     prefix += `${part}/`;
   }
