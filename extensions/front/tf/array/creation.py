@@ -68,6 +68,4 @@ def linear_space(b: Builder, node: SourceNode, start: Value, stop: Value, count:
 @moves_strings
 def one_hot(b: Builder, node: SourceNode, indices: Value, depth: Value, on: Value, off: Value) -> Value:
     wide = indices if indices.dtype == i64 else b.cast(indices, i32)
-    if indices.rank == 0:  # the CPU runtime takes a scalar for a vector, and fails unless the depth is static
-        return b.squeeze(b(OneHot(b.unsqueeze(wide, [0]), depth, on, off, -1)), [0])
     return b(OneHot(wide, depth, on, off, node.integer("axis")))

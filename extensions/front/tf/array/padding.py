@@ -5,7 +5,6 @@ from __future__ import annotations
 from mo.errors import ModelError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import is_integer
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.movement import Pad, Tile
@@ -24,20 +23,7 @@ def _sides(b: Builder, x: Value, paddings: Value) -> tuple[Value, Value]:
 @extractor("Pad", "PadV2")
 @moves_strings
 def pad(b: Builder, node: SourceNode, x: Value, paddings: Value, fill: Value | None = None) -> Value:
-    if not x.rank:
-        return x
-    sides = _sides(b, x, paddings)
-    if fill is None or _pads_exactly(fill):
-        return b.pad(x, *sides, fill or 0)
-    inside = b.not_equal(b.pad(b.full_like(x, 1), *sides), 0)
-    return b.select(inside, b.pad(x, *sides), fill)
-
-
-def _pads_exactly(fill: Value) -> bool:
-    """The CPU runtime holds the value to pad with as an f32, and under static shapes reads only a constant one."""
-    if fill.scalar is None:
-        return False
-    return not is_integer(fill.dtype) or abs(fill.scalar) <= 2**24
+    return b.pad(x, *_sides(b, x, paddings), fill or 0) if x.rank else x
 
 
 @extractor("MirrorPad")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mo.errors import ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import boolean, broadcast, is_float, string
+from mo.ir.types import boolean, broadcast, string
 from mo.ir.value import Value
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
@@ -13,16 +13,14 @@ from mo.ops.elementwise import Select
 from mo.ops.guards import guarded
 
 from ..strings._bytes import equal_strings
+from ..strings._data_movement import moves_strings
 
 _ORDERINGS = {"Less": ew.Less, "LessEqual": ew.LessEqual, "Greater": ew.Greater, "GreaterEqual": ew.GreaterEqual}
-_MIRRORED = {"Greater": ew.Less, "GreaterEqual": ew.LessEqual}
 _CONNECTIVES = {"LogicalAnd": ew.LogicalAnd, "LogicalOr": ew.LogicalOr}
 
 
 @extractor(*_ORDERINGS)
 def ordering(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
-    if is_float(x.dtype) and node.op in _MIRRORED:  # the CPU runtime finds NaN greater than anything
-        return b.binary(_MIRRORED[node.op], y, x)
     return b.binary(_ORDERINGS[node.op], x, y)
 
 
@@ -63,17 +61,8 @@ def logical_not(b: Builder, node: SourceNode, x: Value) -> Value:
 
 
 @extractor("Select", "SelectV2")
+@moves_strings
 def select(b: Builder, node: SourceNode, condition: Value, then: Value, otherwise: Value) -> Value:
     if node.op == "Select" and condition.rank == 1:  # it chooses whole rows
         condition = b.unsqueeze(condition, range(1, then.rank))
-    if then.dtype == string and any(x.tensor is None for x in (condition, then, otherwise)):
-        return _select_by_gathering(b, condition, then, otherwise)
     return b(Select(condition, then, otherwise)) if node.op == "Select" else b.select(condition, then, otherwise)
-
-
-def _select_by_gathering(b: Builder, condition: Value, then: Value, otherwise: Value) -> Value:
-    """The runtime cannot select strings, but it can select their places."""
-    count = b.size_of(then)
-    first = b.reshape(b.range(0, count), b.shape_of(then))
-    second = b.reshape(b.range(count, b.add(count, b.size_of(otherwise))), b.shape_of(otherwise))
-    return b.gather(b.concat([b.flatten(then), b.flatten(otherwise)], 0), b.select(condition, first, second))

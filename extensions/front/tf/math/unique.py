@@ -34,7 +34,7 @@ _NO_STRINGS = "Strings are refused."
 def _labels(b: Builder, x: Value) -> Value:
     """Numbers the distinct rows of `x` as they first appear, and gives each row its number.
 
-    The runtime's Unique fails on an empty input, so it gets a spare row. Its other outputs are wrong without this one.
+    The CPU plugin's other outputs of Unique are wrong unless this one has a consumer, so only this one is used.
     """
     refuse_strings(x)
     if x.tensor is not None:  # the runtime cannot compile a Unique of a constant
@@ -44,9 +44,8 @@ def _labels(b: Builder, x: Value) -> Value:
     rows = b.cast(x, i32) if x.dtype == boolean else signed(b, x)
     if x.rank > 1:
         rows = b.reshape(rows, [b.dim(x, 0), volume(b, size_list(b, b.shape_of(x))[1:])])
-    padded = b.pad(rows, [0] * rows.rank, [1] * rows.rank)
-    _, _, labels, _ = b.multi(Unique(padded, b.const(0) if x.rank > 1 else None))
-    return b.slice(labels, 0, 0, -1)
+    _, _, labels, _ = b.multi(Unique(rows, b.const(0) if x.rank > 1 else None))
+    return labels
 
 
 @extractor("Unique", "UniqueV2", "UniqueWithCounts", "UniqueWithCountsV2", limits=_NO_STRINGS)

@@ -9,7 +9,6 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Sqrt, SquaredDifference
 from mo.ops.normalization import LRN, MVN
-from mo.ops.pooling import AvgPool
 from mo.ops.reduction import ReduceMean, ReduceProd
 
 from .._common.data_format import DataFormat
@@ -85,11 +84,6 @@ def _batch_statistics(
 def local_response_normalization(b: Builder, node: SourceNode, x: Value) -> Value:
     layout, size = DataFormat(4), 2 * node.integer("depth_radius") + 1
     alpha = node.real("alpha") * size  # TensorFlow scales the window's sum, and IR its mean
-    beta, bias = node.real("beta"), node.real("bias")
-    if not isinstance(x.expect_rank(4)[3], int):  # the CPU runtime picks its kernel by the number of channels
-        squares, margins = b.unsqueeze(b.mul(x, x), [1]), (0, 0, size // 2)
-        means = b.squeeze(b(AvgPool(squares, (1, 1, size), (1, 1, 1), margins, margins, exclude_pad=False)), [1])
-        return b.mul(x, b.power(b.add(b.mul(means, alpha), bias), -beta))
-    unit = 1.0 if bias.is_integer() else abs(bias)  # the CPU runtime drops the bias's fraction, so it is factored out
-    y = b(LRN(layout.to_channels_first(b, x), b.ints([1]), alpha / unit, beta, bias / unit, size))
-    return layout.from_channels_first(b, y if unit == 1 else b.mul(y, b.power(b.const(unit, x.dtype), -beta)))
+    x.expect_rank(4)
+    y = b(LRN(layout.to_channels_first(b, x), b.ints([1]), alpha, node.real("beta"), node.real("bias"), size))
+    return layout.from_channels_first(b, y)
