@@ -11,9 +11,7 @@ from mo.ir import dims
 from mo.ir.op import Op
 from mo.ir.types import TensorType, shape_text
 from mo.ir.value import Value, common_dtype
-from mo.ops.elementwise import (
-    Unary,
-)
+from mo.ops.elementwise import Unary
 from mo.ops.quantization import Quantizer
 from mo.ops.random import RandomUniform
 
@@ -22,6 +20,12 @@ class Erfc(Unary):
     """In no opset: what does not fuse into a Gelu is expanded by `mo.middle.lower.pseudo_ops`."""
 
     function = np.vectorize(math.erfc, [float])
+
+
+class FusionBarrier(Unary):
+    """In no opset: `x`, rounded to its float type, because no runtime may fuse its producer with a consumer."""
+
+    function = np.positive
 
 
 class SetRow(Op):

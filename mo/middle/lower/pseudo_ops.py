@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from mo.ir.dims import provably_equal
@@ -10,7 +11,7 @@ from mo.ir.value import Value
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Abs, Exp
-from mo.ops.pseudo import Erfc, Scanned, SetRow, UnseededUniform
+from mo.ops.pseudo import Erfc, FusionBarrier, Scanned, SetRow, UnseededUniform
 from mo.ops.random import RandomUniform
 from mo.ops.rows import ScatterUpdate
 
@@ -42,6 +43,12 @@ def expand_erfc(b: Builder, op: Erfc) -> Value:
     fit = evaluate_polynomial(b, _ERFC_FIT, t)
     tail = b.mul(t, b(Exp(b.sub(fit, b.mul(x, x)))))
     return b.cast(b.select(b.less(x, 0), b.sub(2, tail), tail), op.x.dtype)
+
+
+@rule(FusionBarrier)
+def expand_fusion_barrier(b: Builder, op: FusionBarrier) -> Value:
+    """FusionBarrier(x) -> Maximum(x, -inf), which keeps the CPU plugin from emitting a fused multiply-add across it."""
+    return b.maximum(op.x, -math.inf)
 
 
 @rule(SetRow)

@@ -5,11 +5,11 @@ The CPU plugin multiplies by the divisor's reciprocal, which misses the nearest 
 
 from __future__ import annotations
 
-import math
-
 from mo.ir.types import f32, is_integer
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.elementwise import Abs, is_power_of_two
+from mo.ops.pseudo import FusionBarrier
 
 WIDE_INTEGERS = "Integers are exact only up to 2^24."
 
@@ -17,14 +17,18 @@ WIDE_INTEGERS = "Integers are exact only up to 2^24."
 def nearest_quotient(b: Builder, x: Value, y: Value) -> Value:
     """`x / y` as IEEE rounds it, for finite f32 operands and results below 1e34. It costs some twenty ops."""
     estimate = b.div(x, y)
-    by_power_of_two = y.scalar is not None and abs(math.frexp(y.scalar)[0]) == 0.5
-    if x.dtype != f32 or estimate.tensor is not None or by_power_of_two:
+    if x.dtype != f32 or estimate.tensor is not None or (y.scalar is not None and is_power_of_two(b(Abs(y)))):
         return estimate
-    remainder, divisor_halves = x, _halves(b, y)
-    for left in _halves(b, estimate):
+    return b.add(estimate, b.div(exact_remainder(b, x, estimate, y), y))
+
+
+def exact_remainder(b: Builder, x: Value, quotient: Value, divisor: Value) -> Value:
+    """`x - quotient * divisor` in f32, without rounding the product."""
+    divisor_halves = _halves(b, divisor)
+    for left in _halves(b, quotient):
         for right in divisor_halves:
-            remainder = b.sub(remainder, b.mul(left, right))
-    return b.add(estimate, b.div(remainder, y))
+            x = b.sub(x, b.mul(left, right))
+    return x
 
 
 def _halves(b: Builder, x: Value) -> tuple[Value, Value]:
@@ -35,8 +39,8 @@ def _halves(b: Builder, x: Value) -> tuple[Value, Value]:
 
 
 def rounded_product(b: Builder, x: Value, y: Value) -> Value:
-    """`x * y`, rounded before anything is added to it: the Maximum keeps the runtime from fusing the two."""
-    return b.maximum(b.mul(x, y), -math.inf)
+    """`x * y`, rounded before anything is added to it, which a fused multiply-add would not do."""
+    return b(FusionBarrier(b.mul(x, y)))
 
 
 def as_float(b: Builder, x: Value) -> Value:

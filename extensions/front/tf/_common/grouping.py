@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import CUT_IT_OFF, ShapeError, UnsupportedError
 from mo.ir import dims
 from mo.ir.types import i64, string, unify
 from mo.ir.value import Value
@@ -20,7 +20,7 @@ UNCHECKED = "Indices that TensorFlow rejects are not reported."
 
 def refuse_strings(x: Value) -> None:
     if x.dtype == string:
-        raise UnsupportedError("the runtime cannot compare strings.", "Cut it off with --input or --output.")
+        raise UnsupportedError("the runtime cannot compare strings.", CUT_IT_OFF)
 
 
 def as_ids(b: Builder, x: Value) -> Value:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import CUT_IT_OFF, ShapeError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import boolean, i32, i64, is_float, is_static, static, string
@@ -52,7 +52,7 @@ def gather_nd(b: Builder, node: SourceNode, x: Value, indices: Value) -> Value:
 @extractor("ScatterNd", limits=_OUT_OF_RANGE)
 def scatter_nd(b: Builder, node: SourceNode, indices: Value, updates: Value, shape: Value) -> Value:
     if updates.dtype == string:
-        raise UnsupportedError("the runtime cannot scatter strings.", "Cut it off with --input or --output.")
+        raise UnsupportedError("the runtime cannot scatter strings.", CUT_IT_OFF)
     if not is_static(shape.shape) and is_static(indices.shape[-1:]):
         shape = with_length(b, shape, static(indices.shape[-1:])[0] + updates.rank - indices.rank + 1)
     # The CPU runtime adds only 32-bit integers as TensorFlow does.

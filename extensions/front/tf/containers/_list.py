@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import CUT_IT_OFF, ShapeError, UnsupportedError
 from mo.front.tf.translate.handles import Composite
 from mo.ir.dims import provably_equal
 from mo.ir.types import INT_MAX, DType, Shape, i64, string
@@ -96,7 +96,7 @@ class TensorList(Composite):
 
     def _seeded(self, b: Builder, element_shape: Sequence[Value | int]) -> Self:
         if self.dtype == string:
-            raise UnsupportedError("the runtime cannot write strings into a list.", "Cut it off with --input.")
+            raise UnsupportedError("the runtime cannot write strings into a list.", CUT_IT_OFF)
         return type(self)(self.dtype, b.full([self.length(b), *element_shape], 0, self.dtype))
 
     def _sizes(self, b: Builder, rows: Value) -> Value:

@@ -16,10 +16,9 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Ceiling, Floor
 from mo.ops.guards import empty
+from mo.ops.pseudo import FusionBarrier
 
-from .._common.float_math import nearest_quotient
-
-_FAR = 1e30
+from .._common.float_math import nearest_quotient, rounded_product
 
 
 class _Samples(NamedTuple):
@@ -68,19 +67,13 @@ def _samples(b: Builder, image: Value, boxes: Value, size: Value, axis: int, nea
 
 def _places(b: Builder, start: Value, stop: Value, last: Value, count: Value) -> Value:
     """`count` places for each box, rounded step by step as in TensorFlow. A single one is in the middle."""
-    middle = b.mul(_rounded(b, b.mul(b.add(start, stop), 0.5)), last)
+    middle = b.mul(rounded_product(b, b.add(start, stop), b.const(0.5)), last)
     if count.scalar == 1:
         return middle
-    span = _rounded(b, b.mul(b.sub(stop, start), last))
-    step = nearest_quotient(b, span, b.cast(b.maximum(b.sub(count, 1), 1), f32))
-    offsets = b.mul(b.cast(b.range(0, count), f32), _rounded(b, step))
-    spread = b.add(_rounded(b, b.mul(start, last)), _rounded(b, offsets))
+    span = rounded_product(b, b.sub(stop, start), last)
+    step = b(FusionBarrier(nearest_quotient(b, span, b.cast(b.maximum(b.sub(count, 1), 1), f32))))
+    spread = b.add(rounded_product(b, start, last), rounded_product(b, b.cast(b.range(0, count), f32), step))
     return spread if count.scalar is not None else b.select(b.equal(count, 1), middle, spread)
-
-
-def _rounded(b: Builder, x: Value) -> Value:
-    """`x` behind an op that keeps the runtime from fusing its arithmetic with the next, which would skip a rounding."""
-    return b.minimum(x, _FAR)
 
 
 def _between(b: Builder, fraction: Value, first: Value, second: Value | None = None) -> Value:

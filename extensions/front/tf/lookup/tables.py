@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mo.errors import ModelError, ShapeError, UnsupportedError
+from mo.errors import CUT_IT_OFF, ModelError, ShapeError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.front.tf.graph.sharing import resource_key
@@ -230,7 +230,7 @@ def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Val
 def _listed(node: SourceNode, table: Table) -> Entries | Failure:
     entries = _observed(node, table)
     if isinstance(entries, Entries) and isinstance(entries.keys, Value):
-        raise UnsupportedError("the table's keys are computed at run time.", "Cut it off with --input or --output.")
+        raise UnsupportedError("the table's keys are computed at run time.", CUT_IT_OFF)
     return entries
 
 

@@ -11,10 +11,10 @@ from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
 from mo.ops.shape_agnostic import shape_agnostic_entries
 
+from .._common.float_math import exact_remainder
 from .._common.integers import floor_divmod, is_plain, is_size, narrowed, signed, signs_differ, truncating_divmod
 
 _SIZES = "Integers computed from shapes are exact up to 2^24 in the CPU runtime."
-_HALVES = 2.0**12 + 1  # splits the 24 bits of a float32 in two
 
 
 def _integer_division(b: Builder, x: Value, y: Value, floors: bool, remainder: bool) -> Value:
@@ -68,18 +68,7 @@ def remainder(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
 
 
 def _positive_remainder(b: Builder, x: Value, y: Value) -> Value:
-    """The runtime rounds `floor(x / y) * y`, and finds 0 for 1 % 0.1. Products of halves are not rounded."""
-    quotient_halves, divisor_halves = _halves(b, b(ew.Round(b.div(x, y)))), _halves(b, y)
-    rest = x
-    for quotient in quotient_halves:
-        for divisor in divisor_halves:
-            rest = b.sub(rest, b.mul(quotient, divisor))
+    """The CPU plugin's FloorMod rounds `floor(x / y) * y`, and finds 0 for 1 % 0.1."""
+    rest = exact_remainder(b, x, b(ew.Round(b.div(x, y))), y)
     rest = b.select(b(ew.IsFinite(rest)), rest, x)  # the largest floats overflow when they are split
     return b.select(b.less(x, y), x, b.mod(rest, y))  # the quotient may have been rounded up
-
-
-def _halves(b: Builder, x: Value) -> tuple[Value, Value]:
-    """Veltkamp's splitting: two numbers of 12 bits each that add up to `x`."""
-    scaled = b.mul(x, _HALVES)
-    upper = b.sub(scaled, b.sub(scaled, x))
-    return upper, b.sub(x, upper)

@@ -15,6 +15,7 @@ from mo.ops.builder import Builder
 from mo.ops.elementwise import Abs, Floor, Sign, Sqrt
 from mo.ops.reduction import ReduceMax, ReduceMean, ReduceMin
 
+from .._common.float_math import rounded_product
 from ._ranges import QuantizedRange, clamped, code_limits, quotient, rounded
 
 _SUMS = "Sums are exact only up to 2^24."
@@ -155,8 +156,7 @@ def _neighbours(b: Builder, node: SourceNode, x: Value, size: Value, axis: int) 
     old, new = b.cast(b.dim(x, axis), f32), b.cast(count, f32)
     last, shift = b.sub(old, 1), 0.5 if node.flag("half_pixel_centers") else 0
     scale = quotient(b, last, b.maximum(b.sub(new, 1), 1)) if node.flag("align_corners") else quotient(b, old, new)
-    # Maximum stands between the product and the difference, which the runtime could otherwise round only once.
-    places = b.sub(b.maximum(b.mul(b.add(b.cast(b.range(0, count), f32), shift), scale), 0), shift)
+    places = b.sub(rounded_product(b, b.add(b.cast(b.range(0, count), f32), shift), scale), shift)
     whole = b(Floor(places))
     before, after = (b.gather(x, b.cast(clamped(b, b.add(whole, i), 0, last), i32), axis) for i in (0, 1))
     return before, after, b.unsqueeze(b(Floor(b.mul(b.sub(places, whole), _BLEND_STEPS))), range(1, 4 - axis))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import CUT_IT_OFF, ShapeError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.front.tf.translate.complex import Complex
@@ -84,7 +84,7 @@ def _check_lengths(lengths: Value, axes: Sequence[int]) -> None:
     if lengths.rank != 1 or len(lengths.entries()) != len(axes):
         raise ShapeError(f"fft_length must have the shape [{len(axes)}], but is {lengths.type}.")
     if any(dims.high(length) <= 0 for length in lengths.entries()):
-        raise UnsupportedError("fft_length must be positive.", "Cut it off with --input or --output.")
+        raise UnsupportedError("fft_length must be positive.", CUT_IT_OFF)
 
 
 def _cropped(b: Builder, x: Value, axes: Sequence[int], sizes: Value) -> Value:
