@@ -52,7 +52,7 @@ class SetRow(Op):
 
 
 class Scanned(Op):
-    """`rows`, the scanned output of a Loop, which should have this shape even after no trip. It is in no opset."""
+    """`rows`, the scanned output of a Loop, which should have this shape even after zero iterations. In no opset."""
 
     rows: Value
     shape: Value
@@ -64,7 +64,7 @@ class Scanned(Op):
 class UnseededUniform(RandomUniform):
     """In no opset: its numbers also differ each time that the model is loaded. `low` is zero.
 
-    The seeds only tell it from others of its kind. `mo.middle.lower.pseudo_ops` expands it.
+    The seeds only distinguish it from others of its kind. `mo.middle.lower.pseudo_ops` expands it.
     """
 
 
@@ -79,5 +79,5 @@ class QuantizeDequantize(Quantizer):
     low: Value
     high: Value
     step: Value
-    levels: int  # 0 if that is known only at run time
+    levels: int  # 0 if that is known only at inference time
     ties: str = "up"  # or "even"

@@ -16,7 +16,7 @@ class ConstExtractor(FrontExtractorOp):
     @classmethod
     def extract(cls, node: Any) -> bool:
         pb = node.pb
-        if deferred := getattr(pb.attr["value"].tensor, "deferred", None):  # a Tensor that is yet to be read
+        if deferred := getattr(pb.attr["value"].tensor, "deferred", None):  # a Tensor that has not been read yet
             Const.update_node_stat(node, {"value": deferred})
             return cls.enabled
         attrs = tf_const_ext(pb)

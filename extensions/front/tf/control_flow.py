@@ -19,11 +19,11 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 _ANYTHING = (RefVariable, object)
-_ONE_RANK = "Each result must have one rank, whichever way the run goes."
+_ONE_RANK = "Each result must have one rank, whichever branch is taken."
 
 
 def _functions(node: SourceNode, *attributes: str) -> list[Function]:
-    """Instantiated once, for a node inside a loop is translated several times."""
+    """Instantiated once, because a node inside a loop is translated several times."""
     if node.memo is None:
         values = [node.attr(name) for name in attributes]
         callees = [callee for value in values for callee in (value if isinstance(value, list) else [value])]
@@ -34,7 +34,7 @@ def _functions(node: SourceNode, *attributes: str) -> list[Function]:
     return node.memo["functions"]
 
 
-def _truth(b: Builder, x: Value) -> Value:
+def _as_boolean(b: Builder, x: Value) -> Value:
     """A scalar is true unless it is zero or empty, and any other tensor if it has elements."""
     if x.rank:
         return b.greater(b.size_of(x), 0)
@@ -49,7 +49,7 @@ def _caller(function: Function, items: Sequence[Any], label: str) -> Branch:
 
 @extractor("ToBool")
 def to_bool(b: Builder, node: SourceNode, x: Value) -> Value:
-    return _truth(b, x)
+    return _as_boolean(b, x)
 
 
 @extractor("If", "StatelessIf", accepts=_ANYTHING, limits=_ONE_RANK)
@@ -59,7 +59,7 @@ def conditional(b: Builder, node: SourceNode, condition: Any, *items: Any) -> li
     condition = node.scope.dereferenced(condition)
     if isinstance(condition, Failure):
         return _undecided(node.scope, condition, branches, len(then.results))
-    return choose(node.scope, _truth(b, condition), *branches)
+    return choose(node.scope, _as_boolean(b, condition), *branches)
 
 
 @extractor("Case", "StatelessCase", accepts=_ANYTHING, limits=_ONE_RANK)
@@ -94,14 +94,14 @@ def _undecided(scope: Scope, failure: Failure, branches: Sequence[Branch], count
 
 
 @extractor(
-    "While", "StatelessWhile", accepts=_ANYTHING, limits="A loop variable may change its sizes, but not its rank."
+    "While", "StatelessWhile", accepts=_ANYTHING, limits="A loop variable may change its dimensions, but not its rank."
 )
 def while_loop(b: Builder, node: SourceNode, *items: Any) -> list[Any]:
     cond, body = _functions(node, "cond", "body")
     if not len(items) == len(body.arguments) == len(body.results):
         raise ModelError(f"it has {len(items)} inputs, but its body gives {len(body.results)} results.")
     plan = node.memo.setdefault("plan", Plan(body))
-    return iterate(node.scope, plan, cond, body, list(items), _truth)
+    return iterate(node.scope, plan, cond, body, list(items), _as_boolean)
 
 
 @extractor("Enter", "NextIteration", "LoopCond", accepts=(object,))
@@ -127,6 +127,6 @@ def unstructured(b: Builder, node: SourceNode, *items: Any) -> list[Any]:
     if "Merge" in node.op and len(items) == 1:
         return [items[0], b.const(0, i32)]
     raise UnsupportedError(
-        "it is not the end of a whole conditional or loop.",
+        "it is not the end of a complete conditional or loop.",
         "Choose --input and --output tensors outside loops, and outside the branches of conditionals.",
     )

@@ -26,7 +26,7 @@ from mo.ops.builder import Builder
     accepts=(object,),
 )
 def identity(b: Builder, node: SourceNode, *items: Any) -> list[Any]:
-    """Checks are dropped, like Asserts: they have no effect on a run that passes them."""
+    """Checks are dropped, like Asserts: they have no effect on an inference that passes them."""
     return list(items)
 
 

@@ -68,7 +68,7 @@ def _padded_to(b: Builder, x: Value, sizes: dict[int, Value]) -> Value:
 
 @rule(UnseededUniform)
 def expand_unseeded_uniform(b: Builder, op: UnseededUniform) -> Value:
-    """Without seeds the runtime uses the clock, so such ops would agree. A draw with seeds of its own parts them."""
+    """Without seeds OpenVINO uses the clock, so two such ops could agree. A seeded draw makes each different."""
     own, timed = (
         b(RandomUniform(op.shape, op.low, op.high, op.output_type, *seeds))
         for seeds in [(op.global_seed, op.op_seed), (0, 0)]
@@ -79,7 +79,7 @@ def expand_unseeded_uniform(b: Builder, op: UnseededUniform) -> Value:
 
 @rule(Scanned)
 def expand_scanned(b: Builder, op: Scanned) -> Value:
-    """After no trip, the runtime leaves the rows of the inference before."""
-    trips = b.gather(op.shape, 0)
-    rows = b.slice(op.rows, 0, 0, trips)
-    return b.reshape(rows, b.select(b.equal(trips, 0), op.shape, b.shape_of(rows)))
+    """After zero iterations, the CPU plugin leaves the previous inference's rows in the output."""
+    iterations = b.gather(op.shape, 0)
+    rows = b.slice(op.rows, 0, 0, iterations)
+    return b.reshape(rows, b.select(b.equal(iterations, 0), op.shape, b.shape_of(rows)))

@@ -1,4 +1,4 @@
-"""Converts between flat positions and coordinates. Both are lists with an i64 Value for each axis."""
+"""Converts between flat indices and coordinates. Both are lists with an i64 Value for each axis."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .index_vectors import length_of, with_length
 from .integers import floor_divmod
 
 
-def size_list(b: Builder, shape: Value) -> list[Value]:
+def dim_list(b: Builder, shape: Value) -> list[Value]:
     rank = length_of(shape, "the shape")
     sizes = b.cast(with_length(b, shape, rank), i64)
     return [b.gather(sizes, axis) for axis in range(rank)]

@@ -1,4 +1,4 @@
-"""Where TensorFlow keeps the channels of an image, and how it spells a window's strides and padding."""
+"""Where TensorFlow keeps the channels of an image, and how it specifies a kernel's strides and padding."""
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ WIDE_INTEGERS = "Integers are exact only up to 2^24."
 
 
 def nearest_quotient(b: Builder, x: Value, y: Value) -> Value:
-    """`x / y` as IEEE rounds it, for finite f32 operands and results below 1e34. It costs some twenty ops."""
+    """`x / y` as IEEE rounds it, for finite f32 operands and results below 1e34. It costs about twenty ops."""
     estimate = b.div(x, y)
     if x.dtype != f32 or estimate.tensor is not None or (y.scalar is not None and is_power_of_two(b(Abs(y)))):
         return estimate
@@ -48,5 +48,5 @@ def as_float(b: Builder, x: Value) -> Value:
     if not is_integer(x.dtype):
         return x
     if x.dtype.itemsize > 2:
-        b.warn("the runtime computes this op in float32, so integers are exact only up to 2^24.")
+        b.warn("the CPU plugin computes this op in float32, so integers are exact only up to 2^24.")
     return b.cast(x, f32)

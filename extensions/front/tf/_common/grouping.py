@@ -20,11 +20,11 @@ UNCHECKED = "Indices that TensorFlow rejects are not reported."
 
 def refuse_strings(x: Value) -> None:
     if x.dtype == string:
-        raise UnsupportedError("the runtime cannot compare strings.", CUT_IT_OFF)
+        raise UnsupportedError("OpenVINO cannot compare strings.", CUT_IT_OFF)
 
 
 def as_ids(b: Builder, x: Value) -> Value:
-    if x.tensor is not None:  # a long cast is not folded, and the runtime cannot work out sizes from constant ids
+    if x.tensor is not None:  # a long cast is not folded, and the CPU plugin cannot infer shapes from constant ids
         return b.const(x.tensor.array().ravel(), i64)
     return b.cast(b.flatten(x), i64)
 
@@ -34,7 +34,7 @@ def as_count(b: Builder, x: Value) -> Value:
 
 
 def as_rows(b: Builder, data: Value, ids: Value) -> Value:
-    """`data` with one row for each element of `ids`, whose shape its own starts with."""
+    """`data` with one row for each element of `ids`, whose shape is a prefix of that of `data`."""
     if data.rank < ids.rank:
         raise ShapeError(f"the shape of {data.type} must start with that of {ids.type}.")
     unify([data.shape[: ids.rank], ids.shape])
@@ -64,12 +64,12 @@ def largest(b: Builder, vector: Value) -> Value:
 
 
 def extent(b: Builder, ids: Value) -> Value:
-    """How many rows the ids call for."""
+    """The number of rows that the ids need: the largest id plus one."""
     return largest(b, b.add(ids, 1))
 
 
 def running_totals(b: Builder, lengths: Value) -> Value:
-    """0, and then the sum up to each element."""
+    """The cumulative sum, with a leading 0."""
     return b(CumSum(b.concat([b.ints([0]), lengths], 0), b.const(0)))
 
 
@@ -93,7 +93,7 @@ def inverted(b: Builder, order: Value) -> Value:
 
 
 def stable_order(b: Builder, keys: Value) -> Value:
-    """The positions of the keys from the least to the greatest, with equal ones in their given order."""
+    """The stable ascending argsort of the keys."""
     if dims.high(shape_agnostic(keys).shape[0]) < 2:
         return positions(b, keys)
     length = b.dim(keys, 0)

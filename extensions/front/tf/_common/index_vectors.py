@@ -1,4 +1,4 @@
-"""Reads the short integer vectors that hold sizes and limits."""
+"""Reads the short integer vectors that hold shapes and slice bounds."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ def length_of(vector: Value, what: str) -> int:
 
 
 def with_length(b: Builder, vector: Value, length: int) -> Value:
-    """`vector`, whose length the op settles even if its shape does not show it."""
+    """`vector`, with the static length that the op requires, even if its own shape is dynamic."""
     if shape_agnostic(vector).shape == (length,):
         return vector
     return b.squeeze(b.reshape(vector, [1, length]), [0])  # OpenVINO does not check a Reshape to a vector
 
 
 def element(b: Builder, vector: Value, index: int) -> Value | int:
-    """One element: a number if it is constant, even in a vector that was packed with run-time ones, or a scalar."""
+    """One element: a number if it is constant, even in a vector that was packed with non-constant ones, or a scalar."""
     if vector.ints is not None:
         return vector.ints[index]
     match vector.producer:

@@ -1,7 +1,8 @@
 """Exact integer arithmetic.
 
-The CPU runtime adds, multiplies and compares 32-bit integers exactly. It divides and reduces them as floats, and
-saturates narrower ones where TensorFlow wraps.
+The CPU plugin adds, multiplies and compares 32-bit integers exactly. It divides and reduces them as floats, and
+saturates narrower ones where TensorFlow wraps. These formulas are not in the table of work-arounds, because they are
+built from the ops that they replace, so a rewrite could not recognise its own result in IR that is read back.
 """
 
 from __future__ import annotations
@@ -22,8 +23,8 @@ from mo.ops.shape import ShapeOf
 from mo.ops.shape_agnostic import shape_agnostic
 
 _EXACT_AS_FLOAT = 2**24
-_LONGEST_SIZES = 32
-_MOST_SIZE_STEPS = 256
+_LONGEST_SHAPE = 32
+_MOST_SHAPE_OPS = 256
 
 
 def is_narrow(dtype: DType) -> bool:
@@ -40,7 +41,7 @@ def signed(b: Builder, x: Value) -> Value:
 
 
 def narrowed(b: Builder, x: Value, dtype: DType) -> Value:
-    """A cast that wraps. The runtime drops a Convert to a type that it does not compute in, so the bits go first."""
+    """A cast that wraps. It masks the bits, because the CPU plugin drops a Convert to a type that it does not use."""
     if not (is_narrow(dtype) and is_integer(x.dtype)) or np.can_cast(x.dtype, dtype):
         return b.cast(x, dtype)
     x, limits = signed(b, x), np.iinfo(dtype)
@@ -49,18 +50,18 @@ def narrowed(b: Builder, x: Value, dtype: DType) -> Value:
 
 
 def wrapping(b: Builder, function: Callable[..., Value], *operands: Value) -> Value:
-    """`function(*operands)`, for any type of number, wrapping round on overflow."""
+    """`function(*operands)`, for any type of number, wrapping around on overflow."""
     dtype = common_dtype(*operands)
     return narrowed(b, function(*(widened(b, x) for x in operands)), dtype)
 
 
-def is_size(x: Value) -> bool:
-    """Whether `x` is a few modest integers computed from shapes. Plain ops are exact for those, and keep them known."""
+def is_shape_value(x: Value) -> bool:
+    """Whether `x` is a few small integers computed from shapes. Plain ops are exact for those, and keep them known."""
     pending, seen = [x], {x}
     while pending:
         value = pending.pop()
         op = value.producer
-        if dims.high(dims.product(value.shape)) > _LONGEST_SIZES or len(seen) > _MOST_SIZE_STEPS:
+        if dims.high(dims.product(value.shape)) > _LONGEST_SHAPE or len(seen) > _MOST_SHAPE_OPS:
             return False
         if not is_static(value.shape):
             return False
@@ -71,7 +72,7 @@ def is_size(x: Value) -> bool:
                 return False
             pending += [operand for operand in op.inputs if operand not in seen]
             seen.update(op.inputs)
-    return all(is_static(shape_agnostic(value).shape) for value in seen)  # or a reshape could make them many
+    return all(is_static(shape_agnostic(value).shape) for value in seen)  # or a reshape could add elements
 
 
 def _is_large(number: dims.Dim) -> bool:
@@ -79,8 +80,8 @@ def _is_large(number: dims.Dim) -> bool:
 
 
 def is_plain(*operands: Value) -> bool:
-    """Whether the runtime's own op will do, because the operands are sizes or the op will be folded."""
-    return all(x.tensor is not None for x in operands) or all(map(is_size, operands))
+    """Whether OpenVINO's own op is exact, because the operands come from shapes or the op will be folded."""
+    return all(x.tensor is not None for x in operands) or all(map(is_shape_value, operands))
 
 
 def is_mask(x: Value) -> bool:
@@ -88,7 +89,7 @@ def is_mask(x: Value) -> bool:
 
 
 def _near_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
-    """`q, r` with `x == q * y + r` and `|r| < |y|`. A second division takes up the rounding error of the first."""
+    """`q, r` with `x == q * y + r` and `|r| < |y|`. A second division corrects the rounding error of the first."""
     estimate = b(Divide(x, y, m_pythondiv=False))
     rest = b.sub(x, b.mul(estimate, y))
     correction = b(Divide(rest, y, m_pythondiv=False))
@@ -140,7 +141,7 @@ def integer_sum(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) -> V
 
 
 def integer_product(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) -> Value:
-    """ReduceProd is exact until the runtime fuses the next op into it, which a bitwise op prevents."""
+    """ReduceProd is exact unless the CPU plugin fuses its consumer into it, which a BitwiseOr prevents."""
     product = b.reduce(ReduceProd, x, axes, keep_dims)
     return product if is_plain(x) else b.binary(BitwiseOr, product, 0)
 
@@ -148,7 +149,7 @@ def integer_product(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) 
 def integer_extreme(
     b: Builder, kind: type[ReduceMax | ReduceMin], x: Value, axes: Sequence[int], keep_dims: bool
 ) -> Value:
-    """The upper 24 bits fit in a float, and the lower 8 then settle the ties among them."""
+    """The upper 24 bits fit in a float, and the lower 8 then break the ties among them."""
     if is_mask(x) or is_plain(x) or is_narrow(x.dtype):
         return b.reduce(kind, x, axes, keep_dims)
     wide = signed(b, x)

@@ -1,4 +1,4 @@
-"""Works along an axis that only the run will know. IR needs fixed ranks, so this goes through computed shapes."""
+"""Works along an axis that is known only at inference time. IR needs static ranks, so this computes shapes."""
 
 from __future__ import annotations
 

@@ -31,7 +31,7 @@ def unpack(b: Builder, node: SourceNode, x: Value) -> list[Value]:
     axis, count = normal_axis(node.integer("axis"), x.rank), node.integer("num")
     if provably_different(x.shape[axis], count):
         raise ShapeError(f"cannot unpack axis {axis} of {shape_text(x.shape)} into {count} tensors.")
-    if x.rank == 1 or not count:  # most often a shape, whose sizes the rules know as Gathers
+    if x.rank == 1 or not count:  # most often a shape, whose dimensions the rules match as Gathers
         return [b.gather(x, index) for index in range(count)]
     return [b.squeeze(part, [axis]) for part in _equal_parts(b, x, axis, count)]
 

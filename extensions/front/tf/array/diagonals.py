@@ -33,7 +33,7 @@ class _Band:
 
 
 def _picked(b: Builder, x: Value, axes: int, places: Value, valid: Value, otherwise: Operand) -> Value:
-    """The elements at `places` in the last `axes` of `x`, counted as one."""
+    """The elements at `places` in the last `axes` of `x`, flattened into one."""
     leading, size = b.dims(x, range(x.rank - axes)), b.mul(b.dim(x, -1), b.dim(x, -2) if axes == 2 else 1)
     flat = b.reshape(x, [leading, size])
     return b.select(valid, b.gather(flat, b.select(valid, places, 0), -1), otherwise)

@@ -52,10 +52,10 @@ def gather_nd(b: Builder, node: SourceNode, x: Value, indices: Value) -> Value:
 @extractor("ScatterNd", limits=_OUT_OF_RANGE)
 def scatter_nd(b: Builder, node: SourceNode, indices: Value, updates: Value, shape: Value) -> Value:
     if updates.dtype == string:
-        raise UnsupportedError("the runtime cannot scatter strings.", CUT_IT_OFF)
+        raise UnsupportedError("OpenVINO cannot scatter strings.", CUT_IT_OFF)
     if not is_static(shape.shape) and is_static(indices.shape[-1:]):
         shape = with_length(b, shape, static(indices.shape[-1:])[0] + updates.rank - indices.rank + 1)
-    # The CPU runtime adds only 32-bit integers as TensorFlow does.
+    # The CPU plugin adds only 32-bit integers as TensorFlow does.
     terms = updates if is_float(updates.dtype) or updates.dtype == i64 else b.cast(updates, i32)
     zeros = b.full(shape, 0, terms.dtype)
     target, indices = _addressable(b, zeros, indices)
@@ -67,14 +67,14 @@ def scatter_nd(b: Builder, node: SourceNode, indices: Value, updates: Value, sha
 
 
 def _addressable(b: Builder, x: Value, indices: Value) -> tuple[Value, Value]:
-    """Indices with no coordinates mean all of `x`, which IR can say only as row 0 of a new axis."""
+    """Indices with no coordinates mean all of `x`, which IR can express only as row 0 of a new axis."""
     if index_depth(indices, x):
         return x, _wide(b, indices)
     return b.unsqueeze(x, [0]), b.full([b.dims(indices, range(indices.rank - 1)), 1], 0, i32)
 
 
 def _in_range(b: Builder, x: Value, indices: Value) -> tuple[Value, Value]:
-    """The indices with 0 for each bad coordinate, and which of them were good throughout."""
+    """The indices with 0 for each coordinate out of range, and a mask of those that were wholly in range."""
     sizes = b.cast(b.dims(x, range(index_depth(indices, x))), indices.dtype)
     good = b.logical_and(b.greater_equal(indices, 0), b.less(indices, sizes))
     return b.select(good, indices, 0), b.reduce(ReduceLogicalAnd, good, [-1])

@@ -13,8 +13,8 @@ from .._common.index_vectors import with_length
 from ..strings._data_movement import moves_strings
 
 
-def _sides(b: Builder, x: Value, paddings: Value) -> tuple[Value, Value]:
-    """How much goes before each axis, and how much after."""
+def _pads(b: Builder, x: Value, paddings: Value) -> tuple[Value, Value]:
+    """The padding at the beginning of each axis, and at the end."""
     paddings.expect_rank(2, "the paddings")
     pairs = paddings if paddings.shape == (x.rank, 2) else b.reshape(paddings, [x.rank, 2])
     return b.vector(b.gather(pairs, 0, 1)), b.vector(b.gather(pairs, 1, 1))
@@ -23,7 +23,7 @@ def _sides(b: Builder, x: Value, paddings: Value) -> tuple[Value, Value]:
 @extractor("Pad", "PadV2")
 @moves_strings
 def pad(b: Builder, node: SourceNode, x: Value, paddings: Value, fill: Value | None = None) -> Value:
-    return b.pad(x, *_sides(b, x, paddings), fill or 0) if x.rank else x
+    return b.pad(x, *_pads(b, x, paddings), fill or 0) if x.rank else x
 
 
 @extractor("MirrorPad")
@@ -32,7 +32,7 @@ def mirror_pad(b: Builder, node: SourceNode, x: Value, paddings: Value) -> Value
     mode = node.text("mode")
     if mode not in ("REFLECT", "SYMMETRIC"):
         raise ModelError(f"the mode must be REFLECT or SYMMETRIC, but is {mode!r}.")
-    return b(Pad(x, *_sides(b, x, paddings), pad_mode=mode.lower())) if x.rank else x
+    return b(Pad(x, *_pads(b, x, paddings), pad_mode=mode.lower())) if x.rank else x
 
 
 @extractor("Tile")

@@ -1,4 +1,4 @@
-"""Ops that deal rows out to several tensors, and collect them again."""
+"""Ops that partition rows among several tensors, and stitch them together again."""
 
 from __future__ import annotations
 

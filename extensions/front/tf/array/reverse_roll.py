@@ -47,7 +47,7 @@ def _reversed_where(b: Builder, x: Value, flags: Value) -> Value:
 
 @extractor("ReverseSequence")
 def reverse_sequence(b: Builder, node: SourceNode, x: Value, lengths: Value) -> Value:
-    # IR's op of this name rounds integers to f32 on the CPU.
+    # The CPU plugin's ReverseSequence rounds integers to f32.
     batch, time = (normal_axis(node.integer(name), x.rank) for name in ("batch_dim", "seq_dim"))
     if batch == time:
         raise ShapeError(f"batch_dim and seq_dim must differ, but both are {batch}.")

@@ -33,7 +33,7 @@ def scattered(b: Builder, x: Value, indices: Value, updates: Value, reduction: s
 
 
 def _last_of_repeats(b: Builder, x: Value, indices: Value, updates: Value) -> Value:
-    """The runtime's threads race for a repeated index, so each of its updates becomes the last one."""
+    """The CPU plugin's threads race for a repeated index, so each of its updates becomes the last one."""
     if dims.high(shape_agnostic(indices).shape[0]) < 2:
         return updates
     if indices.tensor is not None and len(np.unique(indices.tensor.array(), axis=0)) == indices.shape[0]:

@@ -43,14 +43,14 @@ def rank(b: Builder, node: SourceNode, x: Value) -> Value:
 @extractor(
     "Reshape",
     limits="The length of the new shape must be known when converting. "
-    "Beside a size of 0 that is not the input's own at that axis, the runtime does not solve -1 as TensorFlow does.",
+    "Next to a dimension of 0 that is not the input's own at that axis, OpenVINO does not infer -1 as TensorFlow does.",
 )
 def reshape(b: Builder, node: SourceNode, x: Value, target: Value) -> Value:
     return b.reshape(x, target, special_zero=_must_copy_zeros(x, target.entries()))
 
 
 def _must_copy_zeros(x: Value, sizes: Shape) -> bool:
-    """TensorFlow solves a -1 beside a 0 from the other sizes. IR does so only where the 0 is copied from the input."""
+    """TensorFlow infers a -1 next to a 0 from the other dimensions. IR does so only if the 0 is the input's own."""
     maybe_zero = [axis for axis, size in enumerate(sizes) if not provably_different(size, 0)]
     return -1 in sizes and bool(maybe_zero) and all(x.shape[axis : axis + 1] == (sizes[axis],) for axis in maybe_zero)
 
@@ -65,7 +65,7 @@ def expand_dims(b: Builder, node: SourceNode, x: Value, axis: Value) -> Value:
     return b.reshape(x, b.gather(b.vector([b.shape_of(x), 1]), picks))
 
 
-@extractor("Squeeze", limits="Without axes, dynamic dimensions are refused unless the graph settles the result's rank.")
+@extractor("Squeeze", limits="Without axes, dynamic dimensions are refused unless the graph fixes the result's rank.")
 def squeeze(b: Builder, node: SourceNode, x: Value) -> Value:
     if axes := node.ints("squeeze_dims"):
         return b.squeeze(x, axes)
@@ -89,7 +89,7 @@ def squeeze(b: Builder, node: SourceNode, x: Value) -> Value:
 
 
 def _squeeze_to_rank(b: Builder, x: Value, new_rank: int) -> Value:
-    """Drop the axes that are 1 at run time, given how many are left."""
+    """Drop the axes that are 1 at inference time, given how many are left."""
     sizes = b.shape_of(x)
     kept = b.cast(b.not_equal(sizes, 1), i64)
     kept_so_far = b.reduce(ReduceSum, b.mul(b.const(np.tri(x.rank), i64), kept), [1])
@@ -100,11 +100,11 @@ def _squeeze_to_rank(b: Builder, x: Value, new_rank: int) -> Value:
 def _axes_sliced(node: SourceNode) -> int:
     """The most axes that a StridedSlice of the node's result indexes: with fewer, TensorFlow would fail."""
     nodes, most = node.scope.graph.nodes, 0
-    for reader in nodes.values():
-        if reader.op == "StridedSlice" and len(reader.inputs) == 4 and reader.inputs[0].node == node.name:
-            strides = nodes.get(reader.inputs[3].node)
+    for consumer in nodes.values():
+        if consumer.op == "StridedSlice" and len(consumer.inputs) == 4 and consumer.inputs[0].node == node.name:
+            strides = nodes.get(consumer.inputs[3].node)
             if strides and strides.op == "Const":
-                no_axis = reader.integer("ellipsis_mask") | reader.integer("new_axis_mask")
+                no_axis = consumer.integer("ellipsis_mask") | consumer.integer("new_axis_mask")
                 most = max(most, strides.array("value").size - no_axis.bit_count())
     return most
 
@@ -113,9 +113,9 @@ def _is_only_reshaped(node: SourceNode) -> bool:
     graph = node.scope.graph
     if graph not in _shape_matters:
         matters = _shape_matters[graph] = {}
-        for reader in graph.nodes.values():
-            for port, source in enumerate(reader.inputs):
-                matters[source.node] = matters.get(source.node, False) or (reader.op, port) != ("Reshape", 0)
+        for consumer in graph.nodes.values():
+            for port, source in enumerate(consumer.inputs):
+                matters[source.node] = matters.get(source.node, False) or (consumer.op, port) != ("Reshape", 0)
     return not _shape_matters[graph].get(node.name, True)
 
 

@@ -19,7 +19,7 @@ from .._common.index_vectors import element, length_of, with_length
 from ..strings._data_movement import moves_strings
 
 
-class _Cut(NamedTuple):
+class _AxisSlice(NamedTuple):
     axis: int
     start: Value | int
     stop: Value | int
@@ -29,8 +29,8 @@ class _Cut(NamedTuple):
         return self.start == 0 and self.step == 1 and isinstance(self.stop, int) and self.stop >= INT_MAX
 
 
-def _sliced(b: Builder, x: Value, cuts: list[_Cut]) -> Value:
-    real = [cut for cut in cuts if not cut.keeps_all()]
+def _sliced(b: Builder, x: Value, pieces: list[_AxisSlice]) -> Value:
+    real = [piece for piece in pieces if not piece.keeps_all()]
     return b.slices(x, *zip(*real, strict=True)) if real else x
 
 
@@ -39,7 +39,7 @@ def _sliced(b: Builder, x: Value, cuts: list[_Cut]) -> Value:
 def slice_by_size(b: Builder, node: SourceNode, x: Value, begin: Value, size: Value) -> Value:
     begin, size = (with_length(b, vector, x.rank) for vector in (begin, size))
     starts = [element(b, begin, axis) for axis in range(x.rank)]
-    return _sliced(b, x, [_Cut(axis, at, _stop(b, at, element(b, size, axis))) for axis, at in enumerate(starts)])
+    return _sliced(b, x, [_AxisSlice(axis, at, _stop(b, at, element(b, size, axis))) for axis, at in enumerate(starts)])
 
 
 def _stop(b: Builder, start: Value | int, size: Value | int) -> Value | int:
@@ -49,7 +49,7 @@ def _stop(b: Builder, start: Value | int, size: Value | int) -> Value | int:
             return INT_MAX
         return start + size if isinstance(start, int) else b.add(start, size)
     stop = size if start == 0 else b.add(start, size)
-    return stop if _least(size) >= 0 else b.select(b.less(size, 0), INT_MAX, stop)
+    return stop if _lower_bound(size) >= 0 else b.select(b.less(size, 0), INT_MAX, stop)
 
 
 @extractor("StridedSlice")
@@ -57,7 +57,7 @@ def _stop(b: Builder, start: Value | int, size: Value | int) -> Value | int:
 def strided_slice(b: Builder, node: SourceNode, x: Value, begin: Value, end: Value, strides: Value) -> Value:
     count = length_of(strides if is_static(strides.shape) else begin, "the limits")
     begin, end, strides = (with_length(b, vector, count) for vector in (begin, end, strides))
-    cuts: list[_Cut] = []
+    pieces: list[_AxisSlice] = []
     picks: list[tuple[int, Value | int]] = []
     new_axes: list[int] = []
     for entry, axis in _entries(node, count, x):
@@ -69,8 +69,8 @@ def strided_slice(b: Builder, node: SourceNode, x: Value, begin: Value, end: Val
             step = element(b, strides, entry)
             start = _by_sign(b, step, 0, -1) if _has(node, "begin_mask", entry) else element(b, begin, entry)
             stop = _by_sign(b, step, INT_MAX, INT_MIN) if _has(node, "end_mask", entry) else element(b, end, entry)
-            cuts.append(_guarded(b, x, _Cut(axis, start, stop, step)))
-    x = _sliced(b, x, cuts)
+            pieces.append(_empty_if_before_start(b, x, _AxisSlice(axis, start, stop, step)))
+    x = _sliced(b, x, pieces)
     for axis, index in picks:
         x = _picked(b, x, axis, index)
     return b.unsqueeze(x, new_axes)
@@ -81,7 +81,7 @@ def _has(node: SourceNode, mask: str, entry: int) -> bool:
 
 
 def _entries(node: SourceNode, count: int, x: Value) -> Iterator[tuple[int, int]]:
-    """Each entry of the subscript but the ellipsis, with the axis of `x` at which it stands."""
+    """Each entry of the subscript but the ellipsis, with the axis of `x` that it indexes."""
     plain = [entry for entry in range(count) if not _has(node, "ellipsis_mask", entry)]
     indexing = [entry for entry in plain if not _has(node, "new_axis_mask", entry)]
     if count - len(plain) > 1:
@@ -103,22 +103,25 @@ def _by_sign(b: Builder, step: Value | int, forward: int, backward: int) -> Valu
     return b.select(b.greater(step, 0), forward, backward)
 
 
-def _guarded(b: Builder, x: Value, cut: _Cut) -> _Cut:
-    """A backward slice that starts before the first element is empty, but the runtime starts it at that element."""
-    if _least(cut.step) > 0 or _least(cut.start) >= -1:
-        return cut
-    too_early = b.less(b.add(b.dim(x, cut.axis), b.cast(b.like(cut.start, i64), i64)), 0)
-    if isinstance(cut.step, Value):
-        too_early = b.logical_and(too_early, b.less(cut.step, 0))
-    stop = max(min(cut.stop, INT_MAX), INT_MIN) if isinstance(cut.stop, int) else cut.stop
-    return cut._replace(stop=b.select(too_early, 0, stop))
+def _empty_if_before_start(b: Builder, x: Value, piece: _AxisSlice) -> _AxisSlice:
+    """A backward slice that starts before the first element is empty, but OpenVINO clamps the start to 0.
+
+    This is not in the table of work-arounds, because IR that is read back does not show reliably whether it was done.
+    """
+    if _lower_bound(piece.step) > 0 or _lower_bound(piece.start) >= -1:
+        return piece
+    too_early = b.less(b.add(b.dim(x, piece.axis), b.cast(b.like(piece.start, i64), i64)), 0)
+    if isinstance(piece.step, Value):
+        too_early = b.logical_and(too_early, b.less(piece.step, 0))
+    stop = max(min(piece.stop, INT_MAX), INT_MIN) if isinstance(piece.stop, int) else piece.stop
+    return piece._replace(stop=b.select(too_early, 0, stop))
 
 
-def _least(number: Value | int) -> float:
+def _lower_bound(number: Value | int) -> float:
     return number if isinstance(number, int) else low(shape_agnostic_entries(number)[0])
 
 
 def _picked(b: Builder, x: Value, axis: int, index: Value | int) -> Value:
-    if _least(index) >= 0:
+    if _lower_bound(index) >= 0:
         return b.gather(x, index, axis)
     return b(WrappingGather(x, b.like(index, i64), b.const(axis)))

@@ -23,7 +23,7 @@ def conjugate(b: Builder, z: Complex) -> Complex:
 
 
 def bilinear(b: Builder, times: Callable[[Value, Value], Value], z: Complex, w: Complex) -> Complex:
-    """Extends any product of real tensors to complex ones."""
+    """Extends any bilinear op on real tensors to complex ones."""
     real = b.sub(times(z.real, w.real), times(z.imag, w.imag))
     return Complex(real, b.add(times(z.real, w.imag), times(z.imag, w.real)))
 
@@ -41,7 +41,7 @@ def squared_magnitude(b: Builder, z: Complex) -> Value:
 
 
 def _scaled(b: Builder, z: Complex) -> tuple[Complex, Value]:
-    """A number whose square neither overflows nor vanishes, and the factor that makes `z` of it."""
+    """A number whose square neither overflows nor underflows, and the factor that scales it back to `z`."""
     scale = b(Clamp(b.add(b(ew.Abs(z.real)), b(ew.Abs(z.imag))), 1e-30, 1e30))
     return z.map(lambda part: b.div(part, scale)), scale
 

@@ -1,4 +1,4 @@
-"""Making complex tensors, taking them apart, and their arithmetic."""
+"""Constructing complex tensors, reading their parts, and their arithmetic."""
 
 from __future__ import annotations
 
@@ -112,6 +112,6 @@ def batch_matmul(b: Builder, node: SourceNode, z: Complex, w: Complex) -> Comple
 @extractor("Einsum", accepts=_COMPLEX)
 def einsum(b: Builder, node: SourceNode, *operands: Complex) -> Complex:
     if len(operands) > 2:
-        raise UnsupportedError("it has more than two complex operands.", "Split it into products of two.")
+        raise UnsupportedError("it has more than two complex operands.", "Split it into ops of two operands each.")
     real_einsum = functools.partial(node.scope.apply, node.op, **node.own_attrs())
     return cn.bilinear(b, real_einsum, *operands) if operands[1:] else operands[0].map(real_einsum)

@@ -21,8 +21,8 @@ class TensorList(Composite):
     """Element `i` is `rows[i]`, padded with zeros to the largest. One that was never written is all zeros.
 
     Along the `uneven` axes elements may differ, and then `sizes[i]` is the element's own shape plus one, or zeros if it
-    was never written. A list that has had no element has no `rows` yet, only a `count`, for its element shape is often
-    unknown until then. The rows are `oversized` if the largest element may have been replaced or removed.
+    was never written. A list that has had no element has no `rows` yet, only a `count`, because its element shape is
+    often unknown until then. The rows are `oversized` if the largest element may have been replaced or removed.
     """
 
     def __init__(
@@ -58,7 +58,7 @@ class TensorList(Composite):
             return self
         shape = other.rows.shape[1:]
         if self.rows is None:
-            rows = self._seeded(b, [self._seed_size(b, shape, axis, nearby) for axis in range(len(shape))]).rows
+            rows = self._seeded(b, [self._initial_dim(b, shape, axis, nearby) for axis in range(len(shape))]).rows
             assert rows is not None
             uneven = other._differing(rows, shape)
             sizes = b.full([self.length(b), len(shape)], 0, i64) if uneven else None
@@ -69,7 +69,7 @@ class TensorList(Composite):
         return type(self)(self.dtype, self.rows, self._sizes(b, self.rows), uneven, oversized=True)
 
     def tracked(self, b: Builder, element_shape: Value | None = None) -> Self:
-        """This list with `sizes`, which tell the unwritten elements. `element_shape` is that of those to come."""
+        """This list with `sizes`, which mark the unwritten elements. `element_shape` is that of future elements."""
         if self.rows is not None:
             if self.rows.rank == 1 or 0 in self.uneven:
                 return self
@@ -85,8 +85,8 @@ class TensorList(Composite):
         sizes = enumerate(zip(rows.shape[1:], shape, strict=False))
         return {*self.uneven, *(axis for axis, pair in sizes if not provably_equal(*pair))}
 
-    def _seed_size(self, b: Builder, shape: Shape, axis: int, nearby: Sequence[Value]) -> Value | int:
-        """The size of the elements to come. If only the run will know, the rows start empty and are padded then."""
+    def _initial_dim(self, b: Builder, shape: Shape, axis: int, nearby: Sequence[Value]) -> Value | int:
+        """A dimension of future elements. If it is dynamic, the rows start empty and are padded at inference time."""
         size = shape[axis]
         if self.declared is not None and self.declared.shape == (len(shape),) and self.declared.entries()[axis] != -1:
             return b.maximum(b.gather(self.declared, axis), 0)
@@ -96,7 +96,7 @@ class TensorList(Composite):
 
     def _seeded(self, b: Builder, element_shape: Sequence[Value | int]) -> Self:
         if self.dtype == string:
-            raise UnsupportedError("the runtime cannot write strings into a list.", CUT_IT_OFF)
+            raise UnsupportedError("OpenVINO cannot write strings into a list.", CUT_IT_OFF)
         return type(self)(self.dtype, b.full([self.length(b), *element_shape], 0, self.dtype))
 
     def _sizes(self, b: Builder, rows: Value) -> Value:
@@ -180,7 +180,7 @@ class TensorList(Composite):
     def joined(
         self, b: Builder, element_shape: Value | None = None, leading_dims: Value | None = None
     ) -> tuple[Value, Value]:
-        """The elements one after another along their first axis, and how long each is.
+        """The elements concatenated along their first axis, and the length of each.
 
         An unwritten element is zeros, as long as its entry in `leading_dims` or else as the other elements.
         """

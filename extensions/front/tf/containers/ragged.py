@@ -13,7 +13,7 @@ from mo.ops.builder import Builder
 from mo.ops.elementwise import Ceiling
 from mo.ops.reduction import CumSum
 
-from .._common.coordinates import size_list, unraveled, volume
+from .._common.coordinates import dim_list, unraveled, volume
 from .._common.float_math import nearest_quotient
 from .._common.grouping import UNCHECKED, as_count, as_ids, largest, occurrences, positions, running_totals
 from .._common.index_vectors import element, with_length
@@ -30,7 +30,7 @@ def _lengths(b: Builder, splits: Value) -> Value:
 
 
 def _rows_and_columns(b: Builder, splits: Value) -> tuple[Value, Value]:
-    """For each element, the row that holds it and its place there."""
+    """For each element, its row and its column."""
     total = b.gather(splits, _row_count(b, splits))
     rows = b(CumSum(occurrences(b, b.slice(splits, 0, 1, None), total), b.const(0)))
     return rows, b.sub(positions(b, rows), b.gather(splits, rows))
@@ -51,7 +51,7 @@ def ragged_range(b: Builder, node: SourceNode, starts: Value, limits: Value, del
 @extractor("RaggedGather", limits=UNCHECKED)
 def ragged_gather(b: Builder, node: SourceNode, *inputs: Value) -> list[Value]:
     *nested, values, indices = inputs
-    sizes = size_list(b, b.shape_of(indices))
+    sizes = dim_list(b, b.shape_of(indices))
     results = [b.mul(b.range(0, b.add(volume(b, sizes[:axis]), 1)), sizes[axis]) for axis in range(1, indices.rank)]
     picked = as_ids(b, indices)
     for splits in (as_ids(b, splits) for splits in nested):
@@ -65,7 +65,7 @@ def ragged_gather(b: Builder, node: SourceNode, *inputs: Value) -> list[Value]:
 @extractor("RaggedTensorToSparse", limits=UNCHECKED)
 def ragged_to_sparse(b: Builder, node: SourceNode, *inputs: Value) -> list[Value]:
     nested, values = [as_ids(b, splits) for splits in inputs[:-1]], inputs[-1]
-    sizes, flat = size_list(b, b.shape_of(values)), b.flatten(values)
+    sizes, flat = dim_list(b, b.shape_of(values)), b.flatten(values)
     coordinates = unraveled(b, positions(b, flat), sizes)
     for splits in reversed(nested):
         coordinates[:1] = [b.gather(part, coordinates[0]) for part in _rows_and_columns(b, splits)]

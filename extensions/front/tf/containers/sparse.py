@@ -11,7 +11,7 @@ from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.reduction import ReduceLogicalAnd
 from mo.ops.shape_agnostic import is_always_empty
 
-from .._common.coordinates import raveled, size_list, unraveled, volume
+from .._common.coordinates import dim_list, raveled, unraveled, volume
 from .._common.grouping import (
     UNCHECKED,
     as_ids,
@@ -44,7 +44,7 @@ def _columns(b: Builder, indices: Value) -> list[Value]:
 
 
 def _in_order(b: Builder, indices: Value, values: Value) -> list[Value]:
-    """Sorts by one coordinate after another, for a flat position may not fit in the runtime's 32 bits."""
+    """Sorts by one coordinate after another, because a flat index may not fit in the CPU plugin's 32 bits."""
     *others, last = _columns(b, indices)
     order = stable_order(b, last)
     for column in reversed(others):
@@ -66,18 +66,18 @@ def sparse_to_dense(b: Builder, node: SourceNode, indices: Value, shape: Value, 
 @extractor("SparseReshape", limits=f"{_KNOWN_RANK} Its dense form must have fewer than 2^31 elements.")
 def sparse_reshape(b: Builder, node: SourceNode, indices: Value, shape: Value, wanted: Value) -> list[Value]:
     indices, shape = _with_rank(b, indices, shape)
-    sizes, is_open = size_list(b, shape), b.less(wanted, 0)
-    given = volume(b, size_list(b, b.select(is_open, 1, wanted)))
+    sizes, is_open = dim_list(b, shape), b.less(wanted, 0)
+    given = volume(b, dim_list(b, b.select(is_open, 1, wanted)))
     new_shape = b.select(is_open, floor_divmod(b, volume(b, sizes), b.maximum(given, 1))[0], wanted)
     if is_always_empty(indices, wanted):
         return [b.full([b.dim(indices, 0), b.dim(wanted, 0)], 0, i64), new_shape]
     flat = raveled(b, _columns(b, indices), sizes)
-    return [b.stack(unraveled(b, flat, size_list(b, new_shape)), 1), new_shape]
+    return [b.stack(unraveled(b, flat, dim_list(b, new_shape)), 1), new_shape]
 
 
 @extractor("UnravelIndex", limits=f"The number of dimensions must be known when converting. {UNCHECKED}")
 def unravel_index(b: Builder, node: SourceNode, indices: Value, shape: Value) -> Value:
-    return b.cast(b.stack(unraveled(b, b.cast(indices, i64), size_list(b, shape)), 0), indices.dtype)
+    return b.cast(b.stack(unraveled(b, b.cast(indices, i64), dim_list(b, shape)), 0), indices.dtype)
 
 
 @extractor("SparseFillEmptyRows", limits=UNCHECKED)

@@ -14,7 +14,7 @@ from ._list import TensorList
 _ON_LISTS = (TensorList, Value)
 _ONE_RANK = (
     "The elements of a list must have one rank. "
-    "Where a loop fills the list, the IR cannot be reshaped to other sizes of its elements: convert with those dynamic."
+    "Where a loop fills the list, the IR cannot be reshaped to other element shapes: convert with dynamic ones."
 )
 
 

@@ -1,1 +1,1 @@
-"""Resizing, cropping, colour and non-maximum suppression."""
+"""Resizing, cropping, color and non-maximum suppression."""

@@ -1,4 +1,4 @@
-"""The filters that images are resampled with. Each weighs a pixel by its distance from the sample."""
+"""The filters that images are resampled with. Each weights a pixel by its distance from the sample."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def _lanczos(radius: int, b: Builder, distance: Value) -> Value:
 
 
 def _gaussian(b: Builder, distance: Value) -> Value:
-    """Its standard deviation is half a pixel, and it is cut off at three of those."""
+    """Its standard deviation is half a pixel, and it is truncated at three standard deviations."""
     return b.select(b.less(distance, 1.5), b(Exp(b.mul(b.mul(distance, distance), -2))), 0)
 
 

@@ -1,4 +1,4 @@
-"""Colour spaces, and adjustments of colour. The channels are the last axis."""
+"""Color spaces and color adjustments. The channels are the last axis."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ from mo.ops.elementwise import Abs, Floor
 from mo.ops.reduction import ReduceMean
 
 
-class _Colour(NamedTuple):
+class _Color(NamedTuple):
     hue: Value  # in sixths of a turn, from 0 to 6
-    chroma: Value  # the largest channel less the smallest
+    chroma: Value  # the largest channel minus the smallest
     value: Value  # the largest channel
 
     @classmethod
-    def of(cls, b: Builder, images: Value) -> _Colour:
+    def of(cls, b: Builder, images: Value) -> _Color:
         red, green, blue = _channels(b, images)
         value = b.maximum(b.maximum(red, green), blue)
         chroma = b.sub(value, b.minimum(b.minimum(red, green), blue))
@@ -36,7 +36,7 @@ class _Colour(NamedTuple):
         return b.select(b.less(0, self.value), b.div(self.chroma, self.value), 0)
 
     def rgb(self, b: Builder) -> Value:
-        # Green and blue fade with the distance from their own hues, and red with the nearness of cyan.
+        # Green and blue fade with the distance from their own hues, and red with the closeness to cyan.
         distances = b(Abs(b.sub(self.hue, np.array([3, 2, 4]))))
         faded = _within_unit(b, b.add(b.mul(distances, np.array([-1, 1, 1])), np.array([2, -1, -1])))
         return b.sub(self.value, b.mul(self.chroma, faded))
@@ -54,28 +54,28 @@ def _within_unit(b: Builder, x: Value) -> Value:
 
 @extractor("RGBToHSV")
 def rgb_to_hsv(b: Builder, node: SourceNode, images: Value) -> Value:
-    colour = _Colour.of(b, images)
-    return b.concat([b.div(colour.hue, 6), colour.saturation(b), colour.value], -1)
+    color = _Color.of(b, images)
+    return b.concat([b.div(color.hue, 6), color.saturation(b), color.value], -1)
 
 
 @extractor("HSVToRGB")
 def hsv_to_rgb(b: Builder, node: SourceNode, images: Value) -> Value:
     hue, saturation, value = _channels(b, images)
-    return _Colour(b.mul(hue, 6), b.mul(saturation, value), value).rgb(b)
+    return _Color(b.mul(hue, 6), b.mul(saturation, value), value).rgb(b)
 
 
 @extractor("AdjustHue")
 def adjust_hue(b: Builder, node: SourceNode, images: Value, delta: Value) -> Value:
-    colour = _Colour.of(b, images)
-    turns = b.add(b.div(colour.hue, 6), b.cast(delta, images.dtype))
-    return colour._replace(hue=b.mul(b.sub(turns, b(Floor(turns))), 6)).rgb(b)
+    color = _Color.of(b, images)
+    turns = b.add(b.div(color.hue, 6), b.cast(delta, images.dtype))
+    return color._replace(hue=b.mul(b.sub(turns, b(Floor(turns))), 6)).rgb(b)
 
 
 @extractor("AdjustSaturation")
 def adjust_saturation(b: Builder, node: SourceNode, images: Value, scale: Value) -> Value:
-    colour = _Colour.of(b, images)
-    saturation = _within_unit(b, b.mul(colour.saturation(b), b.cast(scale, images.dtype)))
-    return colour._replace(chroma=b.mul(saturation, colour.value)).rgb(b)
+    color = _Color.of(b, images)
+    saturation = _within_unit(b, b.mul(color.saturation(b), b.cast(scale, images.dtype)))
+    return color._replace(chroma=b.mul(saturation, color.value)).rgb(b)
 
 
 @extractor("AdjustContrastv2")

@@ -1,7 +1,7 @@
 """CropAndResize.
 
-ROIPooling and ROIAlign round the places of their samples differently than TensorFlow does. At the edge of the image,
-where every clipped box ends, that decides between a pixel and the extrapolation value. So the places are computed here.
+ROIPooling and ROIAlign round their sampling coordinates differently than TensorFlow does. At the edge of the image,
+where every clipped box ends, that decides between a pixel and the extrapolation value. So they are computed here.
 """
 
 from __future__ import annotations
@@ -56,17 +56,17 @@ def _samples(b: Builder, image: Value, boxes: Value, size: Value, axis: int, nea
     """The results have the axes of the crops, with a size of 1 for the other direction and for the channels."""
     last = b.cast(b.sub(b.dim(image, axis + 1), 1), f32)
     start, stop = (b.gather(boxes, [side], 1) for side in (axis, axis + 2))
-    place = b.unsqueeze(_places(b, start, stop, last, b.gather(size, axis)), [2 - axis, 3])
-    inside = b.logical_and(b.less_equal(0, place), b.less_equal(place, last))
-    place = b.select(inside, place, 0)
-    before, after = b(Floor(place)), b(Ceiling(place))
-    fraction = b.sub(place, before)
+    coordinate = b.unsqueeze(_coordinates(b, start, stop, last, b.gather(size, axis)), [2 - axis, 3])
+    inside = b.logical_and(b.less_equal(0, coordinate), b.less_equal(coordinate, last))
+    coordinate = b.select(inside, coordinate, 0)
+    before, after = b(Floor(coordinate)), b(Ceiling(coordinate))
+    fraction = b.sub(coordinate, before)
     pixels = [b.select(b.less(fraction, 0.5), before, after)] if nearest else [before, after]
     return _Samples(inside, [b.cast(pixel, i32) for pixel in pixels], fraction)
 
 
-def _places(b: Builder, start: Value, stop: Value, last: Value, count: Value) -> Value:
-    """`count` places for each box, rounded step by step as in TensorFlow. A single one is in the middle."""
+def _coordinates(b: Builder, start: Value, stop: Value, last: Value, count: Value) -> Value:
+    """`count` coordinates for each box, rounded step by step as in TensorFlow. A single one is in the middle."""
     middle = b.mul(rounded_product(b, b.add(start, stop), b.const(0.5)), last)
     if count.scalar == 1:
         return middle

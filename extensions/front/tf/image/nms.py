@@ -19,7 +19,7 @@ from mo.ops.shape_agnostic import is_always_empty
 from mo.ops.sorting import TopK
 
 _FLOAT = np.finfo(f32)
-_VACANT = -1.0  # the score and the class that CombinedNonMaxSuppression gives to a place that no box has taken
+_VACANT = -1.0  # the score and the class that CombinedNonMaxSuppression gives to an output slot that holds no box
 
 
 @extractor(*(f"NonMaxSuppression{version}" for version in ("", "V2", "V3", "V4", "V5")))
@@ -28,7 +28,7 @@ def non_max_suppression(
 ) -> list[Value]:
     boxes.expect_rank(2, "the boxes")
     scores.expect_rank(1, "the scores")
-    # Not Unsqueeze: the runtime must know that a box has four numbers.
+    # Not Unsqueeze: OpenVINO must know that a box has four coordinates.
     batched = b.reshape(b.cast(boxes, f32), [1, -1, 4]), b.unsqueeze(b.cast(scores, f32), [0, 1])
     rows, kept = _suppress(b, *batched, most, *(thresholds or [b.const(node.real("iou_threshold"))]))
     results = [b.gather(rows, 2, 1)]
@@ -55,15 +55,15 @@ def _suppress(
     least = b.const(_FLOAT.min) if score_threshold is None else b.cast(score_threshold, f32)
     softness = b.const(0.0) if sigma is None else b.cast(sigma, f32)
     if softness.scalar != 0:
-        boxes = _without_flat_boxes(b, boxes)
+        boxes = _without_zero_area_boxes(b, boxes)
     most, overlap, least, softness = map(b.scalar, (most, overlap, least, softness))
     rows, kept, count = b.multi(NonMaxSuppression(boxes, scores, most, overlap, least, softness))
     # A device may pad the results with -1.
     return b.slice(rows, 0, 0, count), b.gather(b.slice(kept, 0, 0, count), 2, 1)
 
 
-def _without_flat_boxes(b: Builder, boxes: Value) -> Value:
-    """The overlap of two boxes with no area is NaN in the runtime. Each becomes a strip of its own, far from all."""
+def _without_zero_area_boxes(b: Builder, boxes: Value) -> Value:
+    """The CPU plugin's IoU of two zero-area boxes is NaN, so each becomes a strip of its own, far from the others."""
     top, left, bottom, right = (b.gather(boxes, [side], 2) for side in range(4))
     numbers = b.unsqueeze(b.cast(b.range(0, b.dim(boxes, 1)), f32), [1])
     strips = b.add(b.mul(numbers, np.array([0, 1, 0, 1])), np.array([1e30, 0, 2e30, 1]))
@@ -81,7 +81,7 @@ def with_overlaps(
 ) -> Value:
     overlaps.expect_rank(2, "the overlaps")
     scores.expect_rank(1, "the scores")
-    # One more box, which is never chosen, spares the runtime empty tensors.
+    # One more box, which is never chosen, keeps the tensors non-empty for the CPU plugin.
     overlaps, scores = b.pad(overlaps, [0, 0], [1, 1]), b.pad(scores, [0], [1], -math.inf)
     numbers = b.cast(b.range(0, b.dim(scores, 0)), i32)
 
@@ -119,7 +119,7 @@ def combined(
     own = b.equal(b.cast(images, i64), b.unsqueeze(b.range(0, b.dim(scores, 0)), [1]))
     found = b.reduce(ReduceSum, b.pad(b.cast(own, i64), [0, 0], [0, 1]), [1], keep_dims=True)
     ranks = b.range(0, total)
-    # Vacant places are ranked with the boxes, and so displace those that score less than they do.
+    # Vacant slots are ranked with the boxes, and so displace those that score less than they do.
     vacancies = b.select(b.less(ranks, b.sub(places, found)), b.const(_VACANT), -math.inf)
     _, best = b.multi(TopK(b.concat([b.select(own, kept, -math.inf), vacancies], 1), total, 1))
 
@@ -135,7 +135,7 @@ def _suppress_each_class(b: Builder, boxes: Value, scores: Value, *limits: Value
     by_class, shared = b.transpose(scores, [0, 2, 1]), boxes.shape[2] == 1
     if shared:
         boxes = b.reshape(boxes, [0, 0, 4], special_zero=True)
-    else:  # IR's classes share their boxes, so each class poses as an image
+    else:  # IR's classes share their boxes, so each class is passed as an image of its own
         groups = b.mul(b.dim(scores, 0), b.dim(scores, 2))
         boxes = b.broadcast(b.transpose(boxes, [0, 2, 1, 3]), [b.shape_of(by_class), 4])
         boxes = b.reshape(boxes, [groups, b.dim(scores, 1), 4])
@@ -147,6 +147,6 @@ def _suppress_each_class(b: Builder, boxes: Value, scores: Value, *limits: Value
     if shared:
         return [first, b.gather(rows, 1, 1), corners, kept]
     classes = b.cast(b.dim(scores, 2), i32)
-    # The runtime's division is inexact, so it must not land on a whole number.
+    # The CPU plugin's division is inexact, so the quotient must not land on an integer.
     images = b.cast(b.div(b.add(b.cast(first, f32), 0.5), b.cast(classes, f32)), i32)
     return [images, b.sub(first, b.mul(images, classes)), corners, kept]

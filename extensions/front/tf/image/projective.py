@@ -1,4 +1,4 @@
-"""Projective transforms of images. Coordinates take TensorFlow's own steps in f32, for they are rounded to pixels."""
+"""Projective transforms of images. Coordinates follow TensorFlow's steps in f32, because they are rounded to pixels."""
 
 from __future__ import annotations
 
@@ -21,13 +21,13 @@ def _clamped(b: Builder, place: Value, size: Value) -> Value:
     return b.minimum(b.maximum(place, 0), b.sub(size, 1))
 
 
-def _whole_periods(b: Builder, place: Value, period: Value) -> Value:
+def _full_periods(b: Builder, place: Value, period: Value) -> Value:
     return b(Floor(nearest_quotient(b, b(Abs(place)), period)))
 
 
 def _reflected(b: Builder, place: Value, size: Value) -> Value:
     period = b.mul(size, 2)
-    rest = b.sub(b(Abs(place)), b.mul(_whole_periods(b, place, period), period))
+    rest = b.sub(b(Abs(place)), b.mul(_full_periods(b, place, period), period))
     before = b.select(b.less(size, rest), b.sub(period, rest), b.sub(rest, 1))
     after = b.select(b.less(rest, size), rest, b.sub(b.sub(period, rest), 1))
     return _clamped(b, b.select(b.less(place, 0), before, after), size)
@@ -36,7 +36,7 @@ def _reflected(b: Builder, place: Value, size: Value) -> Value:
 def _wrapped(b: Builder, place: Value, size: Value) -> Value:
     """TensorFlow counts the periods as if they were a pixel shorter than it then makes them."""
     last = b.sub(size, 1)
-    periods = _whole_periods(b, place, b.maximum(last, 1))
+    periods = _full_periods(b, place, b.maximum(last, 1))
     after = b.select(b.less(last, place), b.sub(place, b.mul(periods, size)), place)
     return _clamped(b, b.select(b.less(place, 0), b.add(place, b.mul(b.add(periods, 1), size)), after), size)
 
@@ -94,7 +94,7 @@ def _sources(b: Builder, transforms: Value, size: Value) -> tuple[Value, Value, 
 
 
 def _pixels(b: Builder, images: Value, rows: Value, columns: Value, fill: Value) -> Value:
-    """The pixels at these whole coordinates, and `fill` for those outside the image."""
+    """The pixels at these integer coordinates, and `fill` for those outside the image."""
     index = b.unsqueeze(b.range(0, b.dim(images, 0)), [1, 2])
     inside = []
     for axis, places in (1, rows), (2, columns):

@@ -24,7 +24,7 @@ _LONGEST_SIMULATED = 1 << 16  # pixels along one axis
 
 
 class Grid(Enum):
-    """Where the new pixels lie among the old ones, under Interpolate's names."""
+    """Where the new pixels lie among the old ones, named as Interpolate's coordinate transformation modes."""
 
     LEGACY = "asymmetric"
     CORNERS = "align_corners"
@@ -71,15 +71,15 @@ def resize_nearest(b: Builder, node: SourceNode, images: Value, size: Value) -> 
 
 
 def _interpolate_agrees(grid: Grid, old: Dim, new: Dim) -> bool:
-    """Whether Interpolate picks TensorFlow's pixels. Their steps differ, which in f32 can tip a sample on an edge."""
+    """Whether Interpolate picks TensorFlow's pixels. Their steps differ, and in f32 can move a sample over an edge."""
     if isinstance(old, int) and isinstance(new, int):
         return 0 < min(old, new) <= max(old, new) <= _LONGEST_SIMULATED and _same_pixels(grid, old, new)
-    if grid is Grid.CORNERS:  # at run time, the steps are the same
+    if grid is Grid.CORNERS:  # at inference time, the steps are the same
         return True
     factor = new // old if old != 0 else None
     if not isinstance(factor, int) or factor < 1 or old * factor != new:
         return False
-    # A whole factor puts no centre on an edge, and an edge stays in its pixel if the scale was not rounded down.
+    # An integer factor puts no center on an edge, and an edge stays in its pixel if the scale was not rounded down.
     return grid is Grid.CENTERS or float(np.float32(1 / factor)) * factor >= 1
 
 

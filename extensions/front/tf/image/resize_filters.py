@@ -1,4 +1,4 @@
-"""The ways of resizing that Interpolate does not match. Along each axis, a new pixel is a weighted sum of old ones."""
+"""The resize methods that Interpolate does not match. Along each axis, a new pixel is a weighted sum of old ones."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from ._filter_kernels import KERNELS, cubic
 from .resize import Grid
 
 _LIMITS = "An infinite pixel may give NaN where TensorFlow gives infinity."
-_BICUBIC_STEPS = 1024  # TensorFlow looks the weights up in a table, with so many entries to a pixel
+_BICUBIC_STEPS = 1024  # TensorFlow looks the weights up in a table, with this many entries per pixel
 _LEAST_TOTAL = 1000 * 2.0**-126  # weights that add up to less count as none
 
 
@@ -30,7 +30,7 @@ class _Axis(NamedTuple):
     number: int  # 0 for the height, 1 for the width
     old: Value  # the sizes, as f32 scalars
     new: Value
-    samples: Value  # the numbers of the new pixels, as an f32 column
+    samples: Value  # the indices of the new pixels, as an f32 column
 
     def step(self, b: Builder, grid: Grid) -> Value:
         """The distance between new pixels, in old ones."""
@@ -58,11 +58,11 @@ def _resampled(b: Builder, images: Value, size: Value, taps: Callable[[_Axis], t
 
 
 def _run_from(b: Builder, first: Value, reach: Value) -> Value:
-    """Enough pixels from `first` on to cover a stretch of this length, wherever in `first` it starts."""
+    """Enough pixels from `first` on to cover an interval of this length, wherever in `first` it starts."""
     return b.add(first, b.cast(b.range(0, b.add(b.cast(b(Ceiling(reach)), i64), 1)), f32))
 
 
-def _normalised(b: Builder, weights: Value) -> Value:
+def _normalized(b: Builder, weights: Value) -> Value:
     total = b.reduce(ReduceSum, weights, [1], keep_dims=True)
     return b.mul(weights, b.select(b.less(b(Abs(total)), _LEAST_TOTAL), 0, b.div(1, total)))
 
@@ -80,7 +80,7 @@ def resize_bicubic(b: Builder, node: SourceNode, images: Value, size: Value) -> 
         if grid is not Grid.CENTERS:  # the edge repeats
             return pixels, cubic(0, 0.75, b, distances)
         inside = b.equal(pixels, axis.clamped(b, pixels))
-        return pixels, _normalised(b, b.select(inside, cubic(0, 0.5, b, distances), 0))
+        return pixels, _normalized(b, b.select(inside, cubic(0, 0.5, b, distances), 0))
 
     return _resampled(b, images, size, taps)
 
@@ -105,7 +105,7 @@ def scale_and_translate(b: Builder, node: SourceNode, images: Value, size: Value
     if (kernel := KERNELS.get(name.lower())) is None:
         raise ModelError(f"the kernel {name!r} is not one of {', '.join(KERNELS)}.")
     match scale.producer:
-        case Divide(new, old):  # as tf.image.resize has it; the last bit decides where a kernel is cut off
+        case Divide(new, old):  # as tf.image.resize has it; the last bit decides where a kernel is truncated
             scale = nearest_quotient(b, new, old)
 
     def taps(axis: _Axis) -> tuple[Value, Value]:
@@ -120,6 +120,6 @@ def scale_and_translate(b: Builder, node: SourceNode, images: Value, size: Value
         distances = b(Abs(b.mul(b.sub(b.add(pixels, 0.5), places), b.div(1, stretch))))
         in_image = b.logical_and(b.less_equal(0, places), b.less_equal(places, axis.old))
         weights = b.select(b.logical_and(b.less_equal(pixels, last), in_image), kernel.weigh(b, distances), 0)
-        return b.minimum(pixels, last), _normalised(b, weights)
+        return b.minimum(pixels, last), _normalized(b, weights)
 
     return _resampled(b, images, size, taps)

@@ -15,7 +15,7 @@ from mo.ops.sorting import Bucketize
 
 from .._common.integers import integer_extreme, integer_sum
 from ..math.comparison import equal
-from ..strings._bytes import Unpacked, lengths_of, same_spelling, spelt, unpacked, unpacked_array
+from ..strings._bytes import Unpacked, equal_bytes, lengths_of, padded_bytes, unpacked, unpacked_array
 
 
 class Matches(NamedTuple):
@@ -33,7 +33,7 @@ def search_constant(b: Builder, keys: np.ndarray, wanted: Value) -> Matches:
 
 
 def search_computed(b: Builder, keys: Value, wanted: Value) -> Matches:
-    """Compares each element with every key. Of equal keys the last counts."""
+    """Compares each element with every key. Among equal keys, the last wins."""
     same = b.pad(b.cast(equal(b, b.unsqueeze(wanted, [1]), keys), i32), [0, 1], [0, 0])
     numbers = b.range(0, b.cast(b.dim(same, 1), i32))
     return _last_match(b, b.cast(same, boolean), b.sub(numbers, 1))
@@ -46,7 +46,7 @@ def _last_match(b: Builder, same: Value, candidates: Value) -> Matches:
 
 
 def _lower_bound(b: Builder, ordered: np.ndarray, wanted: Value) -> Value:
-    """The place of the first number that is not less, or else of the last."""
+    """The index of the first number that is not less, or else of the last."""
     if len(ordered) == 1:
         return b.full(b.shape_of(wanted), 0, i32)
     return b(Bucketize(wanted, b.const(ordered[:-1]), output_type=i32, with_right_bound=True))
@@ -62,19 +62,21 @@ def _search_strings(b: Builder, keys: np.ndarray, wanted: Value) -> Matches:
     order = np.argsort(hashes, kind="stable").astype(i32)
     most_alike = int(np.unique(hashes, return_counts=True)[1].max())
 
-    letters = spelt(b, unpacked(b, wanted), b.const(width, i32))
-    terms = b.binary(BitwiseAnd, b.mul(letters, factors), mask)
+    key_bytes = padded_bytes(b, unpacked(b, wanted), b.const(width, i32))
+    terms = b.binary(BitwiseAnd, b.mul(key_bytes, factors), mask)
     first = _lower_bound(b, hashes[order], integer_sum(b, terms, [1], keep_dims=False))
     nearby = b.add(b.unsqueeze(first, [1]), np.arange(most_alike, dtype=i32))
     candidates = b.gather(b.const(np.pad(order, (0, most_alike), "edge")), nearby)
     begins, ends, symbols = unpacked_array(b, keys)
-    rivals = spelt(b, Unpacked(b.gather(begins, candidates), b.gather(ends, candidates), symbols), b.const(width, i32))
-    return _last_match(b, same_spelling(b, rivals, b.unsqueeze(letters, [1])), candidates)
+    candidate_bytes = padded_bytes(
+        b, Unpacked(b.gather(begins, candidates), b.gather(ends, candidates), symbols), b.const(width, i32)
+    )
+    return _last_match(b, equal_bytes(b, candidate_bytes, b.unsqueeze(key_bytes, [1])), candidates)
 
 
 def _hashes(keys: np.ndarray, lengths: np.ndarray, factors: np.ndarray, mask: int) -> np.ndarray:
-    letters = np.frombuffer(b"".join(keys), u8).astype(i64) + 1
+    key_bytes = np.frombuffer(b"".join(keys), u8).astype(i64) + 1
     ends = np.cumsum(lengths, dtype=i64)
-    columns = np.arange(len(letters)) - np.repeat(ends - lengths, lengths)
-    sums = np.concatenate([[0], np.cumsum(letters * factors[columns] & mask)])
+    columns = np.arange(len(key_bytes)) - np.repeat(ends - lengths, lengths)
+    sums = np.concatenate([[0], np.cumsum(key_bytes * factors[columns] & mask)])
     return (sums[ends] - sums[ends - lengths]).astype(i32)

@@ -25,7 +25,7 @@ def read_columns(node: SourceNode, filename: str, key_type: DType, value_type: D
             columns.append(_column(node, lines, index, dtype))
         except (IndexError, ValueError, OverflowError):
             part = "a line" if index < 0 else f"column {index} of a line"
-            raise ModelError(f"{part} of {str(path)!r} is missing, or is no {type_name(dtype)}.") from None
+            raise ModelError(f"{part} of {str(path)!r} is missing, or is not a valid {type_name(dtype)}.") from None
     return columns
 
 

@@ -65,7 +65,7 @@ def _unfilled(table: Table) -> UnsupportedError:
 
 
 def _computed(x: Value, steps: int = _MOST_STEPS) -> np.ndarray | None:
-    """The elements of `x`, if constants decide them. A long Range, for one, is too large to have been folded."""
+    """The elements of `x`, if constants decide them. A long Range, for example, is too large to have been folded."""
     if x.tensor is not None:
         return x.tensor.array()
     op = x.producer
@@ -79,12 +79,12 @@ def _computed(x: Value, steps: int = _MOST_STEPS) -> np.ndarray | None:
 
 def _narrow(array: np.ndarray, what: str) -> np.ndarray:
     if is_integer(array.dtype) and array.size and (array.min() < INT_MIN or array.max() > INT_MAX):
-        raise UnsupportedError(f"the table has {what} beyond 32 bits, which the CPU runtime cannot hold exactly.", _CUT)
+        raise UnsupportedError(f"the table has {what} beyond 32 bits, which the CPU plugin cannot hold exactly.", _CUT)
     return array
 
 
 def _entries(b: Builder, keys: Value, values: Value, inherited: bool = False) -> Entries:
-    """Of equal keys, the last counts."""
+    """Among equal keys, the last wins."""
     unify([keys.shape, values.shape])
     keys, values = b.flatten(keys), b.flatten(values)
     known_keys, known_values = _computed(keys), _computed(values)
@@ -104,7 +104,7 @@ def _key_vector(b: Builder, entries: Entries) -> Value:
 def _fill(b: Builder, node: SourceNode, table: Table, keys: Value, values: Value, source: str) -> list[Value]:
     entries = _entries(b, keys, values)
     if not table.mutable and (isinstance(entries.keys, Value) or entries.values.tensor is None):
-        raise UnsupportedError("the table is filled once, from values that are computed at run time.", _CUT)
+        raise UnsupportedError("the table is filled once, from values that are computed at inference time.", _CUT)
     if not table.mutable and entries.keys.shape != b.flatten(keys).shape:
         _refuse_conflicts(_computed(keys), _computed(values), source)
     if table.mutable or node.scope.read(table) is table.unfilled:
@@ -172,7 +172,7 @@ def insert(b: Builder, node: SourceNode, table: Table, keys: Value, values: Valu
         keys = b.concat([_key_vector(b, before), b.flatten(keys)], 0)
         after = _entries(b, keys, b.concat([before.values, b.flatten(values)], 0), before.inherited)
     if after.inherited and isinstance(after.keys, Value):
-        raise UnsupportedError("the table gathers keys from one inference to the next, which IR cannot do.", _CUT)
+        raise UnsupportedError("the table accumulates keys from one inference to the next, which IR cannot do.", _CUT)
     node.scope.state[table] = after
     return []
 
@@ -210,11 +210,11 @@ def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Val
         return empty(b, b.shape_of(wanted), table.value_type)
     if source := _wide_input(wanted):
         b.warn(
-            f"its keys come from {source}, which the CPU runtime narrows to 32 bits, so an id beyond that range wraps "
+            f"its keys come from {source}, which the CPU plugin narrows to 32 bits, so an id beyond that range wraps "
             "around and may find another key. Replace such ids with one that is not in the table before inference."
         )
     keys, values, flat = entries.keys, entries.values, b.flatten(wanted)
-    fallback = b.flatten(default)  # one for all, or one each
+    fallback = b.flatten(default)  # one default for all keys, or one for each
     if 0 in values.shape:
         result = b.gather(fallback, b.mod(b.range(0, b.dim(flat, 0)), b.dim(fallback, 0)))
     else:
@@ -230,7 +230,7 @@ def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Val
 def _listed(node: SourceNode, table: Table) -> Entries | Failure:
     entries = _observed(node, table)
     if isinstance(entries, Entries) and isinstance(entries.keys, Value):
-        raise UnsupportedError("the table's keys are computed at run time.", CUT_IT_OFF)
+        raise UnsupportedError("the table's keys are computed at inference time.", CUT_IT_OFF)
     return entries
 
 

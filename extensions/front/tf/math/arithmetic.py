@@ -1,4 +1,4 @@
-"""Sums, products, powers and extremes, element by element."""
+"""Elementwise addition, multiplication, power, maximum and minimum."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _BINARY = {
     "SquaredDifference": ew.SquaredDifference,
 }
 _UNARY = {"Neg": ew.Negative, "Abs": ew.Abs, "Sign": ew.Sign}
-_DROPS_NAN = "The CPU runtime may drop a NaN."
+_DROPS_NAN = "The CPU plugin may drop a NaN."
 
 
 @extractor(*_BINARY)

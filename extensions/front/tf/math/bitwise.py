@@ -25,7 +25,7 @@ def logic(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
 @extractor("Invert")
 def invert(b: Builder, node: SourceNode, x: Value) -> Value:
     if x.dtype.kind == "u" and x.dtype.itemsize >= i32.itemsize:
-        b.warn("the result needs more than the 31 bits in which OpenVINO's CPU device computes unsigned integers.")
+        b.warn("the result needs more than the 31 bits in which the CPU plugin computes unsigned integers.")
     ones = np.iinfo(x.dtype).max if x.dtype.kind == "u" else -1
     return b.cast(b.binary(BitwiseXor, widened(b, x), ones), x.dtype)
 

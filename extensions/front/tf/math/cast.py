@@ -18,7 +18,7 @@ from .._common.integers import narrowed
 
 @extractor(
     "Cast",
-    limits="Refuses `Truncate` where it drops bits of a float. The CPU runtime computes 16-bit floats as float32, "
+    limits="Refuses `Truncate` where it drops bits of a float. The CPU plugin computes 16-bit floats as float32, "
     "so a cast to them rounds only if it is an output or is cast again at once.",
 )
 def cast(b: Builder, node: SourceNode, x: Value) -> Value | Complex:
@@ -38,9 +38,9 @@ def cast(b: Builder, node: SourceNode, x: Value) -> Value | Complex:
 
 
 def _rounded(b: Builder, x: Value, half: DType) -> Value:
-    """The float32 `x`, rounded to a 16-bit type. The runtime would drop a pair of Converts."""
+    """The float32 `x`, rounded to a 16-bit type. OpenVINO would drop a pair of Converts."""
     digits, least, most = (10, -14, 15) if half == f16 else (7, -119, 127)
-    # Beside a power of two the exponent may be one off, but there both steps round to that power.
+    # Near a power of two the exponent may be off by one, but there both steps round to that power.
     exponent = b(ew.Floor(b.mul(b(ew.Log(b(ew.Abs(x)))), 1 / math.log(2))))
     step = b.power(2, b.sub(b.minimum(b.maximum(exponent, least), most), digits))
     rounded = b.mul(b(ew.Round(b.div(x, step))), step)

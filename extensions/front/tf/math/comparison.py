@@ -1,4 +1,4 @@
-"""Comparisons, logic, and choosing between two tensors."""
+"""Comparisons, logical ops and Select."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Running sums and products."""
+"""Cumulative sums and products."""
 
 from __future__ import annotations
 
@@ -25,15 +25,15 @@ def cumsum(b: Builder, node: SourceNode, x: Value, axis: Value) -> Value:
 def cumprod(b: Builder, node: SourceNode, x: Value, axis: Value) -> Value:
     def along(data: Value, number: int) -> Value:
         exclusive, reverse = node.flag("exclusive"), node.flag("reverse")
-        return wrapping(b, lambda wide: _running_product(b, wide, number, exclusive, reverse), data)
+        return wrapping(b, lambda wide: _cumulative_product(b, wide, number, exclusive, reverse), data)
 
     if axis.known is not None:
         return along(guarded(b, x, axis), axes_of(b.scalar(axis), x.rank)[0])
     return b.reshape(along(RuntimeAxis(b, axis, x.rank).folded(x), 1), b.shape_of(x))
 
 
-def _running_product(b: Builder, x: Value, axis: int, exclusive: bool, reverse: bool) -> Value:
-    """A scan in doubling steps, enough for any length. Behind a leading 1, an index that falls short is harmless."""
+def _cumulative_product(b: Builder, x: Value, axis: int, exclusive: bool, reverse: bool) -> Value:
+    """A scan in doubling steps, enough for any length. A leading 1 makes an index before the start harmless."""
     x = b.slice(x, axis, None, None, -1) if reverse else x
     x = b.pad(x, [int(other == axis) for other in range(x.rank)], [0] * x.rank, 1)
     earlier = b.maximum(b.range(-1, b.sub(b.dim(x, axis), 1)), 0)

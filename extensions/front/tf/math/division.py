@@ -12,9 +12,9 @@ from mo.ops.builder import Builder
 from mo.ops.shape_agnostic import shape_agnostic_entries
 
 from .._common.float_math import exact_remainder
-from .._common.integers import floor_divmod, is_plain, is_size, narrowed, signed, signs_differ, truncating_divmod
+from .._common.integers import floor_divmod, is_plain, is_shape_value, narrowed, signed, signs_differ, truncating_divmod
 
-_SIZES = "Integers computed from shapes are exact up to 2^24 in the CPU runtime."
+_SHAPE_LIMIT = "Integers computed from shapes are exact up to 2^24 in the CPU plugin."
 
 
 def _integer_division(b: Builder, x: Value, y: Value, floors: bool, remainder: bool) -> Value:
@@ -22,14 +22,16 @@ def _integer_division(b: Builder, x: Value, y: Value, floors: bool, remainder: b
     if not is_plain(x, y):
         quotient, rest = (floor_divmod if floors else truncating_divmod)(b, signed(b, x), signed(b, y))
         return narrowed(b, rest if remainder else quotient, dtype)
-    unsigned = all(is_size(v) and all(dims.low(size) >= 0 for size in shape_agnostic_entries(v)) for v in (x, y))
+    unsigned = all(is_shape_value(v) and all(dims.low(size) >= 0 for size in shape_agnostic_entries(v)) for v in (x, y))
     if floors and not (remainder or unsigned) and (x.tensor is None or y.tensor is None):
-        x = b.sub(x, b.mod(x, y))  # the CPU runtime truncates a quotient of sizes, so leave it nothing to round
+        x = b.sub(x, b.mod(x, y))  # the CPU plugin truncates a quotient of dimensions, so make it exact
     floors = floors or unsigned
     return b.binary(ew.FloorMod if floors else ew.Mod, x, y) if remainder else b(ew.Divide(x, y, m_pythondiv=floors))
 
 
-@extractor("Div", "RealDiv", limits=f"{_SIZES} It multiplies by the reciprocal, so a float may differ in its last bit.")
+@extractor(
+    "Div", "RealDiv", limits=f"{_SHAPE_LIMIT} It multiplies by the reciprocal, so a float may differ in its last bit."
+)
 def divide(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     return _integer_division(b, x, y, floors=False, remainder=False) if is_integer(x.dtype) else b.div(x, y)
 
@@ -44,8 +46,8 @@ def guarded_divide(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     return b.select(b.equal(y if node.op == "DivNoNan" else x, 0), 0, b.div(x, y))
 
 
-@extractor("FloorDiv", "TruncateDiv", limits=_SIZES)
-def whole_quotient(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+@extractor("FloorDiv", "TruncateDiv", limits=_SHAPE_LIMIT)
+def rounded_quotient(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     floors = node.op == "FloorDiv"
     if is_integer(x.dtype):
         return _integer_division(b, x, y, floors, remainder=False)
@@ -54,7 +56,9 @@ def whole_quotient(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     return down if floors else b.select(b.less(quotient, 0), b(ew.Ceiling(quotient)), down)
 
 
-@extractor("FloorMod", "Mod", "TruncateMod", limits=f"{_SIZES} Floats are exact while the quotient is below 2^24.")
+@extractor(
+    "FloorMod", "Mod", "TruncateMod", limits=f"{_SHAPE_LIMIT} Floats are exact while the quotient is below 2^24."
+)
 def remainder(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     floors = node.op == "FloorMod"
     if is_integer(x.dtype):

@@ -15,7 +15,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.reduction import ReduceProd, ReduceSum
 
-from .matmul import INTEGER_LIMIT, warn_of_integer_products
+from .matmul import INTEGER_LIMIT, warn_of_integer_matmul
 
 Labels = list[str]
 _ELLIPSIS = "..."
@@ -34,7 +34,7 @@ class _Term(NamedTuple):
         return _Term(b.transpose(self.value, self.axes(labels)), labels)
 
     def sizes(self, b: Builder, labels: Labels) -> list[Value | int]:
-        """Pieces of a shape. Only those of weights are numbers, so that the IR can be reshaped."""
+        """Pieces of a shape. Only those of weights are constants, so that the IR can be reshaped."""
         if self.value.tensor is not None:
             return [self.value.tensor.shape[axis] for axis in self.axes(labels)]
         return [b.dims(self.value, self.axes(labels))] if labels else []
@@ -50,13 +50,13 @@ class _Term(NamedTuple):
 @extractor("Einsum", limits=INTEGER_LIMIT)
 def einsum(b: Builder, node: SourceNode, *operands: Value) -> Value:
     terms, wanted = _parsed(node.text("equation"), operands)
-    warn_of_integer_products(b, *operands)
+    warn_of_integer_matmul(b, *operands)
     terms = [_without_repeats(b, term) for term in terms]
     terms = [
         _summed(b, term, wanted + [label for other in terms if other is not term for label in other.labels])
         for term in terms
     ]
-    result = terms[0] if len(terms) == 1 else _product(b, terms[0], terms[1], wanted)
+    result = terms[0] if len(terms) == 1 else _matmul(b, terms[0], terms[1], wanted)
     return _with_repeats(b, result, wanted).arranged(b, _numbered(wanted)).value
 
 
@@ -86,7 +86,7 @@ def _expanded(labels: Labels, width: int) -> Labels:
 
 
 def _numbered(labels: Labels) -> Labels:
-    """Tells the repeats of a label apart."""
+    """Numbers the repeats of a label, to distinguish them."""
     return [f"{label}#{axis}" if label in labels[:axis] else label for axis, label in enumerate(labels)]
 
 
@@ -122,8 +122,8 @@ def _summed(b: Builder, term: _Term, needed: Labels) -> _Term:
     return _Term(b.reduce(ReduceSum, term.value, term.axes(spare)), [x for x in term.labels if x in needed])
 
 
-def _product(b: Builder, left: _Term, right: _Term, wanted: Labels) -> _Term:
-    if left.value.tensor is not None and right.value.tensor is None:  # the runtime is fastest with weights second
+def _matmul(b: Builder, left: _Term, right: _Term, wanted: Labels) -> _Term:
+    if left.value.tensor is not None and right.value.tensor is None:  # the CPU plugin prefers weights second
         left, right = right, left
     inner = [label for label in left.labels if label not in wanted]
     if not inner:
@@ -156,7 +156,7 @@ def _aligned(b: Builder, term: _Term, labels: Labels) -> Value:
 def _matrices(
     b: Builder, term: _Term, batch: Labels, outer: Labels, inner: Labels, inner_size: Value | int | None
 ) -> tuple[Value, bool]:
-    """`term` as a stack of matrices, and whether the axis to be summed comes first in them."""
+    """`term` as a stack of matrices, and whether the contracted axis comes first in them."""
     inner_first = bool(outer) and term.labels[-1] in outer
     groups = [inner, outer] if inner_first else [outer, inner]
     value = term.arranged(b, batch + groups[0] + groups[1]).value

@@ -44,7 +44,7 @@ def _eliminated(b: Builder, matrix: Value, right: Value | None) -> tuple[Value, 
 
 
 def _operand(b: Builder, node: SourceNode, matrix: Value) -> Value:
-    """In a type that the elimination does not ruin."""
+    """In a type that is precise enough for the elimination."""
     wide = b.cast(matrix, f32) if matrix.dtype.itemsize < f32.itemsize else matrix
     return b.move_axis(wide, -1, -2) if node.flag("adjoint", False) else wide
 

@@ -1,4 +1,4 @@
-"""Matrix products."""
+"""MatMul and BatchMatMul."""
 
 from __future__ import annotations
 
@@ -10,16 +10,16 @@ from mo.ops.builder import Builder
 
 from .._common.integers import wrapping
 
-INTEGER_LIMIT = "The CPU runtime adds up integer products as floats, which are exact only up to 2^24."
+INTEGER_LIMIT = "The CPU plugin accumulates an integer MatMul in floats, which are exact only up to 2^24."
 
 
-def warn_of_integer_products(b: Builder, *operands: Value) -> None:
+def warn_of_integer_matmul(b: Builder, *operands: Value) -> None:
     if is_integer(operands[0].dtype) and any(x.tensor is None for x in operands):
-        b.warn("OpenVINO's CPU device multiplies integer matrices exactly only while the sums stay below 2^24.")
+        b.warn("the CPU plugin multiplies integer matrices exactly only while the sums stay below 2^24.")
 
 
-def _product(b: Builder, x: Value, y: Value, transpose_x: bool, transpose_y: bool) -> Value:
-    warn_of_integer_products(b, x, y)
+def _matmul(b: Builder, x: Value, y: Value, transpose_x: bool, transpose_y: bool) -> Value:
+    warn_of_integer_matmul(b, x, y)
     return wrapping(b, lambda left, right: b.matmul(left, right, transpose_x, transpose_y), x, y)
 
 
@@ -27,11 +27,11 @@ def _product(b: Builder, x: Value, y: Value, transpose_x: bool, transpose_y: boo
 def matmul(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     x.expect_rank(2, "the first matrix")
     y.expect_rank(2, "the second matrix")
-    return _product(b, x, y, node.flag("transpose_a"), node.flag("transpose_b"))
+    return _matmul(b, x, y, node.flag("transpose_a"), node.flag("transpose_b"))
 
 
 @extractor("BatchMatMul", "BatchMatMulV2", "BatchMatMulV3", limits=INTEGER_LIMIT)
 def batch_matmul(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     if node.op == "BatchMatMulV3":
         x, y = b.cast(x, node.dtype("Tout")), b.cast(y, node.dtype("Tout"))
-    return _product(b, x, y, node.flag("adj_x"), node.flag("adj_y"))
+    return _matmul(b, x, y, node.flag("adj_x"), node.flag("adj_y"))

@@ -27,7 +27,7 @@ _STEPS_TO_INFINITY = 4
 
 
 def reduced(b: Builder, reducer: Reducer, x: Value, axes: Value, keep_dims: bool) -> Value:
-    """Applies `reducer`, even over axes that only the run will know."""
+    """Applies `reducer`, even over axes that are known only at inference time."""
     if axes.shape == (0,):
         x, axes = while_empty(b, x, axes), b.ints([])
     if axes.known is None and x.rank:
@@ -54,7 +54,7 @@ def _count(b: Builder, x: Value, axes: Sequence[int]) -> Value:
 
 
 def _may_be_empty(x: Value, axes: Sequence[int]) -> bool:
-    """Lists and batches do come empty. Guarding every dynamic height or length would slow the usual models down."""
+    """Lists and batches are often empty. Guarding every dynamic height or length would slow the usual models down."""
     return any(x.shape[axis] == 0 for axis in axes) or (0 in axes and dims.low(x.shape[0]) <= 0)
 
 
@@ -104,7 +104,7 @@ def _extreme(kind: type[ops.ReduceMax | ops.ReduceMin]) -> Reducer:
         best, worst = b.reduce(kind, x, axes, keep_dims), -math.inf if kind is ops.ReduceMax else math.inf
         if not (_may_be_empty(x, axes) or _may_hold(x, worst)):
             return best
-        # The runtime starts from the last finite float, and not from infinity.
+        # The CPU plugin starts from the extreme finite float, not from infinity.
         return b.select(b.reduce(ops.ReduceLogicalOr, b.not_equal(x, worst), axes, keep_dims), best, worst)
 
     return reducer
@@ -123,8 +123,8 @@ def mean(b: Builder, node: SourceNode, x: Value, axes: Value) -> Value:
 @extractor(
     "Max",
     "Min",
-    limits="The CPU runtime may drop a NaN. Where every element is infinite, or a dynamic axis other than the first "
-    "is empty, it may give the last finite float for infinity.",
+    limits="The CPU plugin may drop a NaN. Where every element is infinite, or a dynamic axis other than the first "
+    "is empty, it may give the extreme finite float instead of infinity.",
 )
 def extreme(b: Builder, node: SourceNode, x: Value, axes: Value) -> Value:
     return reduced(b, _extreme(ops.ReduceMax if node.op == "Max" else ops.ReduceMin), x, axes, node.flag("keep_dims"))

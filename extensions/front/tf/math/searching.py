@@ -16,10 +16,10 @@ from mo.ops.builder import Builder
 _MOST_BITS = 31
 
 
-def _places(b: Builder, rows: Value, values: Value, after_equals: bool) -> Value:
+def _insertion_indices(b: Builder, rows: Value, values: Value, after_equals: bool) -> Value:
     """A binary search of each row of `values` in the same row of `rows`."""
     length, found = b.cast(b.dim(rows, 1), i32), b.full(b.shape_of(values), 0, i32)
-    padded = b.pad(rows, [0, 1], [0, 0])  # so that place n holds the nth element, and an empty row can be read
+    padded = b.pad(rows, [0, 1], [0, 0])  # so that index n holds the nth element, and an empty row can be read
     longest = dims.high(rows.shape[1]) if rows.tensor is not None else math.inf
     for bit in reversed(range(int(min(longest, 2**_MOST_BITS - 1)).bit_length())):
         trial = b.add(found, 1 << bit)
@@ -31,14 +31,14 @@ def _places(b: Builder, rows: Value, values: Value, after_equals: bool) -> Value
 
 @extractor("LowerBound", "UpperBound")
 def search_sorted(b: Builder, node: SourceNode, rows: Value, values: Value) -> Value:
-    return b.cast(_places(b, rows, values, node.op == "UpperBound"), node.dtype("out_type"))
+    return b.cast(_insertion_indices(b, rows, values, node.op == "UpperBound"), node.dtype("out_type"))
 
 
 @extractor("Bucketize")
 def bucketize(b: Builder, node: SourceNode, x: Value) -> Value:
     values = b.cast(x, f32) if is_integer(x.dtype) else x  # TensorFlow compares them with floats too
     boundaries = b.const(np.array([node.reals("boundaries")], f32), values.dtype)
-    return b.reshape(_places(b, boundaries, b.reshape(values, [1, -1]), after_equals=True), b.shape_of(x))
+    return b.reshape(_insertion_indices(b, boundaries, b.reshape(values, [1, -1]), after_equals=True), b.shape_of(x))
 
 
 @extractor("NthElement")

@@ -22,7 +22,7 @@ _EXTREMES = f"{UNCHECKED} In a 64-bit type, an empty segment holds the 32-bit li
 
 
 def _limit(dtype: DType, reduction: str) -> float:
-    """The finite number that every other one beats, within the 32 bits that the runtime computes in."""
+    """The finite identity of the maximum or minimum, within the 32 bits that the CPU plugin computes in."""
     if is_float(dtype):
         import ml_dtypes  # slow to import, and numpy does not know bfloat16
 
@@ -34,7 +34,7 @@ def _limit(dtype: DType, reduction: str) -> float:
 
 def _reduced(b: Builder, rows: Value, ids: Value, count: Value, reduction: str, start: float) -> Value:
     result = combined(b, signed(b, rows), ids, count, reduction, start)
-    if is_float(rows.dtype) and reduction in ("max", "min"):  # the runtime skips a NaN, where TensorFlow keeps it
+    if is_float(rows.dtype) and reduction in ("max", "min"):  # unlike TensorFlow, the CPU plugin skips a NaN
         return b.add(result, combined(b, b.select(b(IsNaN(rows)), rows, 0), ids, count))
     return narrowed(b, result, rows.dtype)
 
@@ -81,7 +81,7 @@ def sorted_extreme(b: Builder, node: SourceNode, data: Value, segments: Value) -
 def _empty_extreme(b: Builder, data: Value, reduction: str) -> float:
     beyond_32_bits = data.dtype.itemsize > i32.itemsize or data.dtype == u32
     if beyond_32_bits and (data.dtype.kind != "u" or reduction == "min"):
-        b.warn(f"the runtime computes in 32 bits, so an empty segment holds {_limit(data.dtype, reduction)}.")
+        b.warn(f"the CPU plugin computes in 32 bits, so an empty segment holds {_limit(data.dtype, reduction)}.")
     return _limit(data.dtype, reduction)
 
 
@@ -117,7 +117,7 @@ def bincount(b: Builder, node: SourceNode, x: Value, size: Value, weights: Value
     bins, count = b.cast(x, i64), as_count(b, size)
     binary = node.flag("binary_output", False)
     terms = b.full([b.size_of(x)], 1, weights.dtype)
-    if not binary and not is_always_empty(weights):  # whether there are weights may show only at run time
+    if not binary and not is_always_empty(weights):  # the weights may turn out empty at inference time
         terms = b.slice(b.concat([b.flatten(weights), terms], 0), 0, 0, b.size_of(x))
     reduction = "max" if binary else "sum"
     if node.op == "Bincount" or x.rank == 1:

@@ -1,4 +1,4 @@
-"""The largest and smallest elements, and where they are."""
+"""The largest and smallest elements, and their indices."""
 
 from __future__ import annotations
 
@@ -22,13 +22,13 @@ _NAN = "A NaN may rank differently than in TensorFlow."
 def arg_extreme(b: Builder, node: SourceNode, x: Value, axis: Value) -> Value:
     dtype, mode = node.dtype("output_type"), "max" if node.op == "ArgMax" else "min"
 
-    def place(b: Builder, data: Value, axes: Sequence[int], _: bool) -> Value:
+    def find_index(b: Builder, data: Value, axes: Sequence[int], _: bool) -> Value:
         _values, index = b.multi(TopK(data, b.const(1), axes[0], mode, index_element_type=i64 if dtype == i64 else i32))
         return b.cast(b.squeeze(index, axes), dtype)
 
     if not x.rank:
         raise ShapeError(f"the input must have an axis, but is {x.type}.")
-    return reduced(b, place, b.cast(x, i32) if x.dtype == boolean else widened(b, x), b.scalar(axis), False)
+    return reduced(b, find_index, b.cast(x, i32) if x.dtype == boolean else widened(b, x), b.scalar(axis), False)
 
 
 @extractor("TopK", "TopKV2", limits=f"{_NAN} The result is sorted even with `sorted=False`.")

@@ -38,7 +38,7 @@ def rsqrt(b: Builder, node: SourceNode, x: Value) -> Value:
     return b.power(x, -0.5)
 
 
-@extractor("Exp", limits="The CPU runtime gives infinity for NaN, and from about 88.4 on.")
+@extractor("Exp", limits="The CPU plugin gives infinity for NaN, and from about 88.4 on.")
 def exp(b: Builder, node: SourceNode, x: Value) -> Value:
     return b(ew.Exp(x))
 
@@ -76,7 +76,7 @@ def angle_of(b: Builder, y: Value, x: Value) -> Value:
 
 
 def has_minus_sign(b: Builder, x: Value) -> Value:
-    """Only its reciprocal tells -0 from 0."""
+    """Only its reciprocal distinguishes -0 from 0."""
     return b.less(b.add(x, b.div(1, x)), 0)
 
 

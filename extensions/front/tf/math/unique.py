@@ -15,7 +15,7 @@ from mo.ops.shape_agnostic import is_always_empty
 from mo.ops.sorting import TopK
 from mo.ops.unique import Unique
 
-from .._common.coordinates import size_list, unraveled, volume
+from .._common.coordinates import dim_list, unraveled, volume
 from .._common.grouping import (
     combined,
     extent,
@@ -37,13 +37,13 @@ def _labels(b: Builder, x: Value) -> Value:
     The CPU plugin's other outputs of Unique are wrong unless this one has a consumer, so only this one is used.
     """
     refuse_strings(x)
-    if x.tensor is not None:  # the runtime cannot compile a Unique of a constant
+    if x.tensor is not None:  # the CPU plugin cannot compile a Unique of a constant
         seen: dict[tuple[float, ...], int] = {}
         keys = (tuple(row.ravel().tolist()) for row in x.tensor.array()[:, None])
         return b.const([seen.setdefault(key, len(seen)) for key in keys], i64)
     rows = b.cast(x, i32) if x.dtype == boolean else signed(b, x)
     if x.rank > 1:
-        rows = b.reshape(rows, [b.dim(x, 0), volume(b, size_list(b, b.shape_of(x))[1:])])
+        rows = b.reshape(rows, [b.dim(x, 0), volume(b, dim_list(b, b.shape_of(x))[1:])])
     _, _, labels, _ = b.multi(Unique(rows, b.const(0) if x.rank > 1 else None))
     return labels
 
@@ -77,7 +77,7 @@ def set_operation(b: Builder, node: SourceNode, first: Value, second: Value) -> 
     if min(first.rank, second.rank) < 2:
         raise ShapeError(f"sets need a rank of 2 or more, but are {first.type} and {second.type}.")
     unify([first.shape[:-1], second.shape[:-1]])
-    groups = size_list(b, b.shape_of(first))[:-1]
+    groups = dim_list(b, b.shape_of(first))[:-1]
     count = volume(b, groups)
     left, right = (b.reshape(signed(b, x), [count, b.dim(x, -1)]) for x in (first, second))
     rows, members = _set_members(b, node.text("set_operation"), left, right)

@@ -19,7 +19,7 @@ def direct(b: Builder, node: SourceNode, x: Value) -> Value:
     return b(_DIRECT[node.op](x))
 
 
-@extractor("Relu", limits="The CPU runtime may turn NaN into 0.")
+@extractor("Relu", limits="The CPU plugin may turn NaN into 0.")
 def relu(b: Builder, node: SourceNode, x: Value) -> Value:
     return b(ops.Relu(x)) if is_float(x.dtype) else b.maximum(x, 0)
 

@@ -34,14 +34,14 @@ def _lstm_step(
         return b(Sigmoid(b.add(total, b.mul(state, peephole)) if node.flag("use_peephole") else total))
 
     forget_bias, clip = node.real("forget_bias", 0), node.real("cell_clip")
-    admit = gate(parts["i"], cell, input_peephole)
+    input_gate = gate(parts["i"], cell, input_peephole)
     forget = gate(b.add(parts["f"], forget_bias) if forget_bias else parts["f"], cell, forget_peephole)
     candidate = b(Tanh(parts["c"]))
-    cell = b.add(b.mul(cell, forget), b.mul(admit, candidate))
+    cell = b.add(b.mul(cell, forget), b.mul(input_gate, candidate))
     if clip > 0:
         cell = b(Clamp(cell, -clip, clip))
-    emit, squashed = gate(parts["o"], cell, output_peephole), b(Tanh(cell))
-    return [admit, cell, forget, emit, candidate, squashed, b.mul(squashed, emit)]
+    output_gate, tanh_cell = gate(parts["o"], cell, output_peephole), b(Tanh(cell))
+    return [input_gate, cell, forget, output_gate, candidate, tanh_cell, b.mul(tanh_cell, output_gate)]
 
 
 @extractor("LSTMBlockCell")
@@ -61,13 +61,13 @@ def gru_cell(b: Builder, node: SourceNode, x: Value, hidden: Value, *weights: Va
 def block_lstm(
     b: Builder, node: SourceNode, count: Value, x: Value, cell: Value, hidden: Value, *weights: Value
 ) -> list[Value]:
-    """Each output is built in the fastest way that gives it. Those that nothing reads are dropped later."""
+    """Each output is built in the fastest way that gives it. Those without consumers are dropped later."""
     x.expect_rank(3)
     count = b.scalar(count)
 
     def step(body: Builder, time: Value, *carried: Value) -> list[Value]:
         _, cell, *_, hidden = _lstm_step(body, node, body.gather(x, time), carried[0], carried[1], weights)
-        place = body.unsqueeze(time, [0])  # the CPU runtime takes no scalar
+        place = body.unsqueeze(time, [0])  # the CPU plugin takes no scalar
         records = zip(carried[2:], (body.unsqueeze(state, [0]) for state in (cell, hidden)), strict=True)
         return [cell, hidden, *(body(ScatterUpdate(rows, place, row, body.const(0))) for rows, row in records)]
 

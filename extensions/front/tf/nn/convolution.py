@@ -63,34 +63,34 @@ def transposed_convolution(b: Builder, node: SourceNode, sizes: Value, filters: 
     if sizes.shape == (layout.rank,):
         channels, sizes = b.gather(sizes, layout.channel_axis), b.gather(sizes, layout.spatial_axes)
     elif sizes.shape != (layout.rank - 2,):
-        raise ShapeError(f"the sizes of the result must be {layout.rank} numbers, but are {sizes.type}.")
+        raise ShapeError(f"the shape of the result must be {layout.rank} numbers, but are {sizes.type}.")
 
     weights = _weights(b, node, layout, filters, None if channels is None else channels.entries()[0])
     kind = ops.ConvolutionBackpropData if weights.rank == layout.rank else ops.GroupConvolutionBackpropData
     data = channels_first_data(b, layout, x, weights, kind)
     pads, strides, dilations = layout.padding(node), layout.spatial_attr(node, "strides"), _dilations(node, layout)
-    window = spans(static(filters.shape[:-2]), dilations)
-    counts = window_counts(sizes.entries(), window, strides, pads.auto_pad, pads.begin, pads.end)
+    kernel = spans(static(filters.shape[:-2]), dilations)
+    counts = window_counts(sizes.entries(), kernel, strides, pads.auto_pad, pads.begin, pads.end)
     if any(map(provably_different, counts, data.shape[2:])):
-        raise ShapeError(f"the spatial sizes {shape_text(sizes.entries())} cannot come from an input of {x.type}.")
+        raise ShapeError(f"the spatial dimensions {shape_text(sizes.entries())} cannot come from an input of {x.type}.")
 
     op = kind(data, weights, strides, pads.begin, pads.end, dilations, "explicit", (0,) * len(strides))
     y = _sized(b, op, sizes, pads.auto_pad == "same_upper")
-    if channels is not None and channels.known is None:  # one group was assumed: the run must fail if there are more
+    if channels is not None and channels.known is None:  # one group was assumed: inference must fail with more
         y = _with_channels(b, y, channels)
     return layout.from_channels_first(b, b.cast(y, x.dtype))
 
 
 def _sized(b: Builder, op: ops.TransposedConvolution, sizes: Value, same: bool) -> Value:
-    """The result of `op` at these spatial sizes, in one layer if that is safe."""
+    """The result of `op` with these spatial dimensions, in one layer if that is safe."""
     axes = zip(op.x.shape[2:], op.strides, op.window(), sizes.entries(), strict=True)
     excess = [(count - 1) * stride + span - size for count, stride, span, size in axes]
     if not is_static(excess):
         return _cropped(b, op, sizes, same)
     if sizes.tensor is None and not all(isinstance(size, Sym) for size in sizes.entries()):
         if any(span < max(stride, 2) for span, stride in zip(op.window(), op.strides, strict=True)):
-            return _cropped(b, op, sizes, same)  # the CPU runtime can hang where it pads such a window by itself
-        # A size that is merely known may follow some other tensor when the IR is reshaped.
+            return _cropped(b, op, sizes, same)  # the CPU plugin can hang if it pads such a kernel itself
+        # A dimension that is known but not constant may follow another tensor when the IR is reshaped.
         return b(op.replace(output_shape=sizes, auto_pad="same_lower" if same else "explicit"))
     begin = tuple(max(total, 0) // 2 for total in static(excess)) if same else op.pads_begin
     rest = [total - first for total, first in zip(static(excess), begin, strict=True)]
@@ -99,9 +99,9 @@ def _sized(b: Builder, op: ops.TransposedConvolution, sizes: Value, same: bool) 
 
 
 def _cropped(b: Builder, op: ops.TransposedConvolution, sizes: Value, same: bool) -> Value:
-    """The largest result that the strides allow, cut to size.
+    """The largest result that the strides allow, cropped to `sizes`.
 
-    The CPU runtime overlooks a change of `output_shape` between runs unless the shape of the data changes too.
+    The CPU plugin ignores a change of `output_shape` between inferences unless the shape of the data changes too.
     """
     slack = tuple(stride - 1 for stride in op.strides)
     largest, axes, wanted = b(op.replace(output_padding=slack)), range(2, op.x.rank), b.vector(sizes)
@@ -117,7 +117,7 @@ def _dilations(node: SourceNode, layout: DataFormat) -> tuple[int, ...]:
 
 
 def _weights(b: Builder, node: SourceNode, layout: DataFormat, filters: Value, channels: Dim | None) -> Value:
-    """[*kernel, inputs, outputs] as [outputs, inputs, *kernel], behind an axis of groups if there are several.
+    """[*kernel, inputs, outputs] as [outputs, inputs, *kernel], with a leading axis of groups if there are several.
 
     `channels` are those that the forward convolution reads: nothing else tells the number of groups.
     """
@@ -138,7 +138,7 @@ def _weights(b: Builder, node: SourceNode, layout: DataFormat, filters: Value, c
 def channels_first_data(
     b: Builder, layout: DataFormat, x: Value, weights: Value, kind: type[ops.AnyConvolution]
 ) -> Value:
-    """`x` with its channels first, and their number fixed: the runtime picks a kernel by it."""
+    """`x` with its channels first, and their number fixed: the CPU plugin picks a kernel by it."""
     data = layout.to_channels_first(b, b.cast(x, weights.dtype))
     if not isinstance(data.shape[1], Sym):
         return data

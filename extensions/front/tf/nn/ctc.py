@@ -55,14 +55,14 @@ def loss(b: Builder, node: SourceNode, logits: Value, indices: Value, labels: Va
     label_lengths = b.select(counted, per_row(b.cast(b.less(labels, b.sub(classes, 1)), i32)), 0)
     options = node.flag("preprocess_collapse_repeated"), node.flag("ctc_merge_repeated")
     logits = b.transpose(logits, [1, 0, 2])
-    # The CPU runtime crashes on a row without labels.
+    # The CPU plugin crashes on a row without labels.
     dense = b.minimum(dense, b.sub(classes, 2))
     losses = b(CTCLoss(logits, b.maximum(lengths, 1), dense, b.maximum(label_lengths, 1), *options))
-    return b.select(counted, b.select(b.equal(label_lengths, 0), _silence(b, logits, lengths), losses), 0)
+    return b.select(counted, b.select(b.equal(label_lengths, 0), _blank_loss(b, logits, lengths), losses), 0)
 
 
-def _silence(b: Builder, logits: Value, lengths: Value) -> Value:
-    """The loss of nothing but blanks."""
+def _blank_loss(b: Builder, logits: Value, lengths: Value) -> Value:
+    """The loss of a sequence of only blanks."""
     blanks = b.squeeze(b.slice(b(LogSoftmax(logits, 2)), 2, -1, None), [2])
     return b.mul(b.reduce(ReduceSum, b.select(_within(b, b.dim(logits, 1), lengths), blanks, 0), [1]), -1)
 

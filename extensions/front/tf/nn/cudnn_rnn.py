@@ -103,7 +103,7 @@ def _passes(
 def _run(b: Builder, mode: str, layer: _Pass, x: Value, states: Sequence[Value], lengths: Value | None) -> list[Value]:
     """The outputs, [batch, steps, units], and the last states, [batch, 1, units]."""
     spans = full_lengths(b, x) if lengths is None else lengths
-    # With dynamic shapes, the CPU runtime's sequence ops go wrong on rows that end early.
+    # With dynamic shapes, the CPU plugin's sequence ops are wrong for rows that end early.
     if lengths is not None or mode not in ("lstm", "gru"):
         return _stepwise(b, mode, layer, x, states, spans)
     order, wanted = ("ifco", "fico") if mode == "lstm" else ("rzh", "zrh")
@@ -126,8 +126,10 @@ def _stepwise(b: Builder, mode: str, layer: _Pass, x: Value, states: Sequence[Va
     steps = b.cast(b.dim(x, 1), i32)
     inputs = b.add(b.matmul(x, layer.kernel, transpose_b=True), layer.bias)
 
-    def step(body: Builder, trip: Value, outputs: Value, *old: Value) -> list[Value]:
-        time = body.unsqueeze(trip if layer.direction == "forward" else body.sub(body.sub(steps, 1), trip), [0])
+    def step(body: Builder, iteration: Value, outputs: Value, *old: Value) -> list[Value]:
+        time = body.unsqueeze(
+            iteration if layer.direction == "forward" else body.sub(body.sub(steps, 1), iteration), [0]
+        )
         recurrent = body.add(body.matmul(old[0], layer.recurrent_kernel, transpose_b=True), layer.recurrent_bias)
         new = _next_states(body, mode, body.gather(inputs, time, 1), recurrent, old)
         within = body.unsqueeze(body.less(time, lengths), [1, 2])
@@ -140,9 +142,9 @@ def _stepwise(b: Builder, mode: str, layer: _Pass, x: Value, states: Sequence[Va
 def _next_states(b: Builder, mode: str, given: Value, recurrent: Value, states: Sequence[Value]) -> list[Value]:
     total = b.add(given, recurrent)
     if mode == "lstm":
-        admit, forget, candidate, emit = gates(b, total, 4)
-        cell = b.add(b.mul(b(Sigmoid(forget)), states[1]), b.mul(b(Sigmoid(admit)), b(Tanh(candidate))))
-        return [b.mul(b(Sigmoid(emit)), b(Tanh(cell))), cell]
+        input_gate, forget, candidate, output_gate = gates(b, total, 4)
+        cell = b.add(b.mul(b(Sigmoid(forget)), states[1]), b.mul(b(Sigmoid(input_gate)), b(Tanh(candidate))))
+        return [b.mul(b(Sigmoid(output_gate)), b(Tanh(cell))), cell]
     if mode == "gru":
         reset, update, _ = gates(b, b(Sigmoid(total)), 3)
         candidate = b(Tanh(b.add(gates(b, given, 3)[2], b.mul(reset, gates(b, recurrent, 3)[2]))))

@@ -1,4 +1,4 @@
-"""Ops that Grappler and the TensorFlow.js converter fuse, taken apart into those that they were made of."""
+"""Ops that Grappler and the TensorFlow.js converter fuse, decomposed into the original ops."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How well a classifier's scores fit the labels."""
+"""Cross-entropy and InTopK."""
 
 from __future__ import annotations
 

@@ -49,7 +49,7 @@ def global_batch_norm(
 def normalize(
     b: Builder, layout: DataFormat, x: Value, scale: Value, offset: Value, mean: Value, variance: Value, epsilon: float
 ) -> Value:
-    """Batch normalisation as one product and one sum, which can merge into a convolution before it."""
+    """Batch normalisation as one Multiply and one Add, which can fuse into a convolution before it."""
     factor = b.div(scale, b(Sqrt(b.add(variance, epsilon))))
     return _affine(b, layout, x, factor, b.sub(offset, b.mul(mean, factor)))
 
@@ -59,7 +59,7 @@ def _affine(b: Builder, layout: DataFormat, x: Value, factor: Value, shift: Valu
 
 
 def _standardized(b: Builder, layout: DataFormat, x: Value, epsilon: float) -> Value:
-    # MVN wants trailing axes. Keras's layer normalisation comes here with a batch of 1, so that no data moves.
+    # MVN needs trailing axes. Keras's layer normalisation comes here with a batch of 1, so that no data moves.
     by_channel = b.move_axis(x, layout.channel_axis, 0)
     return b.move_axis(b(MVN(by_channel, b.ints(range(1, x.rank)), epsilon)), 0, layout.channel_axis)
 

@@ -13,13 +13,13 @@ from .._common.data_format import DataFormat
 
 
 def windows(b: Builder, x: Value, axis: int, size: int, stride: int, dilation: int = 1) -> Value:
-    """Replaces `axis` by two: the places where the window fits, and its elements."""
+    """Replaces `axis` by two: the positions where the window fits, and its elements."""
     starts = b.range(0, b.maximum(b.sub(b.dim(x, axis), (size - 1) * dilation), 0), stride)
     return b.gather(x, b.add(b.unsqueeze(starts, [1]), b.range(0, size * dilation, dilation)), axis)
 
 
 def same_padding(b: Builder, sizes: Value, kernel: tuple[int, ...], strides: tuple[int, ...]) -> tuple[Value, Value]:
-    """What SAME puts before and after axes of these sizes."""
+    """The SAME padding at the beginning and the end of these dimensions."""
     last_window = b.add(b.mod(b.sub(sizes, 1), b.ints(strides)), 1)
     total = b.maximum(b.sub(b.ints(kernel), last_window), 0)
     begin = b.div(total, 2)

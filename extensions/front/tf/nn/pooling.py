@@ -1,4 +1,4 @@
-"""Pools."""
+"""Pooling."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .._common.data_format import DataFormat
 from .._common.float_math import WIDE_INTEGERS, as_float
 from .patches import same_padding
 
-_LIMITS = f"The runtime rejects an empty input or result. {WIDE_INTEGERS}"
+_LIMITS = f"OpenVINO rejects an empty input or result. {WIDE_INTEGERS}"
 
 
 @extractor("MaxPool", "MaxPool3D", "AvgPool", "AvgPool3D", limits=_LIMITS)
@@ -24,10 +24,10 @@ def pool(b: Builder, node: SourceNode, x: Value) -> Value:
     return _pool(b, node, x, node.ints("ksize"), node.ints("strides"))
 
 
-@extractor("MaxPoolV2", limits=f"The window and the strides must be known when converting. {_LIMITS}")
+@extractor("MaxPoolV2", limits=f"The kernel size and the strides must be known when converting. {_LIMITS}")
 def max_pool_v2(b: Builder, node: SourceNode, x: Value, ksize: Value, strides: Value) -> Value:
     x = guarded(b, x, ksize, strides)
-    return _pool(b, node, x, ksize.require_ints("the window"), strides.require_ints("the strides"))
+    return _pool(b, node, x, ksize.require_ints("the kernel size"), strides.require_ints("the strides"))
 
 
 def _pool(b: Builder, node: SourceNode, x: Value, ksize: Sequence[int], strides: Sequence[int]) -> Value:
@@ -41,14 +41,16 @@ def _pool(b: Builder, node: SourceNode, x: Value, ksize: Sequence[int], strides:
         ksize, strides = ((numbers[0], 1, *numbers[1:]) for numbers in (ksize, strides))
         begin, end = ((*pads[: axis - 1], 0, *pads[axis - 1 :]) for pads in (begin, end))
     kind = ops.AvgPool if node.op.startswith("Avg") else ops.MaxPool
-    window = layout.spatial(ksize, "'ksize'"), layout.spatial(strides, "'strides'")
-    y = layout.from_channels_first(b, b(kind(layout.to_channels_first(b, data), *window, begin, end, auto_pad)))
+    kernel_and_strides = layout.spatial(ksize, "'ksize'"), layout.spatial(strides, "'strides'")
+    y = layout.from_channels_first(
+        b, b(kind(layout.to_channels_first(b, data), *kernel_and_strides, begin, end, auto_pad))
+    )
     return b.cast(b.squeeze(y, [1]) if over_depth else y, x.dtype)
 
 
 @extractor(
     "MaxPoolWithArgmax",
-    limits=f"A window of nothing but -inf gives the lowest finite number and an arbitrary index. {_LIMITS}",
+    limits=f"A window that holds only -inf gives the lowest finite number and an arbitrary index. {_LIMITS}",
 )
 def max_pool_with_argmax(b: Builder, node: SourceNode, x: Value) -> list[Value]:
     layout = DataFormat(4)
@@ -66,12 +68,12 @@ def max_pool_with_argmax(b: Builder, node: SourceNode, x: Value) -> list[Value]:
 
 
 def _valid_argmax(b: Builder, x: Value, kernel: tuple[int, ...], strides: tuple[int, ...]) -> tuple[Value, ...]:
-    """The maxima, and the number of the pixel that each comes from."""
+    """The maxima, and the index of the pixel that each comes from."""
     return b.multi(ops.MaxPoolWithIndices(x, kernel, strides, (0, 0), (0, 0), axis=2))
 
 
 def _same_argmax(b: Builder, x: Value, kernel: tuple[int, ...], strides: tuple[int, ...]) -> tuple[Value, ...]:
-    # With indices and dynamic shapes, the CPU runtime gets auto_pad wrong.
+    # With indices and dynamic shapes, the CPU plugin gets auto_pad wrong.
     begin, end = same_padding(b, b.dims(x, [2, 3]), kernel, strides)
     padded = b.pad(x, [0, 0, begin], [0, 0, end], -math.inf)
     maxima, pixel = _valid_argmax(b, padded, kernel, strides)

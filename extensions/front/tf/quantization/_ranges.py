@@ -1,4 +1,4 @@
-"""How TensorFlow maps a range of floats onto whole numbers. The whole numbers, or codes, are held as floats."""
+"""How TensorFlow maps a range of floats onto integers. The integers, or codes, are held as floats."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def stored(b: Builder, codes: Value, dtype: DType) -> Value:
 
 
 class QuantizedRange(NamedTuple):
-    """The MIN_FIRST mapping, which all the eight-bit ops use: `low` is first rounded to a whole number of steps."""
+    """The MIN_FIRST mapping, which all the eight-bit ops use: `low` is first rounded to a multiple of the step."""
 
     b: Builder
     dtype: DType

@@ -15,7 +15,7 @@ from mo.ops.reduction import ReduceMax, ReduceMin
 from ._ranges import along, clamped, quotient, rounded, side_scale
 
 _LIMITS = (
-    "With `--fast_int8`, or weights of under eight bits, it becomes FakeQuantize ahead of a convolution or a product. "
+    "With `--fast_int8`, or weights of under eight bits, it becomes FakeQuantize before a convolution or a MatMul. "
     "There, a number within 0.0001 steps of halfway between two levels may go to the other one."
 )
 

@@ -13,7 +13,7 @@ from mo.ops.reduction import ReduceMax, ReduceMin
 
 from ._ranges import QuantizedRange, along, clamped, code_limits, quotient, rounded, side_scale, stored
 
-_LIMITS = "Computed in float32, so a result that is all but halfway between two codes may go to the other one."
+_LIMITS = "Computed in float32, so a result that is almost halfway between two codes may go to the other one."
 _FIXED_ONE = 2**16  # Requantize works in fixed point
 
 

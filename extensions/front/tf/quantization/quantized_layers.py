@@ -37,9 +37,9 @@ def _factors(
 @extractor("QuantizedConv2D", limits=_SUMS)
 def convolution(b: Builder, node: SourceNode, x: Value, weights: Value, *limits: Value) -> list[Value]:
     x, weights, grid = _factors(b, node.dtype("out_type"), x, weights, limits)
-    window = {name: node.attr(name) for name in ("strides", "padding", "dilations")}
-    # The runtime's faster ways to convolve need not give whole numbers.
-    return grid.outputs(rounded(b, node.scope.apply("Conv2D", x, weights, **window)))
+    attrs = {name: node.attr(name) for name in ("strides", "padding", "dilations")}
+    # The CPU plugin's faster convolution algorithms need not give integers.
+    return grid.outputs(rounded(b, node.scope.apply("Conv2D", x, weights, **attrs)))
 
 
 @extractor("QuantizedMatMul", limits=_SUMS)
@@ -68,7 +68,7 @@ def bias_add(b: Builder, node: SourceNode, x: Value, bias: Value, *limits: Value
 
 
 @extractor(
-    "QuantizedAdd", limits="With a scalar operand, TensorFlow rounds otherwise: sums may differ by 0.1% of the range."
+    "QuantizedAdd", limits="With a scalar operand, TensorFlow rounds differently: sums may differ by 0.1% of the range."
 )
 def add(b: Builder, node: SourceNode, x: Value, y: Value, *limits: Value) -> list[Value]:
     grid = _range_of_sums(b, node.dtype("Toutput"), limits, 2**14)
@@ -89,9 +89,9 @@ def relu(b: Builder, node: SourceNode, x: Value, low: Value, high: Value) -> lis
 
 @extractor("QuantizedMaxPool", "QuantizedAvgPool")
 def pool(b: Builder, node: SourceNode, x: Value, low: Value, high: Value) -> list[Value]:
-    window = {name: node.attr(name) for name in ("ksize", "strides", "padding")}
-    pooled = node.scope.apply(node.op.removeprefix("Quantized"), b.cast(x, f32), **window)
-    if node.op == "QuantizedAvgPool":  # a whole mean must not fall short through rounding
+    attrs = {name: node.attr(name) for name in ("ksize", "strides", "padding")}
+    pooled = node.scope.apply(node.op.removeprefix("Quantized"), b.cast(x, f32), **attrs)
+    if node.op == "QuantizedAvgPool":  # rounding must not take an integer mean below itself
         pooled = b(Floor(b.add(pooled, 0.5 / math.prod(node.ints("ksize")))))
     return QuantizedRange.of(b, x, low, high).outputs(pooled)
 
@@ -157,6 +157,6 @@ def _neighbours(b: Builder, node: SourceNode, x: Value, size: Value, axis: int) 
     last, shift = b.sub(old, 1), 0.5 if node.flag("half_pixel_centers") else 0
     scale = quotient(b, last, b.maximum(b.sub(new, 1), 1)) if node.flag("align_corners") else quotient(b, old, new)
     places = b.sub(rounded_product(b, b.add(b.cast(b.range(0, count), f32), shift), scale), shift)
-    whole = b(Floor(places))
-    before, after = (b.gather(x, b.cast(clamped(b, b.add(whole, i), 0, last), i32), axis) for i in (0, 1))
-    return before, after, b.unsqueeze(b(Floor(b.mul(b.sub(places, whole), _BLEND_STEPS))), range(1, 4 - axis))
+    floor = b(Floor(places))
+    before, after = (b.gather(x, b.cast(clamped(b, b.add(floor, i), 0, last), i32), axis) for i in (0, 1))
+    return before, after, b.unsqueeze(b(Floor(b.mul(b.sub(places, floor), _BLEND_STEPS))), range(1, 4 - axis))

@@ -39,7 +39,9 @@ def _normal(b: Builder, node: SourceNode, shape: list[Value | int]) -> Value:
     return b.mul(radius, b(Cos(b.mul(b.gather(pair, 1), 2 * math.pi))))
 
 
-@extractor("RandomUniform", limits="With a seed, the numbers are TensorFlow's only in float32 and on the first run.")
+@extractor(
+    "RandomUniform", limits="With a seed, the numbers are TensorFlow's only in float32 and in the first inference."
+)
 def random_uniform(b: Builder, node: SourceNode, shape: Value) -> Value:
     dtype, unit = node.dtype("dtype"), _draw(b, node, shape)
     if dtype.itemsize < f32.itemsize:  # rounding to the nearest could give 1
@@ -84,6 +86,6 @@ def random_shuffle(b: Builder, node: SourceNode, x: Value) -> Value:
     if not x.rank:
         return x
     rows = b.dim(x, 0)
-    count = b.maximum(rows, 1)  # the runtime's TopK cannot take nothing
+    count = b.maximum(rows, 1)  # the CPU plugin's TopK fails for k = 0
     _, order = b.multi(TopK(_draw(b, node, [count]), count, 0, stable=False))
     return b.gather(x, b.slice(order, 0, 0, rows))

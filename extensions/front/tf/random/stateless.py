@@ -1,6 +1,6 @@
 """Random ops that are functions of their seed. TensorFlow's generator, Philox 4x32-10, is built from integer ops.
 
-IR's RandomUniform is the same generator, but moves on with each inference. Words are held as int32.
+IR's RandomUniform is the same generator, but its state advances with each inference. Words are held as int32.
 """
 
 from __future__ import annotations

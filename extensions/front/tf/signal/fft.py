@@ -35,19 +35,19 @@ def _axes(node: SourceNode, x: Value) -> range:
 
 
 def _transformed(b: Builder, kind: type[Op], x: Value, axes: Sequence[int], *lengths: Value) -> Value:
-    """IR's transforms do not take float64, and the CPU runtime crashes on an input that it knows to be empty."""
+    """IR's transforms do not take float64, and the CPU plugin crashes on an input that it knows to be empty."""
     result = b.cast(b(kind(b.cast(x, f32), b.ints(axes), *lengths)), x.dtype)
     if 0 not in x.shape or 0 not in result.shape or not is_static(result.shape):
         return result
     return guarded(b, b.const(np.empty(static(result.shape), x.dtype)), b.shape_of(x), *lengths)
 
 
-def _parted(b: Builder, interleaved: Value) -> Complex:
+def _deinterleaved(b: Builder, interleaved: Value) -> Complex:
     return Complex(b.gather(interleaved, 0, -1), b.gather(interleaved, 1, -1))
 
 
 def real_spectrum(b: Builder, x: Value, axes: Sequence[int], lengths: Value) -> Complex:
-    return _parted(b, _transformed(b, RDFT, x, axes, lengths))
+    return _deinterleaved(b, _transformed(b, RDFT, x, axes, lengths))
 
 
 def _is_power_of_two(size: dims.Dim) -> bool:
@@ -60,8 +60,8 @@ def fft(b: Builder, node: SourceNode, z: Complex) -> Complex:
     if 0 in z.real.shape:
         return z.map(lambda part: while_empty(b, part, z.real))
     if all(_is_power_of_two(z.real.shape[axis]) for axis in axes):
-        return _parted(b, _transformed(b, IDFT if inverse else DFT, b.stack(z.parts(), -1), axes))
-    # At other lengths the CPU runtime's DFT is slow, and off by 1e-3 at 2,000 points. Its RDFT is neither.
+        return _deinterleaved(b, _transformed(b, IDFT if inverse else DFT, b.stack(z.parts(), -1), axes))
+    # At other lengths the CPU plugin's DFT is slow, and off by 1e-3 at 2,000 points. Its RDFT is neither.
     for axis in axes:
         of_real, of_imag = (_whole_spectrum(b, part, axis, inverse) for part in z.parts())
         z = Complex(b.sub(of_real.real, of_imag.imag), b.add(of_real.imag, of_imag.real))
@@ -101,7 +101,7 @@ def rfft(b: Builder, node: SourceNode, x: Value, lengths: Value) -> Complex:
     z = real_spectrum(b, _cropped(b, x, axes, lengths), axes, lengths)
     if len(axes) > 1:
         return z
-    # The bins at 0 and at half the length are real. The runtime's rounding would turn a phase of pi into -pi.
+    # The bins at 0 and at half the length are real. The CPU plugin's rounding would turn a phase of pi into -pi.
     length = b.scalar(lengths)
     doubled = b.range(0, b.add(length, 1), 2)
     return Complex(z.real, b.select(b.logical_or(b.equal(doubled, 0), b.equal(doubled, length)), 0, z.imag))

@@ -1,4 +1,4 @@
-"""Strings as numbers. The runtime cannot compare strings, but it can unpack their bytes."""
+"""Strings as numbers. OpenVINO cannot compare strings, but it can unpack their bytes."""
 
 from __future__ import annotations
 
@@ -41,14 +41,14 @@ def unpacked(b: Builder, x: Value) -> Unpacked:
     return Unpacked(begins, ends, symbols)
 
 
-def spelt(b: Builder, text: Unpacked, width: Value) -> Value:
+def padded_bytes(b: Builder, text: Unpacked, width: Value) -> Value:
     """A new last axis with the first `width` bytes of each string: each plus one, and zeros after its end."""
     places = b.add(b.unsqueeze(text.begins, [-1]), b.range(0, width))
     inside = b.cast(b.less(places, b.unsqueeze(text.ends, [-1])), i32)
     return b.mul(b.add(b.cast(b.gather(text.symbols, b.mul(places, inside)), i32), 1), inside)
 
 
-def same_spelling(b: Builder, x: Value, y: Value) -> Value:
+def equal_bytes(b: Builder, x: Value, y: Value) -> Value:
     """Exact if the width exceeds the length of one string in each pair."""
     return b.reduce(ReduceLogicalAnd, b.equal(x, y), [-1])
 
@@ -59,4 +59,4 @@ def equal_strings(b: Builder, x: Value, y: Value) -> Value:
     first, second = unpacked(b, x), unpacked(b, y)
     lengths = b.concat([b.flatten(b.sub(second.ends, second.begins)), b.const([0], i32)], 0)
     width = b.add(integer_extreme(b, ReduceMax, lengths, [0], keep_dims=False), 1)
-    return same_spelling(b, spelt(b, first, width), spelt(b, second, width))
+    return equal_bytes(b, padded_bytes(b, first, width), padded_bytes(b, second, width))

@@ -1,7 +1,7 @@
 """Lets ops that only move elements take strings.
 
-The CPU runtime can reshape, transpose and gather strings, and join different tensors of them. Its other ops refuse
-them, or corrupt its memory.
+The CPU plugin can reshape, transpose and gather strings, and concatenate different tensors of them. Its other ops
+refuse them, or corrupt its memory.
 """
 
 from __future__ import annotations

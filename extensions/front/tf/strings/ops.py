@@ -1,4 +1,4 @@
-"""What can be told of strings from their bytes."""
+"""String ops that can be computed from the bytes."""
 
 from __future__ import annotations
 

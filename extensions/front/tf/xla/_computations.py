@@ -45,7 +45,7 @@ class Computation:
         return [b.broadcast(own(x), b.shape_of(operands[0])) for x in self.results]
 
     def folded(self, b: Builder, stacks: Sequence[Value]) -> list[Value]:
-        """The rows of `stacks` combined into one. XLA asks for an associative function, so each trip halves them."""
+        """The rows of `stacks` combined into one. XLA's function is associative, so each iteration halves them."""
 
         def halved(body: Builder, *rows: Value) -> list[Value]:
             count = body.dim(rows[0], 0)

@@ -1,4 +1,4 @@
-"""Reads what XLA's ops say of their axes."""
+"""Reads the dimension numbers and window attributes of XLA's ops."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""XLA's ops that pad, slice and gather. A slice that would stick out of its operand is moved back inside."""
+"""XLA's ops that pad, slice and gather. A slice that would exceed its operand's bounds has its start clamped."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def padded(b: Builder, node: SourceNode, x: Value, fill: Value, low: Value, high
     return b.slices(x, range(x.rank), b.maximum(b.sub(0, low), 0), b.add(b.shape_of(x), b.minimum(high, 0)))
 
 
-def _moved_inside(b: Builder, start: Value, room: Value) -> Value:
+def _clamped_start(b: Builder, start: Value, room: Value) -> Value:
     return b.minimum(b.maximum(b.cast(start, i64), 0), room)
 
 
@@ -62,8 +62,8 @@ def dynamic_slice(b: Builder, node: SourceNode, x: Value, start: Value, sizes: V
     if not x.rank:
         return x
     sizes = b.vector(with_length(b, sizes, x.rank))
-    start = _moved_inside(b, with_length(b, start, x.rank), b.sub(b.shape_of(x), sizes))
-    # The Reshape tells the runtime the sizes, which it cannot infer from a run-time start.
+    start = _clamped_start(b, with_length(b, start, x.rank), b.sub(b.shape_of(x), sizes))
+    # The Reshape gives OpenVINO the shape, which it cannot infer from a non-constant start.
     return b.reshape(b.slices(x, range(x.rank), start, b.add(start, sizes)), sizes)
 
 
@@ -73,8 +73,8 @@ def dynamic_update_slice(b: Builder, node: SourceNode, x: Value, update: Value, 
     if not x.rank:
         return update
     room = b.sub(b.shape_of(x), b.shape_of(update))
-    start = _moved_inside(b, with_length(b, start, x.rank), room)
-    # The mask is of integers, because the runtime computes a Select in f32 if a comparison of floats feeds it.
+    start = _clamped_start(b, with_length(b, start, x.rank), room)
+    # The mask is of integers, because the CPU plugin computes a Select in f32 if a float comparison feeds it.
     mask, placed = (
         b.reshape(b.pad(patch, start, b.sub(room, start)), b.shape_of(x))
         for patch in (b.full(b.shape_of(update), 1, i32), update)
@@ -121,7 +121,7 @@ def _starts(b: Builder, numbers: DimensionNumbers, x: Value, indices: Value, siz
     starts, batch = {}, _batch_axes(numbers, indices)
     for place, axis in enumerate(numbers.axes(_START_INDEX_MAP)):
         room = b.sub(b.dim(x, axis), element(b, sizes, axis))
-        starts[axis] = _moved_inside(b, b.gather(indices, place, numbers.axis(_INDEX_VECTOR)), room)
+        starts[axis] = _clamped_start(b, b.gather(indices, place, numbers.axis(_INDEX_VECTOR)), room)
     for axis, twin in zip(numbers.axes(_OPERAND_BATCH), numbers.axes(_INDICES_BATCH), strict=True):
         others = [place for place, other in enumerate(batch) if other != twin]
         starts[axis] = b.unsqueeze(b.range(0, b.dim(indices, twin)), others)

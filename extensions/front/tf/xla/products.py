@@ -1,4 +1,4 @@
-"""XLA's general convolution and matrix product."""
+"""XLA's general convolution and MatMul."""
 
 from __future__ import annotations
 

@@ -46,7 +46,7 @@ _REDUCERS = {
     "LogicalOr": _Reducer("LogicalOr", "Any", False),
 }
 _COMPUTATIONS = "a sum, a product, a maximum, a minimum, a logical and or a logical or"
-_LIMITS = f"The computation must be {_COMPUTATIONS}. The limits of Max and Min hold."
+_LIMITS = f"The computation must be {_COMPUTATIONS}. The limits of Max and Min apply."
 
 
 def _origin(graph: SourceGraph, ref: TensorRef) -> TensorRef:
@@ -84,7 +84,7 @@ def _reduced_in_pairs(b: Builder, node: SourceNode, data: Sequence[Value], initi
     return Computation(b, node, "reducer", data).folded(b, stacks)
 
 
-@extractor("XlaReduce", "XlaVariadicReduce", "XlaVariadicReduceV2", limits="The limits of Max and Min hold.")
+@extractor("XlaReduce", "XlaVariadicReduce", "XlaVariadicReduceV2", limits="The limits of Max and Min apply.")
 def reduce(b: Builder, node: SourceNode, *operands: Value) -> list[Value]:
     reducers, axes = _reducers(node, "reducer"), node.ints("dimensions_to_reduce")
     data, starts = operands[: len(operands) // 2], operands[len(operands) // 2 :]

@@ -1,4 +1,4 @@
-"""XLA's scatter. A window that would stick out of the operand is skipped whole."""
+"""XLA's scatter. A window that would exceed the operand's bounds is skipped entirely."""
 
 from __future__ import annotations
 
@@ -26,12 +26,12 @@ def scatter(b: Builder, node: SourceNode, x: Value, indices: Value, updates: Val
     numbers, combine = DimensionNumbers(node), Computation(b, node, "update_computation", [x])
     if numbers.axes(_OPERAND_BATCH):
         raise UnsupportedError("its batching dimensions are not supported.", WITHOUT_XLA)
-    places = b.reshape(_places(b, numbers, x, indices, updates), [-1, 1])
+    places = b.reshape(_flat_indices(b, numbers, x, indices, updates), [-1, 1])
     flat, values = b.concat([b.flatten(x), b.const([0], x.dtype)], 0), b.flatten(updates)
 
-    def one_update(body: Builder, trip: Value, so_far: Value) -> list[Value]:
-        place = body.gather(places, trip)
-        (new,) = combine(body, body.gather(so_far, place), body.gather(values, body.vector([trip])))
+    def one_update(body: Builder, iteration: Value, so_far: Value) -> list[Value]:
+        place = body.gather(places, iteration)
+        (new,) = combine(body, body.gather(so_far, place), body.gather(values, body.vector([iteration])))
         return [body(ScatterUpdate(so_far, place, new, body.const(0)))]
 
     if reduction := _reduction(combine):
@@ -50,7 +50,7 @@ def _reduction(combine: Computation) -> str | None:
     return _REDUCTIONS.get(type(result.producer)) if is_plain else None
 
 
-def _places(b: Builder, numbers: DimensionNumbers, x: Value, indices: Value, updates: Value) -> Value:
+def _flat_indices(b: Builder, numbers: DimensionNumbers, x: Value, indices: Value, updates: Value) -> Value:
     """Where each element of `updates` goes in the flattened `x`. Those that are skipped go one past its end."""
     vector_axis, window_axes = numbers.axis(_INDEX_VECTOR), numbers.axes(_WINDOW_AXES)
     indices = b.cast(b.unsqueeze(indices, [-1]) if vector_axis == indices.rank else indices, i64)

@@ -40,7 +40,7 @@ class ContractTest(unittest.TestCase):
             self.assert_describes_weights(attrs)
             self.assertEqual(attrs["infer"](PB(attrs)).tolist(), [1, 3])
 
-    def test_the_extractor_stamps_any_kind_of_node(self):
+    def test_the_extractor_sets_attrs_on_any_kind_of_node(self):
         self.assertTrue(issubclass(ConstExtractor, FrontExtractorOp))
         self.assertEqual(ConstExtractor.op, "Const")
         for pb in node_defs():
@@ -57,11 +57,11 @@ class ContractTest(unittest.TestCase):
     def test_a_conversion_goes_through_the_public_functions(self):
         with (
             mock.patch.object(const_module, "tf_tensor_content", wraps=const_module.tf_tensor_content) as decode,
-            mock.patch.object(Const, "update_node_stat", wraps=Const.update_node_stat) as stamp,
+            mock.patch.object(Const, "update_node_stat", wraps=Const.update_node_stat) as update,
         ):
             mo.convert_model(graph_def(const("w", WEIGHTS)), output="w")
         decode.assert_called_once()
-        self.assert_describes_weights(stamp.call_args.args[1])
+        self.assert_describes_weights(update.call_args.args[1])
 
 
 class ConversionTest(OracleTest):

@@ -48,7 +48,7 @@ class ConditionalTest(OracleTest):
         self.assertEqual(op_counts(self.check(function, floats(3))), {"Add": 1})
 
     @both_dialects
-    def test_a_predicate_on_sizes_survives_reshaping(self):
+    def test_a_predicate_on_dimensions_survives_reshaping(self):
         function = lambda x: tf.cond(tf.raw_ops.Shape(input=x)[0] > 2, lambda: x + 1, lambda: x * 2)
         self.assertEqual(op_counts(self.check(function, floats(3), also=[(floats(1),)]))["If"], 1)
 
@@ -75,18 +75,18 @@ class ConditionalTest(OracleTest):
         self.check(lowered, floats(3), 1, also=[(floats(2), n) for n in (0, 2, 7)])
 
     @covers("ToBool")
-    def test_truth_of_numbers_and_of_tensors(self):
+    def test_numbers_and_tensors_as_conditions(self):
         function = lambda *xs: [tf.raw_ops.ToBool(input=x) for x in xs]
         self.check(function, 0.5, 0, floats(2), also=[(0.0, 3, floats(0))])
 
     def test_a_merge_of_unrelated_tensors_is_refused(self):
-        self.assertIn("whole conditional", self.refusal(lambda x: tf.raw_ops.Merge(inputs=[x, x + 1])[0], floats(3)))
+        self.assertIn("complete conditional", self.refusal(lambda x: tf.raw_ops.Merge(inputs=[x, x + 1])[0], floats(3)))
 
 
 class LoopTest(OracleTest):
     @covers("StatelessWhile", "While", "Enter", "Exit", "NextIteration", "LoopCond")
     @both_dialects
-    def test_any_number_of_trips(self):
+    def test_any_number_of_iterations(self):
         def function(x, n):
             def checked(i, y):
                 with tf.control_dependencies([tf.Assert(i >= 0, [i])]):

@@ -28,7 +28,7 @@ class JoiningTest(OracleTest):
         x = floats(2, 4, 6)
         self.check(cut, x, -1, also=[(x, 0), (x, 1)])
 
-    def test_split_by_run_time_lengths(self):
+    def test_split_by_non_constant_lengths(self):
         x = floats(2, 6)
         self.check(
             lambda x, n: raw.SplitV(value=x, size_splits=n, axis=1, num_split=3), x, [1, 2, 3], also=[(x, [4, -1, 0])]

@@ -44,7 +44,7 @@ class CreationTest(OracleTest):
             lambda a, b, n: raw.LinSpace(start=a, stop=b, num=n), -1.0, 2.0, 7, also=[(3.0, 1.0, 1), (3.0, 1.0, 2)]
         )
 
-    def test_one_hot_of_a_scalar_with_a_depth_given_at_run_time(self):
+    def test_one_hot_of_a_scalar_with_a_depth_given_at_inference_time(self):
         self.check(lambda index, depth: tf.one_hot(index, depth), 1, 3, also=[[0, 1]])
 
     @covers("OneHot")

@@ -16,7 +16,7 @@ class PaddingTest(OracleTest):
         self.check(pad, floats(2, 3), [[1, 0], [2, 3]], -np.inf, also=also)
         self.check(pad, ints(2, 3), [[1, 0], [2, 3]], 2**30 + 1)
 
-    def test_a_run_time_fill_with_constant_paddings(self):
+    def test_a_non_constant_fill_with_constant_paddings(self):
         for x, fill in (floats(2, 3), 1.5), (ints(2, 3, dtype=np.int8), np.int8(-3)), (ints(2, 3) > 0, True):
             self.check(lambda x, fill: raw.PadV2(input=x, paddings=[[1, 0], [2, 3]], constant_values=fill), x, fill)
 

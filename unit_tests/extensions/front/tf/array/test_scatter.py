@@ -63,7 +63,7 @@ def written(op, indices, updates):
 
 class VariableScatterTest(OracleTest):
     @covers(*WRITES)
-    def test_writes_last_from_one_run_to_the_next(self):
+    def test_writes_last_from_one_inference_to_the_next(self):
         check_stateful(self, lambda *x: [written(op, *x) for op in WRITES], [[2, 0], [2, 3]], floats(2, 2, 3))
 
     def test_one_number_fills_the_rows(self):

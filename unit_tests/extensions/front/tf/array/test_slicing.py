@@ -36,7 +36,7 @@ class SlicingTest(OracleTest):
         cuts = [slice(start, stop, step) for start in limits for stop in limits for step in (2, -1)]
         self.check(lambda x: [x[cut] for cut in cuts], floats(5), also=[[floats(1)], [floats(0)]])
 
-    def test_run_time_limits(self):
+    def test_non_constant_limits(self):
         def cut(x, start, stop, step):
             return x[start:stop:step], x[:, ::step], x[..., start::step], x[:stop:step]
 
@@ -51,14 +51,14 @@ class SlicingTest(OracleTest):
         )
         self.check(tf.strided_slice, x, [0, 3], [4, 0], [2, -1], dynamic=[[None, None], [None], [None], [2]])
 
-    def test_run_time_index_beside_an_ellipsis_and_a_new_axis(self):
+    def test_non_constant_index_beside_an_ellipsis_and_a_new_axis(self):
         x = floats(2, 3, 4)
         self.check(lambda x, i: [x[..., None, i], x[i, None, ...]], x, 1, also=[(x, -1), (x, -2)])
 
     def test_limits_beyond_32_bits(self):
         self.check(lambda x: tf.strided_slice(x, *np.int64([[1, 2**62], [2**63 - 1, -(2**63)], [1, -1]])), floats(3, 4))
 
-    def test_one_size_of_a_shape_is_one_gather(self):
+    def test_one_dimension_of_a_shape_is_one_gather(self):
         model = self.check(lambda x: tf.shape(x)[1], floats(2, 3), modes=[DYNAMIC])
         gather = model._legalized.outputs[0].producer
         self.assertEqual([gather.type_name, gather.x.producer.type_name], ["Gather", "ShapeOf"])

@@ -56,7 +56,7 @@ class ArithmeticTest(OracleTest):
         ops = raw.MulNoNan, raw.DivNoNan, raw.Equal, raw.NotEqual
         self.check(on_complex(lambda z: [op(x=z[:, None], y=z) for op in ops]), ON_THE_AXES)
 
-    def test_matrix_products(self):
+    def test_matmuls(self):
         def function(z, w):
             flags = [(False, False), (True, False), (False, True), (True, True)]
             return [
@@ -98,6 +98,6 @@ class CarryingTest(OracleTest):
         with self.assertRaisesRegex(ConversionError, "writes this complex variable"):
             convert(self.saved(lambda weight, z: tf.abs(weight.assign_add(z))))
 
-    def test_complex_ends_are_refused_with_a_cut(self):
+    def test_complex_inputs_and_outputs_are_refused_with_a_cut(self):
         self.assertRegex(self.refusal(tf.abs, [1j]), r"(?s)'x0'.*complex64.*--input")
         self.assertRegex(self.refusal(as_complex, floats(2, 3)), r"(?s)'y0'.*complex.*--output")

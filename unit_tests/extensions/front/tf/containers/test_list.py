@@ -79,7 +79,7 @@ class ArrayTest(OracleTest):
 
         self.check(function, floats(2, 3), [4, 1], dynamic=[[None, 3], [None]], also=[(floats(1, 3), [0])])
 
-    def test_reading_what_an_earlier_trip_wrote(self):
+    def test_reading_what_an_earlier_iteration_wrote(self):
         def function(x, n):
             array = tf.TensorArray(tf.float32, n, clear_after_read=False).write(0, x)
             step = lambda i, a: (i + 1, a.write(i, a.read(i - 1) * 2 + a.read(0)))

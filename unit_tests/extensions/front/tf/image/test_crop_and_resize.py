@@ -17,7 +17,7 @@ def case(count, *shape, boxes=None):
 
 class CropAndResizeTest(OracleTest):
     @covers("CropAndResize")
-    def test_size_given_at_run_time(self):
+    def test_size_given_at_inference_time(self):
         also = [(*case(5, 1, 4, 9, 2), size) for size in ([1, 1], [1, 4], [2, 1])]
         also += [(*case(0, 2, 4, 4, 3), [2, 3]), (*case(4, 3, 1, 1, 1), [2, 2])]
         self.check(crops, *case(9, 2, 7, 6, 3), [4, 5], also=also)
@@ -41,6 +41,6 @@ class CropAndResizeTest(OracleTest):
                 image = ints(2, 5, 5, 3, low=0, high=256, dtype=dtype)
                 self.check(lambda *x: crops(*x, [3, 4]), image, boxes, owners)
 
-    def test_a_flat_area_of_whole_numbers_stays_whole(self):
+    def test_a_flat_area_of_integers_stays_integer(self):
         _, boxes, owners = case(20, 1, 5, 5, 1)
         self.check(lambda *x: crops(*x, [6, 7]), np.full((1, 5, 5, 1), 255, np.uint8), boxes, owners, tolerance=0)

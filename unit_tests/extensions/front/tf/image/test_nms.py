@@ -40,7 +40,7 @@ def soft(boxes, scores, most, least, sigma):
 
 class SuppressionTest(OracleTest):
     @covers(*HARD)
-    def test_limits_given_at_run_time(self):
+    def test_limits_given_at_inference_time(self):
         also = [(*on_a_grid(60, n), 100, t, -np.inf) for n, t in enumerate([0.0, 0.25, 1 / 3, 0.5, 0.75, 1.0])]
         also += [(*on_a_grid(0), 3, 0.5, 0.0), (*on_a_grid(9), 0, 0.5, 0.0), (*on_a_grid(9), 4, 0.5, 9.0)]
         also += [(on_a_grid(4)[0], [-np.inf, np.nan, np.inf, 0], 4, 1.0, -np.inf), (*scattered(300), 50, 0.3, 0.2)]
@@ -58,7 +58,7 @@ class SuppressionTest(OracleTest):
     def test_no_boxes(self):
         self.check(lambda *x: [every_hard_kind(*x, 3, 0.5, 0.0), soft(*x, 3, 0.0, 0.5)], *on_a_grid(0))
 
-    def test_static_boxes_with_a_limit_of_zero_at_run_time(self):
+    def test_static_boxes_with_a_limit_of_zero_at_inference_time(self):
         boxes, also = on_a_grid(9), [(*on_a_grid(9), most) for most in (5, 0, 2)]
         self.check(lambda *x: every_hard_kind(*x, 0.5, 0.0), *boxes, 0, dynamic=[[9, 4], [9], []], also=also)
 
@@ -105,12 +105,12 @@ class CombinedTest(OracleTest):
         also = [batch(1, 2, 1, 2), batch(3, 0, 1, 2), batch(3, 50, 1, 1)]
         self.check(combined, *batch(2, 20, 1, 3), dynamic=[[None, None, 1, 4], [None] * 3], also=also)
 
-    def test_boxes_of_each_class_and_limits_at_run_time(self):
+    def test_boxes_of_each_class_and_limits_at_inference_time(self):
         also = [(*batch(2, 9, 1, 3), 2, 50, 0.0, 0.0), (*batch(2, 9, 3, 3), 3, 5, 0.5, 2.0)]
         also += [(*batch(4, 3, 41, 41), 50, 200, 0.25, 0.5), (*batch(2, 0, 2, 2), 3, 5, 0.5, 0.0)]
         self.check(combined, *batch(2, 20, 3, 3), 4, 20, 0.5, 0.3, also=also)
 
-    def test_scores_below_that_of_a_vacant_place(self):
+    def test_scores_below_that_of_a_vacant_slot(self):
         self.check(lambda *x: combined(*x, 12, 30, 0.1, -np.inf), *batch(2, 12, 1, 2, low=-4.0))
 
     def test_no_boxes(self):

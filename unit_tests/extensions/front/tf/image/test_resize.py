@@ -36,7 +36,7 @@ class ResizingTest(OracleTest):
             with self.subTest(dtype=x.dtype):
                 self.check(lambda x: [bilinear(x, [6, 7]), nearest(x, [6, 7])], x)
 
-    def test_nearest_pixel_at_awkward_run_time_ratios(self):
+    def test_nearest_pixel_at_awkward_non_constant_ratios(self):
         also = [(numbered(old, new), [new, old]) for old in range(2, 48, 4) for new in range(old, 90, 4)]
         self.check(nearest, numbered(14, 26), [46, 22], also=also, tolerance=0)
 

@@ -189,7 +189,7 @@ class TablesTest(OracleTest):
         self.assertEqual(warnings(IDS.astype(np.int32)), [])
 
     @covers("MutableHashTable", "MutableHashTableV2", "LookupTableInsert", "LookupTableInsertV2")
-    def test_mutable_tables_filled_within_a_run(self):
+    def test_mutable_tables_filled_within_an_inference(self):
         def inserted(x, values, version):
             handle = mutable(version)
             write = op("LookupTableInsert", version)(table_handle=handle, keys=KEYS[[0, 1, 0, 2, 3, 5]], values=values)
@@ -225,7 +225,7 @@ class TablesTest(OracleTest):
             with tf.control_dependencies([raw.LookupTableInsertV2(table_handle=handle, keys=x, values=VALUES)]):
                 return find(handle, x, 0.0)
 
-        def reading_the_last_run(x):
+        def reading_the_last_inference(x):
             handle = mutable()
             with tf.control_dependencies([raw.LookupTableInsertV2(table_handle=handle, keys=KEYS, values=VALUES)]):
                 found = find(handle, x, 0.0)
@@ -235,7 +235,7 @@ class TablesTest(OracleTest):
         self.assertIn("32 bits", self.refusal(lambda x: find(table(KEYS * 4, VALUES), x, 0.0), IDS))
         self.assertIn("nothing in the model fills", self.refusal(lambda x: find(mutable(), x, 0.0), IDS))
         self.assertIn("one inference to the next", self.refusal(gathering, KEYS))
-        self.assertIn("the last one wrote", self.refusal(reading_the_last_run, KEYS))
+        self.assertIn("the last one wrote", self.refusal(reading_the_last_inference, KEYS))
 
     def save(self, lookup_table):
         module = tf.Module()

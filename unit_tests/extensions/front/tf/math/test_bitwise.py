@@ -8,7 +8,7 @@ TYPES = np.int8, np.uint8, np.int16, np.uint16, np.int32, np.int64
 
 
 def anywhere(dtype, seed=0):
-    """Over the whole range of the type, or of the 32 bits in which the CPU device computes."""
+    """Over the whole range of the type, or of the 32 bits in which the CPU plugin computes."""
     limits = np.iinfo(np.int32 if dtype == np.int64 else dtype)
     return ints(3, 8, low=limits.min, high=limits.max + 1, dtype=dtype, seed=seed)
 

@@ -32,7 +32,7 @@ class CastTest(OracleTest):
         for dtype in np.int32, np.int64, np.int8, np.uint8, np.uint16:
             self.check(function, any_ints(50, dtype=dtype))
 
-    def test_a_round_trip_rounds(self):
+    def test_a_round_iteration_rounds(self):
         ties = 1 + np.arange(32) / 2**11, 1 + np.arange(32) / 2**8, [0, 65519, 65520, np.inf, -np.inf, np.nan, 3.4e38]
         powers = np.outer(2.0 ** np.arange(-30, 30), [1 - 1e-7, 1, 1 + 1e-7, -1.2345]).ravel()
         x = np.float32(np.concatenate([*ties, powers, floats(200)]))

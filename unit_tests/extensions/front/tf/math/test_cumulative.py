@@ -21,6 +21,6 @@ class CumulativeTest(OracleTest):
         self.check(lambda x: [tf.math.cumprod(x, -1, *flags) for flags in FLAGS], x, also=[[longer], [floats(2, 0)]])
         self.check(tf.math.cumprod, ints(20, 2, low=1))
 
-    def test_axis_known_only_at_run_time(self):
+    def test_axis_known_only_at_inference_time(self):
         x = floats(2, 3, 4)
         self.check(lambda x, axis: [tf.cumsum(x, axis), tf.math.cumprod(x, axis)], x, 1, also=[[x, -1], [x, 0]])

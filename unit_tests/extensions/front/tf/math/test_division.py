@@ -25,7 +25,7 @@ class DivisionTest(OracleTest):
                 x, y = any_ints(30, dtype=dtype), ints(30, low=1, high=99, dtype=dtype)
                 self.check(lambda x, y: apply([*QUOTIENTS, "FloorMod"], x, y), x, y)
 
-    def test_sizes_need_one_op(self):
+    def test_dimensions_need_one_op(self):
         model = self.check(lambda x: tf.shape(x)[0] // 2, floats(7), modes=[DYNAMIC])
         self.assertEqual(sum(isinstance(op, Divide) for op in model._legalized), 1)
         self.check(lambda x: apply(QUOTIENTS + REMAINDERS, -tf.shape(x), 4), floats(7, 8, 1))
@@ -39,14 +39,14 @@ class DivisionTest(OracleTest):
     def test_multiples_of_a_constant(self):
         self.check(lambda x: [x // 41.0, x % 41.0, x % 2.0], np.arange(-50, 50, dtype=np.float32) * 41, tolerance=0)
 
-    def test_a_whole_quotient_stays_whole_when_it_is_rounded(self):
+    def test_an_integer_quotient_stays_exact_when_it_is_rounded(self):
         def function(x, y):
             return [tf.floor(x / y), tf.math.ceil(x / y), tf.cast(x / y, tf.int32)]
 
         y = np.arange(1, 100, dtype=np.float32)
         self.check(function, np.arange(-9, 9, 0.5, np.float32)[:, None] * y, y, tolerance=0)
 
-    def test_a_size_computed_in_floats(self):
+    def test_a_dimension_computed_in_floats(self):
         def function(x):
             length = tf.cast(tf.shape(x)[0], tf.float32)
             return [x[: tf.cast(rounded(length / 41), tf.int32)] for rounded in (tf.floor, tf.math.ceil, tf.identity)]
@@ -60,7 +60,7 @@ class DivisionTest(OracleTest):
 
 
 class NegativeSizeTest(OracleTest):
-    def test_a_quotient_of_sizes_rounds_down(self):
+    def test_a_quotient_of_dimensions_rounds_down(self):
         def function(x):
             size = tf.shape(x)[0]
             return tf.zeros([-(-size // 7)]), size // -7, (3 - size) // 4, -size % 7, size % -7

@@ -48,7 +48,7 @@ class EinsumTest(OracleTest):
         self.check(function, floats(5, 1, 2, 3), floats(6, 3, 4))
         self.check(lambda x, y: einsum("a...b,bc->c...a", x, y), floats(5, 1, 2, 3), floats(3, 4))
 
-    def test_dense_layers_become_one_product_with_a_matrix_of_weights(self):
+    def test_dense_layers_become_one_matmul_with_a_matrix_of_weights(self):
         weights = floats(4, 5, 6)
         for equation, x in ("abc,cde->abde", floats(2, 3, 4)), ("abcd,cde->abe", floats(2, 3, 4, 5)):
             model = self.check(functools.partial(lambda e, x: einsum(e, x, weights), equation), x)

@@ -35,7 +35,7 @@ class MatMulTest(OracleTest):
         x, y = ints(2, 3, 4, low=-128, high=128, dtype=np.int8), ints(4, 5, low=-128, high=128, dtype=np.int8)
         self.check(lambda x, y: raw.BatchMatMulV3(x=x, y=y, Tout=tf.int32), x, y)
 
-    def test_refuses_sizes_that_differ(self):
+    def test_refuses_dimensions_that_differ(self):
         def transpose(graph_def):
             next(node for node in graph_def.node if node.op == "MatMul").attr["transpose_b"].b = True
 

@@ -40,7 +40,7 @@ class ReductionTest(OracleTest):
     def test_a_row_that_is_all_masked(self):
         self.check(lambda mask, x: tf.reduce_max(tf.where(mask, x, -np.inf), 1), [[True], [False]], floats(2, 3))
 
-    def test_axes_known_only_at_run_time(self):
+    def test_axes_known_only_at_inference_time(self):
         def function(x, axes):
             return reductions(["Sum", "Mean", "Max"], x, [axes])
 

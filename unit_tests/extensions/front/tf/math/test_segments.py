@@ -31,7 +31,7 @@ class SegmentTest(OracleTest):
         self.check(unsorted, floats(0, 3), NO_IDS, 2)
         self.check(unsorted, [np.inf, -np.inf, 1.0], [0, 1, 2], 3)
 
-    def test_a_nan_spoils_its_segment(self):
+    def test_a_nan_propagates_to_its_segment(self):
         data, ids = [np.nan, 1.0, 1.0, np.nan, np.nan, 2.0, 3.0], [0, 0, 1, 1, 2, 4, 4]
         self.check(lambda x, ids: (unsorted(x, ids, 6), in_order(x, ids)), data, ids)
 

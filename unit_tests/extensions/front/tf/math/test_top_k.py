@@ -16,7 +16,7 @@ class RankingTest(OracleTest):
         self.check(function, ints(4, 50) + 2**30)
         self.check(function, np.float32([[-np.inf] * 3, [np.inf] * 3, [-0.0, 0, -0.0]]))
 
-    def test_axis_known_only_at_run_time(self):
+    def test_axis_known_only_at_inference_time(self):
         self.check(tf.argmax, ints(2, 3, 4), 1, also=[[ints(2, 3, 4), -1]])
 
     @covers("TopKV2")
@@ -27,7 +27,7 @@ class RankingTest(OracleTest):
                 self.check(lambda x: [tf.math.top_k(x, k) for k in (0, 1, 2, 6, tf.shape(x)[1])], x)
         self.check(lambda x: tf.math.top_k(x, 3, index_type=tf.int64), ints(9, dtype=np.int8))
 
-    def test_k_known_only_at_run_time(self):
+    def test_k_known_only_at_inference_time(self):
         x = np.float32([[1, -np.inf, 3, -np.inf]])
         self.check(tf.math.top_k, x, 2, also=[[x, 0], [x, 4], [floats(2, 0), 0], [floats(0, 3), 2]])
 

@@ -43,7 +43,7 @@ class ConvolutionTest(OracleTest):
             also=[[floats(1, 7, 6, 3)]],
         )
 
-    def test_groups_and_filters_given_at_run_time(self):
+    def test_groups_and_filters_given_at_inference_time(self):
         for shape in (3, 3, 6, 4), (3, 3, 2, 9), (2, 2, 1, 6):
             self.check(
                 lambda x, w: tf.nn.conv2d(x, w, 2, "SAME"),
@@ -137,7 +137,7 @@ class TransposedConvolutionTest(OracleTest):
         for image in images[1:]:
             self.check(function, image, modes=[STATIC, CONSTANT])
 
-    def test_sizes_given_at_run_time(self):
+    def test_sizes_given_at_inference_time(self):
         x, w = floats(1, 3, 3, 2), floats(3, 3, 4, 2)
         self.check(
             lambda x, sizes: raw.Conv2DBackpropInput(
@@ -149,7 +149,7 @@ class TransposedConvolutionTest(OracleTest):
             also=[[x, [1, 5, 6, 4]], [x, [1, 6, 6, 4]]],
         )
 
-    def test_window_narrower_than_the_stride_with_one_static_size(self):
+    def test_kernel_narrower_than_the_stride_with_one_static_dimension(self):
         def upsampled(x):
             return tf.nn.conv2d_transpose(x, floats(1, 1, 3, 1), raw.Shape(input=x) * [1, 2, 2, 3] - [0, 1, 1, 0], 2)
 

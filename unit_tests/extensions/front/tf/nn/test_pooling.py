@@ -24,7 +24,7 @@ class PoolingTest(OracleTest):
             also=[[floats(1, 6, 4, 5)]],
         )
 
-    def test_window_larger_than_the_input(self):
+    def test_kernel_larger_than_the_input(self):
         pools = tf.nn.max_pool2d, tf.nn.avg_pool2d
         self.check(lambda x: [pool(x, [7, 6], s, "SAME") for pool in pools for s in (1, 2)], floats(1, 2, 3, 2))
 
@@ -69,6 +69,6 @@ class PoolingTest(OracleTest):
             also=[[floats(3, 6, 4, 2)]],
         )
 
-    def test_window_computed_at_run_time_is_refused(self):
+    def test_kernel_size_computed_at_inference_time_is_refused(self):
         pool = lambda x, k: raw.MaxPoolV2(input=x, ksize=k, strides=[1] * 4, padding="SAME")
-        self.assertIn("the window must be known", self.refusal(pool, floats(1, 4, 4, 1), [1, 2, 2, 1]))
+        self.assertIn("the kernel size must be known", self.refusal(pool, floats(1, 4, 4, 1), [1, 2, 2, 1]))

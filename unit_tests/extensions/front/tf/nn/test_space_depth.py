@@ -30,7 +30,7 @@ class BatchBlocksTest(OracleTest):
             with self.subTest(shape=shape):
                 self.check(lambda x, blocks=blocks, margins=margins: there_and_back(x, blocks, margins), floats(*shape))
 
-    def test_margins_given_at_run_time(self):
+    def test_margins_given_at_inference_time(self):
         for shape, blocks, margins in CASES:
             with self.subTest(shape=shape):
                 x, more = floats(*shape), np.int32(margins) + np.int32(blocks)[:, None]
@@ -45,7 +45,7 @@ class BatchBlocksTest(OracleTest):
                     also=[[x, more]],
                 )
 
-    def test_blocks_given_at_run_time(self):
+    def test_blocks_given_at_inference_time(self):
         x, margins = floats(2, 5, 4, 3), [[1, 0], [2, 0]]
         self.check(
             lambda x, blocks: there_and_back(x, blocks, margins),

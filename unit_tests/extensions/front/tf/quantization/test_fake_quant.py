@@ -31,7 +31,7 @@ class FakeQuantTest(OracleTest):
         self.check(function, WITH_TIES)
 
     @covers("FakeQuantWithMinMaxVars")
-    def test_ranges_at_run_time(self):
+    def test_ranges_at_inference_time(self):
         def function(x, low, high):
             return [raw.FakeQuantWithMinMaxVars(inputs=x, min=low, max=high, **form) for form in FORMS]
 
@@ -44,7 +44,7 @@ class FakeQuantTest(OracleTest):
 
         self.check(function, WITH_TIES, [-1.0, 0.0, 0.5], [1.0, 0.0, 6.0])
 
-    def test_ties_go_up_ahead_of_a_layer(self):
+    def test_ties_go_up_before_a_layer(self):
         def function(x):
             levelled = [raw.FakeQuantWithMinMaxArgs(inputs=x, min=a, max=b) for a, b in RANGES]
             return [tf.reshape(y, [-1, 3]) @ floats(3, 2) for y in levelled]
@@ -94,7 +94,7 @@ class QuantizeAndDequantizeTest(OracleTest):
         self.check(lambda *inputs: list(function(*inputs)), WITH_TIES, *limits)
 
     @covers("QuantizeAndDequantize", "QuantizeAndDequantizeV3")
-    def test_oldest_form_and_bits_at_run_time(self):
+    def test_oldest_form_and_bits_at_inference_time(self):
         def function(x, bits):
             return [
                 raw.QuantizeAndDequantizeV3(input=x, input_min=-2.0, input_max=3.0, num_bits=bits),
@@ -109,7 +109,7 @@ class QuantizeAndDequantizeTest(OracleTest):
 
         self.check(function, WITH_TIES, 5, also=[[WITH_TIES * 0, 8]], edit=make_old)
 
-    def test_two_in_a_row_ahead_of_a_layer(self):
+    def test_two_in_a_row_before_a_layer(self):
         def function(x):
             quantized = tf.quantization.fake_quant_with_min_max_args
             twice = quantized(quantized(x, 0, 255 / 64), 0, 15 / 64, num_bits=4)
@@ -117,7 +117,7 @@ class QuantizeAndDequantizeTest(OracleTest):
 
         self.check(function, floats(8, 3))
 
-    def test_ties_go_to_even_ahead_of_a_layer(self):
+    def test_ties_go_to_even_before_a_layer(self):
         def function(x):
             form = {"input": x, "input_min": -128.0, "input_max": 127.0, "range_given": True}
             weights = tf.quantization.fake_quant_with_min_max_args(floats(3, 2), -2, 2, num_bits=6)

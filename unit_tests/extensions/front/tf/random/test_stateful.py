@@ -21,7 +21,7 @@ DECILES = np.linspace(0.1, 0.9, 9)
 
 class SamplingTest(OracleTest):
     def samples(self, function, x):
-        """Checks the distribution, and that ops and runs are independent. Returns one result for each mode."""
+        """Checks the distribution, and that ops and inferences are independent. Returns one result for each mode."""
         found = []
         for mode, shape in (STATIC, x.shape), (DYNAMIC, [None] * x.ndim):
             graph, outputs = build_graph(lambda x: [function(x), function(x)], [x], [shape])

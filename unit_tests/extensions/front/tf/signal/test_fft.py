@@ -48,7 +48,7 @@ class RealTransformTest(OracleTest):
 
         self.check(function, floats(2, 3, 4, 6), also=[[floats(2, 2, 5, 3)]])
 
-    def test_lengths_that_change_between_runs(self):
+    def test_lengths_that_change_between_inferences(self):
         def function(x, n):
             z = as_complex(x)
             return as_real([signal.rfft(x, n[1:]), signal.irfft(z, n[1:]), signal.rfft2d(x, n), signal.irfft2d(z, n)])

@@ -28,12 +28,12 @@ class XlaMovementTest(XlaTest):
         self.check(pads, ints(3, 4), 2**30 + 1)
 
     @covers("XlaDynamicSlice")
-    def test_a_slice_is_moved_inside(self):
+    def test_a_slice_has_its_start_clamped(self):
         also = [(floats(4, 5), start) for start in ([-2, 9], [3, 0])]
         self.check(lambda x, start: xla.xla_dynamic_slice(x, start, [2, 3]), floats(5, 6), [1, 2], also=also)
 
     @covers("XlaDynamicUpdateSlice")
-    def test_an_update_is_moved_inside(self):
+    def test_an_update_has_its_start_clamped(self):
         also = [(floats(4, 5), floats(4, 2), start) for start in ([-2, 9], [3, 0])]
         self.check(xla.xla_dynamic_update_slice, floats(5, 6), floats(2, 3), [1, 2], also=also)
         self.check(xla.xla_dynamic_update_slice, ints(5, high=2**30), ints(2, high=2**30), [1])

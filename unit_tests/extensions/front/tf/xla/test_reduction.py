@@ -44,7 +44,7 @@ class XlaReductionTest(XlaTest):
 
         self.check(pools, floats(2, 6, 5, 3), also=[[floats(3, 2, 4, 2)]])
 
-    def test_an_argmax_as_jax_spells_it(self):
+    def test_an_argmax_as_jax_writes_it(self):
         def better(x, i, y, j):
             takes_x = (x > y) | tf.math.is_nan(x)
             return tf.where(takes_x, x, y), tf.where(takes_x | (tf.equal(x, y) & (i < j)), i, j)

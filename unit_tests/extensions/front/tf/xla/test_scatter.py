@@ -24,7 +24,7 @@ class XlaScatterTest(XlaTest):
         self.check(scatters, floats(4, 3), [2, -1, 0, 2, 4], floats(5, 3), also=[[floats(2, 5), [1], floats(1, 5)]])
         self.check(scatters, ints(4, 3), np.int64([[3], [1], [3]]), ints(3, 3))
 
-    def test_windows_that_stick_out_are_skipped(self):
+    def test_windows_out_of_bounds_are_skipped(self):
         numbers = {"update_window_dims": [0, 2], "inserted_window_dims": [1], "scatter_dims_to_operand_dims": [2, 1]}
         function = lambda *operands: scatter(*operands, tf.add, **numbers, index_vector_dim=0)
         self.check(function, floats(3, 4, 5), [[0, 3, 4, 1], [1, 3, 0, 4]], floats(2, 4, 2))
