@@ -89,20 +89,20 @@ def fix_top_k_of_zero(b: Builder, op: TopK) -> list[Value] | None:
 
     The padding, which gives an empty axis an element, must never win. So this applies to a stable TopK of the largest.
     """
-    if op.mode != "max" or not op.stable or _is_positive(op.k):
+    if op.mode != "max" or not op.stable or (least := _lower_bound(op.k)) > 0:
         return None
     x = op.x
     lowest = np.iinfo(i32 if x.dtype == i64 else x.dtype).min if is_integer(x.dtype) else -math.inf
     padded = b.pad(x, [0] * x.rank, [int(axis == op.axis) for axis in range(x.rank)], lowest)
-    stop = b.maximum(op.k, 0)
+    stop = op.k if least == 0 else b.maximum(op.k, 0)
     return [b.slice(found, op.axis, 0, stop) for found in b.multi(op.replace(x=padded, k=b.maximum(op.k, 1)))]
 
 
-def _is_positive(k: Value) -> bool:
+def _lower_bound(k: Value) -> float:
     match k.producer:
         case Subtract(hidden, zero) if is_opaque_zero(zero):
             k = hidden
-    return low(shape_agnostic_entries(k)[0]) > 0
+    return low(shape_agnostic_entries(k)[0])
 
 
 @workaround(Pad, seen_in="2026.5")
