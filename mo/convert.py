@@ -79,7 +79,7 @@ def convert_model(input_model: Any = None, *, help: bool = False, **flags: Any) 
 
 @contextlib.contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A conversion allocates many objects and frees few, so collecting only makes it quadratic."""
+    """A conversion allocates many objects and frees few, so garbage collection only makes it quadratic."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -31,7 +31,7 @@ class Port(NamedTuple):
     """An input or output."""
 
     name: str
-    names: tuple[str, ...]  # every name that it answers to, `name` first
+    names: tuple[str, ...]  # all its tensor names, `name` first
     dtype: np.dtype
     shape: tuple[int | None, ...]  # None is a dynamic dimension
 
@@ -85,10 +85,10 @@ class Model:
             name, old = ports[position].name, before[position].shape
             change = f"The input {name!r} is {shape_text(old)}, and cannot become {shape_text(shape)}"
             if len(shape) != len(old):  # axes are counted from the front, so they would silently mean others
-                raise ShapeError(f"{change}: its rank is fixed.", f"Give {len(old)} sizes.")
-            fixed_ones_stay = all(a == b for a, b in zip(old, shape, strict=True) if isinstance(a, int))
-            if "static_shape" in self._graph.conversion_parameters and not fixed_ones_stay:
-                cause = f"{change}: --static_shape has built its sizes into the layers."
+                raise ShapeError(f"{change}: its rank is fixed.", f"Give {len(old)} dimensions.")
+            keeps_static_dims = all(a == b for a, b in zip(old, shape, strict=True) if isinstance(a, int))
+            if "static_shape" in self._graph.conversion_parameters and not keeps_static_dims:
+                cause = f"{change}: --static_shape has folded its dimensions into constants."
                 raise UnsupportedError(
                     cause, "Convert the source model again, without that flag or with the new shape."
                 )

@@ -1,4 +1,4 @@
-"""Loads extractors and rewrite rules: our own from `extensions/`, through the same door as a user's."""
+"""Loads extractors and rewrite rules: our own from `extensions/`, in the same way as a user's."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class _LazyRegistry(Registry):
     @functools.cached_property
     def by_op(self) -> dict[str, list[Extractor]]:  # type: ignore[override]
         ours = _built_in_registry(*_built_in_modules()).by_op
-        return ours | {op: rivals + ours.get(op, []) for op, rivals in self._theirs.by_op.items()}
+        return ours | {op: candidates + ours.get(op, []) for op, candidates in self._theirs.by_op.items()}
 
     def __contains__(self, op: str) -> bool:
         if op in self._theirs or _first_choice(op):
@@ -150,7 +150,7 @@ def _members(extension: Any) -> list[Extractor | Rule]:
         _check_path(label)
     else:
         raise OptionError(f"An extension is a path, a module, an extractor or a rule, not {extension!r}.", _HOW)
-    with _blamed(f"The extension {label!r} cannot be loaded"):
+    with _reported_as(f"The extension {label!r} cannot be loaded"):
         modules = list(_modules(extension if isinstance(extension, ModuleType) else _import_afresh(Path(label))))
     for module in modules:
         if file := getattr(module, "__file__", None):
@@ -172,7 +172,7 @@ def _check_path(path: str) -> None:
 
 
 def _import_afresh(path: Path) -> ModuleType:
-    """Under a name of its own, so that it hides no other module; anew, for it may have been edited."""
+    """Under a name of its own, so that it hides no other module; again each time, because it may have been edited."""
     path = path.absolute()
     name = f"mo_extension_{zlib.crc32(os.fsencode(path)):08x}"
     for stale in [known for known in sys.modules if known.partition(".")[0] == name]:
@@ -187,7 +187,7 @@ def _installed() -> Iterator[Any]:
     from importlib import metadata  # slow to import and to query
 
     for entry in sorted(metadata.entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
-        with _blamed(f"The installed extension {entry.name!r} ({entry.value}) cannot be loaded"):
+        with _reported_as(f"The installed extension {entry.name!r} ({entry.value}) cannot be loaded"):
             loaded = entry.load()
         yield loaded
 
@@ -207,34 +207,34 @@ def _has_entry_points(folder: str) -> bool:
 
 
 @contextlib.contextmanager
-def _blamed(what: str) -> Iterator[None]:
-    """Report a fault in a user's code with its file and line. A refusal passes as it is."""
+def _reported_as(what: str) -> Iterator[None]:
+    """Report an exception in a user's code with its file and line. A ConversionError passes unchanged."""
     try:
         yield
     except ConversionError:
         raise
     except (Exception, SystemExit) as error:
-        raise ConversionError(f"{what}: {type(error).__name__}: {error}", _place(error)) from error
+        raise ConversionError(f"{what}: {type(error).__name__}: {error}", _location(error)) from error
 
 
-def _place(error: BaseException) -> str:
+def _location(error: BaseException) -> str:
     """The innermost line of the extension's own package, which is the first one entered from ours."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"See {error.filename}, line {error.lineno}."
     import traceback
 
-    place, owner = "", None
+    location, owner = "", None
     for frame, line in traceback.walk_tb(error.__traceback__):
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
         ours = package in ("mo", "contextlib", "importlib") or frame.f_code.co_filename.startswith("<frozen")
         if not ours and owner in (None, package):
-            place, owner = f"See {frame.f_code.co_filename}, line {line}.", package
-    return place
+            location, owner = f"See {frame.f_code.co_filename}, line {line}.", package
+    return location
 
 
 def _guarded_extractor(theirs: Extractor) -> Extractor:
     def extract(cls: Extractor, node: Any) -> bool:
-        with _blamed(f"the extractor {theirs.__name__} failed"):
+        with _reported_as(f"the extractor {theirs.__name__} failed"):
             enabled = theirs.extract(node)
         if any(result is None for result in node.results or ()):
             raise ConversionError(f"the extractor {theirs.__name__} returned None.", "Return the node's outputs.")
@@ -248,7 +248,7 @@ def _guarded_rule(theirs: Rule) -> Rule:
 
     @functools.wraps(theirs.rewrite)
     def rewrite(b: Builder, op: Op) -> list[Any] | None:
-        with _blamed(f"the rule {name} failed"):
+        with _reported_as(f"the rule {name} failed"):
             result = theirs.rewrite(b, op)
         if result is None:
             return None

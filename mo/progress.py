@@ -1,4 +1,4 @@
-"""How long work reports where it is."""
+"""Progress reports for long conversions."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _BAR_WIDTH = 30
 
 
 class Progress:
-    """Reports to nobody."""
+    """Reports nothing."""
 
     def update(self, stage: str, done: int, total: int) -> None:
         pass
@@ -26,7 +26,7 @@ class Progress:
 
 
 class ProgressBar(Progress):
-    """One line on a terminal: by default, once the work has gone on long enough to wonder about."""
+    """One line on a terminal: by default, only after the first half second."""
 
     def __init__(self, shown: bool | None = None) -> None:
         wanted = sys.stderr.isatty() if shown is None else shown

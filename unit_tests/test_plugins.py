@@ -72,7 +72,7 @@ class PluginsTest(unittest.TestCase):
             self.write("ops-1.dist-info/entry_points.txt", "[mo.extensions]\nops = installed_ops\n")
             assert_same(answer(CUSTOM), 3 * np.tanh(X))
 
-    def test_faults_are_explained(self):
+    def test_errors_in_an_extension_are_explained(self):
         relu = HEADER + "@extractor('Relu')\ndef f(b, node, x):\n"
         cases = {
             "syntax.py": ("\ndef (", r"SyntaxError.*syntax.py, line 2"),
@@ -87,7 +87,7 @@ class PluginsTest(unittest.TestCase):
                 answer(RELU, self.write(name, text))
         self.assertRaisesRegex(mo.ConversionError, "does not exist", answer, RELU, self.folder / "missing")
 
-    def test_a_faulty_rule_is_explained(self):
+    def test_a_broken_rule_is_explained(self):
         cases = {
             r"ZeroDivisionError.*test_plugins.py, line": lambda b, op: 1 / 0,
             "in place of": lambda b, op: b.unsqueeze(op.inputs[0], [0]),

@@ -50,15 +50,15 @@ class Registry:
         self.by_op: dict[str, list[type[FrontExtractorOp]]] = {}
         for candidate in extractors:
             for op in (candidate.op, *candidate.also) if candidate.enabled and candidate.op else ():
-                rivals = self.by_op.setdefault(op, [])
-                rivals.insert(0, candidate)
-                rivals.sort(key=lambda rival: rival.accepts != (Value,))  # plain tensors go to the plain extractor
+                candidates = self.by_op.setdefault(op, [])
+                candidates.insert(0, candidate)
+                candidates.sort(key=lambda x: x.accepts != (Value,))  # plain tensors go to the plain extractor
 
     def __contains__(self, op: str) -> bool:
         return op in self.by_op
 
     def asks_for(self, op: str, kind: type) -> bool:
-        """Whether an extractor of `op` names this very kind of input, and does not merely take anything."""
+        """Whether an extractor of `op` names this exact kind of input, rather than accepting any."""
         return any(kind in candidate.accepts for candidate in self.by_op.get(op, ()))
 
     def may_write(self, op: str) -> bool:

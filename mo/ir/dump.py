@@ -29,8 +29,8 @@ def attribute_text(attribute: Any) -> str:
 def _call(op: Op, operands: list[str]) -> str:
     if op.bodies():
         return f"{op.type_name}({', '.join(operands)})"
-    unusual = {name: value for name, value in op.attributes().items() if value is not getattr(type(op), name, ...)}
-    attributes = [f"{name}={attribute_text(value)}" for name, value in unusual.items()]
+    explicit = {name: value for name, value in op.attributes().items() if value is not getattr(type(op), name, ...)}
+    attributes = [f"{name}={attribute_text(value)}" for name, value in explicit.items()]
     return f"{op.type_name}({', '.join([*operands, *attributes])})"
 
 
@@ -49,7 +49,7 @@ def expression(value: Value) -> str:
 
 
 def dump(graph: Graph, indent: str = "") -> str:
-    """One line for each op, with constants in place."""
+    """One line for each op, with constants inline."""
     labels: dict[Value, str] = {}
     lines = []
     for op in graph.ordered():

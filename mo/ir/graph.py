@@ -56,12 +56,12 @@ class Graph(nx.MultiDiGraph):
         """Every op, in topological order. Raises ConversionError if there is a cycle."""
         if self._order is None:
             self._order = self._sorted()
-        elif len(self._order) != len(self._node):  # taking ops out leaves the others in order
+        elif len(self._order) != len(self._node):  # removing ops leaves the others in order
             self._order = [op for op in self._order if op in self._node]
         return list(self._order)
 
     def nested(self) -> list[Graph]:
-        """This graph and the bodies in it, at any depth, each before those that it holds."""
+        """This graph and the bodies in it, at any depth, each before the bodies that it contains."""
         graphs = [self]
         for graph in graphs:
             graphs.extend(body for op in graph for body in op.bodies())
@@ -69,17 +69,19 @@ class Graph(nx.MultiDiGraph):
 
     def duplicate(self) -> Graph:
         """An equal graph of new ops and values, bodies included. It shares the data of constants."""
-        copy, twins = Graph(), {op: object.__new__(type(op)) for op in self}
-        for op, twin in twins.items():
-            twin.__dict__.update(op.__dict__, graph=copy, outputs=tuple([x.duplicate(twin) for x in op.outputs]))
+        copy, clones = Graph(), {op: object.__new__(type(op)) for op in self}
+        for op, clone in clones.items():
+            clone.__dict__.update(op.__dict__, graph=copy, outputs=tuple([x.duplicate(clone) for x in op.outputs]))
             if op.bodies():
-                twin.__dict__.update({key: x.duplicate() for key, x in op.attributes().items() if isinstance(x, Graph)})
-        for op, twin in twins.items():
-            twin.inputs = [twins[x.producer].outputs[x.index] for x in op.inputs]
-            for old, new in zip(op.outputs, twin.outputs, strict=True):
-                new.uses = {(twins[consumer], port): None for consumer, port in old.uses}
-        copy._node.update({twins[op]: dict(data) for op, data in self._node.items()})
-        copy.parameters, copy.results = ([twins[op] for op in ops] for ops in (self.parameters, self.results))
+                clone.__dict__.update(
+                    {key: x.duplicate() for key, x in op.attributes().items() if isinstance(x, Graph)}
+                )
+        for op, clone in clones.items():
+            clone.inputs = [clones[x.producer].outputs[x.index] for x in op.inputs]
+            for old, new in zip(op.outputs, clone.outputs, strict=True):
+                new.uses = {(clones[consumer], port): None for consumer, port in old.uses}
+        copy._node.update({clones[op]: dict(data) for op, data in self._node.items()})
+        copy.parameters, copy.results = ([clones[op] for op in ops] for ops in (self.parameters, self.results))
         copy.conversion_parameters = dict(self.conversion_parameters)
         return copy
 
@@ -95,8 +97,8 @@ class Graph(nx.MultiDiGraph):
         self._connect(value, op, port)
 
     def replace(self, old: Value, new: Value) -> None:
-        """Make every reader of `old` read the equal value `new`, which also takes over its names."""
-        assert old.dtype == new.dtype and old.rank == new.rank, f"{new} cannot stand for {old}"
+        """Make every consumer of `old` use the equal value `new`, which also takes over its names."""
+        assert old.dtype == new.dtype and old.rank == new.rank, f"{new} cannot replace {old}"
         if old is new:
             return
         for op, port in list(old.uses):
@@ -108,29 +110,29 @@ class Graph(nx.MultiDiGraph):
         old.names, old.permuted_names = [], ()
 
     def remove(self, op: Op) -> None:
-        """Take out an op that nothing reads, pinned or not."""
-        assert not _is_read(op), f"{op} is still read"
+        """Remove an op that has no consumers, pinned or not."""
+        assert not _has_consumers(op), f"{op} still has consumers"
         for port, value in enumerate(op.inputs):
             del value.uses[op, port]
         del self._node[op]
         self._adj.last = self._pred.last = None
         if op.pinned:
-            for ends in self.parameters, self.results:
-                if op in ends:
-                    ends.remove(op)
+            for io_ops in self.parameters, self.results:
+                if op in io_ops:
+                    io_ops.remove(op)
 
     def remove_dead(self, candidates: Iterable[Op] | None = None) -> list[Value]:
-        """Take out the candidates (by default, any op) that nothing needs. Returns the values that lost a reader."""
+        """Remove the dead ops among the candidates (by default, all). Returns the values that lost a consumer."""
         if candidates is None:
-            candidates = [op for op in self._node if not _is_read(op)]
-        pending, relieved = list(candidates), list[Value]()
+            candidates = [op for op in self._node if not _has_consumers(op)]
+        pending, released = list(candidates), list[Value]()
         while pending:
             op = pending.pop()
-            if op in self._node and not op.pinned and not _is_read(op):
+            if op in self._node and not op.pinned and not _has_consumers(op):
                 self.remove(op)
-                relieved += op.inputs
+                released += op.inputs
                 pending += [value.producer for value in op.inputs]
-        return relieved
+        return released
 
     def _connect(self, value: Value, op: Op, port: int) -> None:
         if value.producer not in self._node:
@@ -147,7 +149,7 @@ class Graph(nx.MultiDiGraph):
         raise ConversionError(f"The graph has a cycle: {cycle}.", way_out)
 
 
-def _is_read(op: Op) -> bool:
+def _has_consumers(op: Op) -> bool:
     for value in op.outputs:  # noqa: SIM110 (a generator would take three times as long)
         if value.uses:
             return True

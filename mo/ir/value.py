@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Value:
-    """One output of an op: its type, who reads it, and what is known of its elements.
+    """One output of an op: its type, its consumers, and what is known of its elements.
 
     "Known" is weaker than "constant". A shape is known for the inputs as they are now, and changes when the IR is
     reshaped. Shape inference may use `known` and `entries`; a rewrite may rely only on `tensor`, `ints` and `scalar`.
@@ -40,7 +40,7 @@ class Value:
 
     def __init__(self, producer: Op, index: int, dtype: DType, shape: Shape) -> None:
         self.producer, self.index, self.dtype, self.shape = producer, index, dtype, shape
-        self.uses: dict[tuple[Op, int], None] = {}  # an ordered set of (reader, port)
+        self.uses: dict[tuple[Op, int], None] = {}  # an ordered set of (consumer, input port)
         self.tensor: Tensor | None = None  # the data of a constant
         self.known: np.ndarray | None = None  # every element, if it is small and can be inferred
         self.partial: np.ndarray | None = None  # the elements of a shape as dimensions, some of them symbolic
@@ -95,9 +95,9 @@ class Value:
         if self.known is not None:
             return self.known.astype(object)
         if self.partial is None:
-            shape = static(self.shape, "the length of a list of sizes or axes")
+            shape = static(self.shape, "the length of a list of dimensions or axes")
             if math.prod(shape) > 4096:
-                raise ShapeError(f"expected a short list of sizes or axes, but got {self.type}.")
+                raise ShapeError(f"expected a short list of dimensions or axes, but got {self.type}.")
             self.partial = np.array([unknown(-math.inf) for _ in range(math.prod(shape))], object).reshape(shape)
         return self.partial
 
@@ -106,14 +106,14 @@ class Value:
         return self.known_ints or tuple(self.symbolic().ravel().tolist())
 
     def require(self, what: str) -> np.ndarray:
-        """The elements, for an operand that IR takes only as an attribute. `what` names it in the refusal."""
+        """The elements, for an operand that IR takes only as an attribute. `what` names it in the error."""
         if self.known is not None:
             return self.known
         if self.tensor is not None:
             return self.tensor.array()
         raise UnsupportedError(
-            f"{what} must be known when converting, but is computed at run time.",
-            "Freeze the input that it comes from (--input 'NAME->VALUE'), or give the inputs fixed shapes.",
+            f"{what} must be known when converting, but is computed at inference time.",
+            "Freeze the input that it comes from (--input 'NAME->VALUE'), or give the inputs static shapes.",
         )
 
     def require_ints(self, what: str) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from mo import plugins
 from mo.front.tf.graph.graph import CALL_OPS
 from mo.front.tf.graph.input_ops import INPUT_OPS
 
-# These shape the graph, and need no extractor.
+# These define the graph's structure, and need no extractor.
 STRUCTURAL = {
     **dict.fromkeys(CALL_OPS, ""),
     **dict.fromkeys(INPUT_OPS, "Its outputs become inputs."),

@@ -22,7 +22,7 @@ class GraphTest(unittest.TestCase):
         self.graph.set_input(op, 1, self.y)
         self.assertEqual((self.x.consumers, self.y.consumers), ([], [op]))
 
-    def test_replace_moves_readers_and_names(self):
+    def test_replace_moves_consumers_and_names(self):
         old, new = self.b.add(self.x, self.x), self.b.mul(self.x, self.y)
         old.names, new.names = ["a:0", "b:0"], ["c:0"]
         self.b.result(self.b.sub(old, self.y))
@@ -43,13 +43,13 @@ class GraphTest(unittest.TestCase):
         order = self.graph.ordered()
         self.assertLess(order.index(late.producer), order.index(early))
 
-    def test_a_constant_joins_when_it_is_read(self):
+    def test_a_constant_joins_when_it_gets_a_consumer(self):
         constant = self.b.const([1.0, 2.0])
         self.assertNotIn(constant.producer, self.graph)
         self.b.add(self.x, constant)
         self.assertIn(constant.producer, self.graph)
 
-    def test_dead_chains_of_any_length_go_and_the_ends_stay(self):
+    def test_dead_chains_of_any_length_are_removed_and_parameters_and_results_stay(self):
         self.b.result(self.x)
         dead = self.y
         for _ in range(2000):
@@ -57,7 +57,7 @@ class GraphTest(unittest.TestCase):
         self.assertIn(self.y, self.graph.remove_dead([dead.producer]))
         self.assertCountEqual(self.graph, self.graph.parameters + self.graph.results)
 
-    def test_remove_takes_out_an_input_only_if_nothing_reads_it(self):
+    def test_a_parameter_can_be_removed_only_if_it_has_no_consumers(self):
         self.b.result(self.x)
         self.graph.remove(self.y.producer)
         self.assertEqual(self.graph.inputs, [self.x])
