@@ -56,6 +56,9 @@ class GrowthTest(unittest.TestCase):
             with self.subTest(name):
                 self.assert_linear(chained(block), 40)
 
+    def test_a_wide_split(self):
+        self.assert_linear(lambda x, count: tf.concat([tf.tanh(y) for y in tf.split(x, count)], 1), 100)
+
     @both_dialects
     def test_a_loop_that_carries_many_values(self):
         def function(x, count):
