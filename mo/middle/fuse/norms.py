@@ -74,10 +74,10 @@ def _match_stddev(value: Value, inverted: bool) -> tuple[Value, float] | None:
             pass
         case _:
             return None
-    return next(
-        ((x, epsilon) for x, y in commuted_operands(total, Add) if (epsilon := scalar_operand(y, x)) and epsilon > 0),
-        None,
-    )
+    for x, y in commuted_operands(total, Add):
+        if (epsilon := scalar_operand(y, x)) and epsilon > 0:
+            return x, epsilon
+    return None
 
 
 def _split_scale(value: Value) -> list[tuple[Value, Value | None]]:
@@ -142,8 +142,8 @@ def _centre(shift: Value, scale: Value) -> tuple[Value | None, Value | None]:
 def fuse_group_norm(b: Builder, op: Reshape) -> Value | None:
     """Reshape(MVN(Reshape(x, [N, *spatial, G, C / G]))) -> Transpose(Reshape(MVN(Reshape(Transpose(x), [N, G, -1]))))
 
-    The new Transposes cancel against those of channels-first neighbours. A per-channel scale and shift after the MVN
-    move to the end.
+    The new Transposes cancel against those of channels-first neighbours. A per-channel scale and shift that follow
+    the MVN move to the end.
     """
     steps: list[tuple[type[Add | Multiply], Value]] = []
     inner = op.x

@@ -10,7 +10,7 @@ X, SLOPES = floats(4, 6, low=-4, high=4), floats(6)
 MIX = np.eye(6, dtype=np.float32)  # fixes the channels, which a reshape could make 1
 TANH_SCALE = math.sqrt(2 / math.pi)
 
-SPELLINGS = {
+DECOMPOSITIONS = {
     "Gelu": [
         tf.nn.gelu,
         lambda x: tf.nn.gelu(x, approximate=True),
@@ -46,12 +46,12 @@ NEAR_MISSES = [
 
 class ActivationFusionTest(FusionTest):
     def test_each_decomposition_becomes_one_op(self):
-        for op, spellings in SPELLINGS.items():
-            for n, spelling in enumerate(spellings):
-                with self.subTest(op, spelling=n):
-                    self.assertEqual(self.layers(lambda x, f=spelling: f(x @ MIX), X), {"MatMul": 1, op: 1})
+        for op, decompositions in DECOMPOSITIONS.items():
+            for n, decomposition in enumerate(decompositions):
+                with self.subTest(op, decomposition=n):
+                    self.assertEqual(self.layers(lambda x, f=decomposition: f(x @ MIX), X), {"MatMul": 1, op: 1})
 
     def test_near_misses_stay(self):
         for n, miss in enumerate(NEAR_MISSES):
             with self.subTest(n):
-                self.assertFalse(self.layers(miss, X).keys() & SPELLINGS.keys())
+                self.assertFalse(self.layers(miss, X).keys() & DECOMPOSITIONS.keys())

@@ -29,7 +29,7 @@ def conv(x):
 
 class NormFusionTest(FusionTest):
     def test_layer_norm_however_it_is_written(self):
-        spellings = [
+        decompositions = [
             by_moments,
             lambda x: by_moments(x, offset=None, gain=None),
             lambda x: (x - mean(x)) / tf.sqrt(mean(tf.square(x - mean(x))) + 1e-5) * GAIN + OFFSET,
@@ -37,9 +37,9 @@ class NormFusionTest(FusionTest):
             lambda x: (x - mean(x)) * (tf.math.rsqrt(mean(x**2) - tf.square(mean(x)) + 1e-5) * GAIN),
             lambda x: keras.ops.layer_normalization(x, GAIN, OFFSET),
         ]
-        for n, spelling in enumerate(spellings):
+        for n, decomposition in enumerate(decompositions):
             with self.subTest(n):
-                layers = self.layers(spelling, X, other=[OTHER])
+                layers = self.layers(decomposition, X, other=[OTHER])
                 self.assertEqual((layers["MVN"], layers["ReduceMean"]), (1, 0))
 
     def test_near_misses_stay(self):

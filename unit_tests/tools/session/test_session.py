@@ -152,14 +152,14 @@ class BuffersTest(unittest.TestCase):
     def test_bad_buffers_are_refused_before_any_is_written(self):
         session = mo.Session(converted(lambda x: (-x, x @ W), X, shapes=[[None, 3]]))
         good, frozen = np.zeros(8, np.float32), np.frombuffer(bytes(32), np.float32)
-        for buffer, fault in [
+        for buffer, problem in [
             (np.zeros(7, np.float32), "too small"),
             (np.zeros(8), "wrong type"),
             (frozen, "read-only"),
             (np.zeros(16, np.float32)[::2], "not contiguous"),
             ([0] * 8, "not a numpy array"),
         ]:
-            with self.assertRaisesRegex(mo.ConversionError, rf"(?s){fault}.*8 elements of float32 \(32 bytes\)"):
+            with self.assertRaisesRegex(mo.ConversionError, rf"(?s){problem}.*8 elements of float32 \(32 bytes\)"):
                 session.run(X, out=[good, buffer])
         with self.assertRaisesRegex(OptionError, "overlap"):
             session.run(X, out=[good, good])

@@ -46,7 +46,7 @@ function nodeDetails(item, reveal) {
         ? pair(linkTo(items[input[0]], reveal), outputType(items[input[0]], input[1]))
         : pair("constant", input)),
     section("Outputs", [...node.outputs.entries()], ([port, output]) => pair(`port ${port}`, output.type)),
-    section("Read by", [...item.readers], (reader) => pair(linkTo(reader, reveal), reader.node.type)),
+    section("Read by", [...item.consumers], (consumer) => pair(linkTo(consumer, reveal), consumer.node.type)),
     section("Attributes", Object.entries(node.attributes).filter(([, text]) => text), (entry) => pair(...entry)),
   ];
 }

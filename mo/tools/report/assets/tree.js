@@ -63,8 +63,8 @@ function descendants(item) {
 const outputType = (item, port) => item.node.outputs[port]?.type ?? "";
 
 // An edge is drawn in the scope that holds both its ends. In each scope between, it has a stub for its far end.
-function connect(producer, port, reader) {
-  const [from, to] = [lineage(producer), lineage(reader)];
+function connect(producer, port, consumer) {
+  const [from, to] = [lineage(producer), lineage(consumer)];
   const depth = from.findIndex((item, at) => item !== to[at]);
   if (depth < 0) return;
   const link = (scope, tail, head) => {
@@ -103,7 +103,7 @@ for (const node of report.nodes) {
     prefix += `${part}/`;
   }
   const item = newItem(node.name.startsWith(prefix) ? node.name.slice(prefix.length) : node.name, node);
-  Object.assign(item, { number: items.length, readers: new Set() });
+  Object.assign(item, { number: items.length, consumers: new Set() });
   parent.children.push(item);
   items.push(item);
 }
@@ -111,9 +111,9 @@ root.children = root.children.map(simplified);
 split(root);
 adopt(root);
 root.open = true;
-for (const reader of items) {
-  for (const [number, port] of reader.node.inputs.filter(Array.isArray)) {
-    items[number].readers.add(reader);
-    connect(items[number], port, reader);
+for (const consumer of items) {
+  for (const [number, port] of consumer.node.inputs.filter(Array.isArray)) {
+    items[number].consumers.add(consumer);
+    connect(items[number], port, consumer);
   }
 }
