@@ -54,6 +54,10 @@ class OutputError(ConversionError):
     """The result cannot be written."""
 
 
+class InternalError(ConversionError):  # private
+    """A bug in mo stopped the conversion of a node."""
+
+
 def printable(text: str) -> str:
     """Escape control characters, so that a name from a model cannot drive the terminal."""
     if text.isprintable():

@@ -100,7 +100,7 @@ class SourceNode:
         if self.op != "Const":
             return self.node_def
         attr = {
-            "value": SimpleNamespace(tensor=self.attr("value")),
+            "value": SimpleNamespace(tensor=self.tensor("value")),
             "dtype": SimpleNamespace(type=self.attr("dtype", 0)),
         }
         return SimpleNamespace(name=self.name, op=self.op, input=[], attr=attr)
@@ -148,8 +148,11 @@ class SourceNode:
         if many != isinstance(value, list | tuple) or not all(
             isinstance(x, kind) for x in (value if many else [value])
         ):
-            raise ModelError(f"the attribute {name!r} is of the wrong kind.").at(self.name, self.op)
+            raise self._wrong_kind(name)
         return tuple(value) if many else value
+
+    def _wrong_kind(self, name: str) -> ModelError:
+        return ModelError(f"the attribute {name!r} is of the wrong kind.").at(self.name, self.op)
 
     def integer(self, name: str, default: int = REQUIRED) -> int:
         return self._typed(name, default, int)
@@ -186,8 +189,14 @@ class SourceNode:
         listed = self._typed(name, (), list | tuple | None, many=True)
         return [None if shape is None else _with_nones(shape) for shape in listed]
 
+    def tensor(self, name: str) -> Any:
+        """A TensorProto, or a stand-in for one."""
+        if not hasattr(tensor := self.attr(name), "tensor_shape"):
+            raise self._wrong_kind(name)
+        return tensor
+
     def array(self, name: str) -> np.ndarray:
-        tensor = self.attr(name)
+        tensor = self.tensor(name)
         return tf_tensor_content(tensor.dtype, tf_tensor_shape(tensor.tensor_shape), tensor)
 
     def function(self, name: str) -> FunctionRef:
@@ -200,6 +209,8 @@ class SourceNode:
         """How many tensors an argument of the op's definition stands for."""
         _, listed, attribute = argument.partition("*")
         length = self.attr(attribute, default) if listed else 1
+        if not isinstance(length, int | list | tuple):
+            raise self._wrong_kind(attribute)
         if isinstance(length, int) and length > MAX_PORTS:
             cause = f"{attribute} is {length:,}, which exceeds the limit of {MAX_PORTS:,} tensors."
             raise ModelError(cause, "The file is probably damaged. Export it again.").at(self.name, self.op)

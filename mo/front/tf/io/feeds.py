@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from mo.errors import ConversionError, ModelError, OptionError, UnsupportedError
+from mo.errors import ConversionError, OptionError, UnsupportedError
 from mo.front.tf.graph.limits import check_shape
 from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.io.boundary import Input
 from mo.front.tf.io.input_types import InputTypes
+from mo.front.tf.translate.diagnosis import UNEXPECTED, diagnose
 from mo.front.tf.translate.failure import Failure
 from mo.ir.types import TensorType, boolean, shape_text, string, type_name, with_dim
 from mo.ir.value import Value
@@ -29,9 +30,8 @@ def feeds(b: Builder, inputs: Sequence[Input], types: InputTypes, options: Optio
                 typed[entry.ref] = _real(types.of(entry))
         except ConversionError as error:
             fed[entry.ref] = Failure(error.at(entry.ref.node))
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
-            malformed = ModelError(f"it or a node that reads it is malformed ({type(error).__name__}: {error}).")
-            fed[entry.ref] = Failure(malformed.at(entry.ref.node))
+        except UNEXPECTED as error:
+            fed[entry.ref] = Failure(diagnose(error, subject="it or one of its consumers is").at(entry.ref.node))
     entries = [entry for entry in inputs if entry.ref in typed]
     if options.batch is not None:
         typed |= _batched(b, entries, typed, options, options.batch)

@@ -107,7 +107,7 @@ class Ranks:
     def _is_small_constant(self, ref: TensorRef) -> bool:
         """A constant of higher rank may be the data itself, which the input scales."""
         node = constant(self.graph, ref)
-        sizes = [dim.size for dim in node.attr("value").tensor_shape.dim] if node else []
+        sizes = [dim.size for dim in node.tensor("value").tensor_shape.dim] if node else []
         return node is not None and sum(size != 1 for size in sizes) <= 1
 
     def _constant_input(self, node: SourceNode, port: int) -> np.ndarray | None:

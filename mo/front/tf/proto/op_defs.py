@@ -16,6 +16,7 @@ class OpDef(NamedTuple):
     defaults: dict[str, Any]
     input_types: list[int | str]  # for each argument, a type's number or the attribute that holds it
     output_types: list[int | str]
+    allowed_types: dict[str, list[int]]  # by type attribute of the inputs, unless it takes every type
 
 
 @functools.cache

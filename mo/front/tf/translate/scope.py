@@ -15,6 +15,7 @@ from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.structure import schedule
 from mo.front.tf.proto.op_defs import op_def
 from mo.front.tf.translate.complex import paired
+from mo.front.tf.translate.diagnosis import UNEXPECTED, diagnose, find_violation
 from mo.front.tf.translate.failure import Failure, UnknownOpError
 from mo.front.tf.translate.handles import RefVariable, Resource
 from mo.front.tf.translate.variables import VariableState
@@ -23,8 +24,6 @@ from mo.ops.builder import Builder
 
 MAX_NESTING = 40  # of loops and branches
 
-# What an extractor raises when a node's inputs or attributes are not what its op promises.
-_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, MemoryError)
 _ONLY_FED = ("Placeholder", "PlaceholderV2")
 
 
@@ -144,10 +143,8 @@ class Scope:
             return self._extracted(extractor, node, items)
         except ConversionError as error:
             return Failure(error)
-        except _MALFORMED as error:
-            malformed = ModelError(f"its inputs or attributes are malformed ({type(error).__name__}: {error}).")
-            malformed.__cause__ = error
-            return Failure(malformed)
+        except UNEXPECTED as error:
+            return Failure(diagnose(error, find_violation(node, items)))
 
     def _extracted(self, extractor: type[FrontExtractorOp], node: SourceNode, arguments: list[Any]) -> list[Any]:
         node.scope, node.arguments, node.results, node.stamps = self, arguments, None, {}

@@ -1,6 +1,5 @@
 """Damaged graphs give a result or a ConversionError. MO_FUZZ_RUNS sets how many are tried."""
 
-import contextlib
 import io
 import os
 import random
@@ -11,7 +10,7 @@ from google.protobuf import text_format
 
 from mo.back.ir.writer import write_ir
 from mo.convert import convert
-from mo.errors import ConversionError
+from mo.errors import ConversionError, InternalError
 from mo.options import Options
 from mo.progress import Progress
 from unit_tests.utils.graph_defs import FLOAT, AttrValue, const, function, graph_def, node, placeholder, shape_proto
@@ -93,8 +92,11 @@ class FuzzTest(unittest.TestCase):
     def fuzz(self, damaged):
         for seed in range(RUNS):
             data = damaged(random.Random(seed))
-            with self.subTest(seed=seed), contextlib.suppress(ConversionError):
-                convert_and_write(data)
+            with self.subTest(seed=seed):
+                try:
+                    convert_and_write(data)
+                except ConversionError as error:
+                    self.assertNotIsInstance(error, InternalError, error)
 
     def test_the_sample_converts(self):
         self.assertEqual(convert(Options(sample())).outputs[0].shape, (None, 33))
