@@ -146,7 +146,8 @@ class EmptyTest(ReshapeTest):
             return tf.broadcast_to(x, [2, tf.shape(x)[0], 3])
 
         self.check_reshape(spread, [floats(2, 3)], [floats(0, 3)], by_openvino=False)
-        self.check_refused(spread, [floats(0, 3)], [floats(2, 3)])
+        self.check_reshape(spread, [floats(0, 3)], [floats(2, 3)], by_openvino=False)
+        self.check_refused(spread, [floats(0, 3)], [floats(2, 3)], once_saved=True)
 
     def test_reductions_that_lose_their_elements(self):
         def reduce(x):

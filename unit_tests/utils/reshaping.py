@@ -48,13 +48,16 @@ class ReshapeTest(OracleTest):
         compare(model.reshape(_shapes(second)), second)
         self.assert_settled(model)
 
-    def check_refused(self, function, first, second):
+    def check_refused(self, function, first, second, once_saved=False):
         """The IR is right for `first`, and neither mo nor OpenVINO runs it on `second`. Returns mo's message."""
         model, _ = self.converted(function, first)
         network = model.to_openvino()
         with self.assertRaises(RuntimeError):
             network.reshape(_shapes(second))
             run_model(network, _feed(second))
+        if once_saved:  # only the IR has the work-around that builds the shape in
+            folder = self.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            model = mo.read_model(model.save(f"{folder}/model"))
         with self.assertRaises(ShapeError) as caught:
             model.reshape(_shapes(second))
         return str(caught.exception)

@@ -29,11 +29,10 @@ def match_ports(
     *,
     also_outputs: Sequence[IoOp] = (),
     labels: Sequence[str] = (),
-    prefer_exact: bool = False,
 ) -> list[IoOp]:
     """The port for each entry of a flag, given the entries' `names`. Unnamed entries go to `ports` in order.
 
-    Named entries may also choose from `also_outputs`. With `prefer_exact`, an exact name beats an earlier port that
+    Named entries may also choose from `also_outputs`. An exact name beats an earlier port that
     matches only if ":0" is ignored. For errors: `kind` is "input" or "output", `partial_hint` says how to give the flag
     for only some ports, and `labels` stand for the entries in place of their names.
     """
@@ -47,7 +46,7 @@ def match_ports(
     ports = [*ports, *also_outputs]
     found: dict[IoOp, str | None] = {}
     for name, label in zip((name or "" for name in names), labels or names, strict=True):
-        matches = [op for op in ports if prefer_exact and name in op.names]
+        matches = [op for op in ports if name in op.names]
         matches += [op for op in ports if answers_to(op.names, name)]
         if not matches:
             known = dict.fromkeys(known.removesuffix(":0") for op in ports for known in op.names)

@@ -51,7 +51,7 @@ def _distinct_from_inputs(
 def _new_names(kind: str, entries: Sequence[NewName], ports: Sequence[IoOp]) -> dict[IoOp, str]:
     old, labels = [entry.old for entry in entries], [f"{entry.old}={entry.new}" for entry in entries]
     hint = "To rename only some, write OLD=NEW."
-    matched = match_ports(f"--{kind}_names", old, ports, kind, hint, labels=labels, prefer_exact=True)
+    matched = match_ports(f"--{kind}_names", old, ports, kind, hint, labels=labels)
     return {op: entry.new for op, entry in zip(matched, entries, strict=True)}
 
 

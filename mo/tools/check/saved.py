@@ -49,7 +49,7 @@ class Dump:
     """A folder for each set of inputs, and an index from the names of tensors to their files."""
 
     def __init__(self, folder: Path, sources: Sequence[Path] = ()) -> None:
-        refuse_overwriting(sources, [folder / _INDEX, *folder.glob("set_*/*/*.npy")], "Give --dump another folder.")
+        refuse_overwriting(sources, [folder / _INDEX, *folder.glob("set_*/*/*")], "Give --dump another folder.")
         self._folder = folder
         self._index: dict[str, dict[str, dict[str, str]]] = {}
 
