@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from mo.ir.op import Op
 from mo.ir.types import boolean
 from mo.ir.value import Value
@@ -16,6 +18,11 @@ _LONGEST_CHAIN = 16  # a longer one is parted unseen, or the walks along it woul
 def fusion_barrier(b: Builder, x: Value) -> Value:
     """`x` again, through a cheap layer that OpenVINO does not look through."""
     return b.logical_or(x, x) if x.dtype == boolean else b.maximum(x, x)
+
+
+def with_barrier(b: Builder, op: Op, port: int = 0) -> Value:
+    """The output of a copy of `op` that has a barrier on this input."""
+    return b(op.with_inputs([fusion_barrier(b, x) if n == port else x for n, x in enumerate(op.inputs)]))
 
 
 def has_barrier(x: Value) -> bool:
@@ -38,21 +45,26 @@ def is_copy(value: Value) -> bool:
     return False
 
 
-def start_of_chain(x: Value, *links: type[Op]) -> Value | None:
-    """What reaches `x` through `links` whose other operands are constant, or None if that is too far to look."""
+def _non_constant_inputs(op: Op) -> list[Value]:
+    return [x for x in op.inputs if x.tensor is None]
+
+
+def _unfolded_inputs(op: Op) -> list[Value]:
+    data = [x for x in op.inputs if x.tensor is None and x.known is None]
+    return data if data and isinstance(op, Multiply | Add) else (data or op.inputs)[:1]
+
+
+def start_of_chain(
+    x: Value, *links: type[Op], data_inputs: Callable[[Op], list[Value]] = _non_constant_inputs
+) -> Value | None:
+    """What reaches `x` through `links` that have one data input each, or None if that is too far to look."""
     for _ in range(_LONGEST_CHAIN):
-        if not isinstance(x.producer, links) or len(data := [y for y in x.producer.inputs if y.tensor is None]) != 1:
+        if not isinstance(x.producer, links) or len(data := data_inputs(x.producer)) != 1:
             return x
         (x,) = data
     return None
 
 
-def source_of(x: Value) -> Op:
-    """What gives `x`, once OpenVINO has folded away all that it may."""
-    source = x.producer
-    while isinstance(source, View | Transpose | Convert | Multiply | Add):
-        data = [x for x in source.inputs if x.tensor is None and x.known is None]
-        if isinstance(source, Multiply | Add) and len(data) > 1:
-            break
-        source = (data or source.inputs)[0].producer
-    return source
+def source_after_folding(x: Value) -> Value | None:
+    """What `x` may become once OpenVINO has folded constants and removed no-ops, or None if that is too far to look."""
+    return start_of_chain(x, View, Transpose, Convert, Multiply, Add, data_inputs=_unfolded_inputs)

@@ -9,7 +9,7 @@ from mo.ir.op import Op
 from mo.ir.types import i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.match.loop_parts import Carried, LoopParts
-from mo.middle.workarounds.barriers import fusion_barrier, start_of_chain
+from mo.middle.workarounds.barriers import start_of_chain, with_barrier
 from mo.middle.workarounds.entry import workaround
 from mo.ops.blocks import SpaceToBatch
 from mo.ops.builder import Builder
@@ -163,7 +163,7 @@ def block_sum_fusion_into_narrow_conv(b: Builder, op: Add | Subtract) -> Value |
                 pass
             case _:
                 continue
-        return b(op.with_inputs([fusion_barrier(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+        return with_barrier(b, op, port)
     return None
 
 

@@ -7,7 +7,13 @@ from mo.ir.op import Op
 from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.match.transposes import as_transpose
-from mo.middle.workarounds.barriers import fusion_barrier, has_barrier, source_of, start_of_chain
+from mo.middle.workarounds.barriers import (
+    fusion_barrier,
+    has_barrier,
+    source_after_folding,
+    start_of_chain,
+    with_barrier,
+)
 from mo.middle.workarounds.entry import workaround
 from mo.ops.activation import PRelu, Relu
 from mo.ops.blocks import SpaceToDepth
@@ -40,11 +46,7 @@ def block_divide_fusion_into_reduce(b: Builder, op: Divide) -> Value | None:
     if not is_float(dividend.dtype) or (dividend.tensor is None and dividend.known is None):
         return None
     source = start_of_chain(divisor, Pointwise, View, Transpose)
-    return (
-        b.div(dividend, fusion_barrier(b, divisor))
-        if source is None or isinstance(source.producer, Reduction)
-        else None
-    )
+    return with_barrier(b, op, 1) if source is None or isinstance(source.producer, Reduction) else None
 
 
 def _only_samples(op: Op) -> bool:
@@ -66,7 +68,8 @@ def block_pad_fusion(b: Builder, op: Convolution | GroupConvolution | AvgPool | 
     forgets = op.auto_pad.startswith("same") and not is_static(op.x.shape)
     if not forgets and not _only_samples(op):
         return None
-    return b(op.replace(x=fusion_barrier(b, op.x))) if isinstance(source_of(op.x), Pad) else None
+    source = source_after_folding(op.x)
+    return with_barrier(b, op) if source is None or isinstance(source.producer, Pad) else None
 
 
 @workaround(Binary, seen_in="2026.5", device="any")
@@ -131,16 +134,16 @@ def block_softmax_fusion(b: Builder, op: ReduceSum | ReduceMax) -> Value | None:
         return None
     is_total = isinstance(op, ReduceSum) and isinstance(op.x.producer, Exp)
     is_peak = isinstance(op, ReduceMax) and any(op.x in reader.inputs for reader in op.output.consumers)
-    return b(op.replace(x=fusion_barrier(b, op.x))) if is_total or is_peak else None
+    return with_barrier(b, op) if is_total or is_peak else None
 
 
 @workaround(SpaceToDepth, seen_in="2026.5", device="any")
 def block_space_to_batch_fusion(b: Builder, op: SpaceToDepth) -> Value | None:
     """Between two Transposes, OpenVINO takes a Pad and this for a SpaceToBatch, which pads no batch."""
-    pad = source_of(op.x)
-    if not isinstance(pad, Pad) or not isinstance(pad.x.producer, Transpose | View):
-        return None
-    return b(op.replace(x=fusion_barrier(b, op.x)))
+    match source_after_folding(op.x):
+        case None | Value(Pad(Value(Transpose() | View()))):
+            return with_barrier(b, op)
+    return None
 
 
 @workaround(Concat, seen_in="2026.5", device="any")
@@ -149,7 +152,7 @@ def block_split_concat_fusion(b: Builder, op: Concat) -> Value | None:
     first = op.parts[0]
     is_repeated = isinstance(first.producer, Split) and op.parts[1:2] == (first,)
     is_squeezed = isinstance(first.producer, Squeeze) and isinstance(first.producer.x.producer, Split)
-    return b(op.with_inputs([fusion_barrier(b, first), *op.parts[1:]])) if is_repeated or is_squeezed else None
+    return with_barrier(b, op) if is_repeated or is_squeezed else None
 
 
 @workaround(Gather, seen_in="2026.5", device="any")
@@ -158,7 +161,7 @@ def block_unsqueeze_gather_fusion(b: Builder, op: Gather) -> Value | None:
     source, indices = op.x.producer, op.indices
     if not isinstance(source, Unsqueeze) or source.x.rank < 2 or op.x.dtype == string:
         return None
-    return b(op.replace(x=fusion_barrier(b, op.x))) if indices.rank and indices.known_ints == (0,) else None
+    return with_barrier(b, op) if indices.rank and indices.known_ints == (0,) else None
 
 
 @workaround(Transpose, seen_in="2026.5")
@@ -167,7 +170,7 @@ def block_in_place_transpose(b: Builder, op: Transpose) -> Value | None:
     if op.x.dtype in (string, boolean) or not op.x.producer.inputs or op.x.rank < 3:
         return None
     is_shared = any(isinstance(reader, View | Concat) for reader in op.x.consumers)
-    return b(op.replace(x=fusion_barrier(b, op.x))) if is_shared else None
+    return with_barrier(b, op) if is_shared else None
 
 
 @workaround(Binary, PRelu, seen_in="2026.5")
@@ -185,7 +188,7 @@ def block_bias_fusion_into_matmul(b: Builder, op: Binary | PRelu) -> Value | Non
             continue
         axes = [axis for axis, size in enumerate(vector.shape, rank - vector.rank) if size != 1]
         if (rank > 3 and axes == [1]) or (axes == [rank - 1] and not (product and is_static(product.shape[-1:]))):
-            return b(op.with_inputs([fusion_barrier(b, y) if n == port else y for n, y in enumerate(op.inputs)]))
+            return with_barrier(b, op, port)
     return None
 
 
@@ -199,7 +202,7 @@ def block_scale_fusion_into_conv(b: Builder, op: AnyConvolution) -> Value | None
     for factor in x.producer.inputs if isinstance(x.producer, Multiply | Divide) else ():
         axes = {axis for axis, size in enumerate(factor.shape, x.rank - factor.rank) if size != 1}
         if (factor.tensor is not None or factor.known is not None) and axes - {channel_axis}:
-            return b(op.replace(x=fusion_barrier(b, op.x)))
+            return with_barrier(b, op)
     return None
 
 
@@ -211,9 +214,7 @@ def block_reduce_hoisting(b: Builder, op: Reduction) -> Value | None:
         return None
     before, after = ([size for size in x.shape if size != 1] for x in (view.inputs[0], op.x))
     first = 0 if op.axes.known is None else min(axes_of(op.axes, op.x.rank), default=op.x.rank)
-    return (
-        b(op.replace(x=fusion_barrier(b, op.x))) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
-    )
+    return with_barrier(b, op) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
 
 
 @workaround(ConvolutionBackpropData, seen_in="2026.5")

@@ -119,6 +119,10 @@ def _opaque_zero(b: Builder, again: Value, carried: Value) -> Value:
     return opaque_zero(b, carried if again.scalar is not None else again)
 
 
+def _carries_static_dim(op: Loop) -> bool:
+    return any(isinstance(dim, int) for x in op.body.outputs[1 : 1 + op.carried] for dim in x.shape)
+
+
 def _self_dependent(op: Loop) -> set[Value]:
     """The carried values whose next value depends on the present one."""
     carried = op.body.inputs[: op.carried]
@@ -138,11 +142,11 @@ def make_carried_dims_dynamic(b: Builder) -> None:
             continue
         body, again = Builder(op.body), op.body.outputs[0]
         body.origin, may_stay_idle = op.origin, not op.sliced or op.trip_count.known is None
-        self_dependent = _self_dependent(op)
+        # Equal dimensions that have nothing to do with each other may differ once the IR is reshaped.
+        related = _self_dependent(op) if may_stay_idle and _carries_static_dim(op) else set(op.body.inputs)
         for initial, own, result in zip(op.operands[: op.carried], op.body.inputs, op.body.results[1:], strict=False):
             value, zero = result.inputs[0], None
-            # Equal sizes that have nothing to do with each other may part when the IR is reshaped.
-            is_unrelated = may_stay_idle and own not in self_dependent
+            is_unrelated = own not in related
             for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
                 is_narrower = low(later) > low(first) or high(later) < high(first)
                 if (is_narrower or (is_unrelated and isinstance(later, int))) and not _was_made_dynamic(value, axis):

@@ -6,7 +6,7 @@ from mo.ir.op import Op
 from mo.ir.types import is_float
 from mo.ir.value import Value
 from mo.middle.match.constants import exponents, product_fits, with_constant
-from mo.middle.workarounds.barriers import fusion_barrier
+from mo.middle.workarounds.barriers import with_barrier
 from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.convolution import AnyConvolution
@@ -49,6 +49,6 @@ def block_fusion_of_extreme_factors(b: Builder, op: Op) -> Value | None:
             least, most = exponents(factor, inverted=isinstance(link, Divide))
             low, high = low + least, high + most
         if factor and length and not product_fits((low, high), weights):
-            return b(op.with_inputs([fusion_barrier(b, y) if y is own[0] else y for y in op.inputs]))
+            return with_barrier(b, op, op.inputs.index(own[0]))
         link = x.producer
     return None

@@ -12,7 +12,7 @@ from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.middle.lower.pseudo_ops import evaluate_polynomial, widened
 from mo.middle.rules import apply_rules, rule
-from mo.middle.workarounds.barriers import fusion_barrier, source_of
+from mo.middle.workarounds.barriers import source_after_folding, with_barrier
 from mo.middle.workarounds.entry import workaround
 from mo.middle.workarounds.magnification import gains
 from mo.ops.activation import Clamp, Gelu, Relu, SoftPlus, Tanh
@@ -66,8 +66,12 @@ def _magnified(graph: Graph) -> dict[Op, None]:
 
 def _softplus_argument(op: Op) -> Value | None:
     """The `x` of `SoftPlus(x)`, or of what OpenVINO may simplify to `Log(Exp(x) + 1)` and fuse into a SoftPlus."""
-    if isinstance(op, Log) and isinstance(power := source_of(op.x), Exp):
-        return power.x
+    if isinstance(op, Log):
+        match source_after_folding(op.x):
+            case Value(Exp(x)):
+                return x
+            case None:  # too far to look, so it may be one
+                return op.x
     return op.x if isinstance(op, SoftPlus) else None
 
 
@@ -83,7 +87,7 @@ def _mish(softplus: Value, x: Value) -> Value | None:
 
 def _accurate(b: Builder, op: Op) -> Value:
     if isinstance(op, Log):
-        return b(Log(fusion_barrier(b, op.x)))
+        return with_barrier(b, op)
     formula = _softplus if isinstance(op, SoftPlus) else _erf if isinstance(op, Erf) else _gelu
     return b.cast(formula(b, widened(b, op.inputs[0])), op.output.dtype)
 
