@@ -1,4 +1,4 @@
-"""Keeps the CPU runtime's fused attention kernel from the neighbours that it mishandles."""
+"""Keeps the CPU plugin's fused attention kernel from the neighbours that it mishandles."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ Kind = TypeVar("Kind", bound=Op)
 _MOST_VISITED = 32  # more than the kernel has registers for
 
 
-def _behind(x: Value, *kinds: type[Kind]) -> Kind | None:
+def _nearest_ancestor(x: Value, *kinds: type[Kind]) -> Kind | None:
     """The nearest such op from which arithmetic and views lead to `x`."""
     values = [x]
     for value in values:
@@ -33,14 +33,14 @@ def _behind(x: Value, *kinds: type[Kind]) -> Kind | None:
 
 
 def _scores(op: MatMul) -> MatMul | None:
-    """The product of queries and keys, if `op` is the one of attention weights and values."""
+    """The MatMul of queries and keys, if `op` is the MatMul of attention weights and values."""
     if op.b.tensor is not None and op.b.rank <= 2:  # a dense layer, which has a kernel of its own
         return None
-    softmax: Op | None = _behind(op.a, Softmax, Exp)
-    return _behind(softmax.inputs[0], MatMul) if softmax else None
+    softmax: Op | None = _nearest_ancestor(op.a, Softmax, Exp)
+    return _nearest_ancestor(softmax.inputs[0], MatMul) if softmax else None
 
 
-def _with_idle_views(x: Value) -> list[Value]:
+def _with_noop_views(x: Value) -> list[Value]:
     """`x`, and the views of it that OpenVINO may remove."""
     views = [x]
     for view in views:
@@ -49,8 +49,8 @@ def _with_idle_views(x: Value) -> list[Value]:
 
 
 def _swaps_heads(x: Value) -> bool:
-    held = as_transpose(x)
-    return held is not None and held[1] == (*range(x.rank - 3), x.rank - 2, x.rank - 3, x.rank - 1)
+    transpose = as_transpose(x)
+    return transpose is not None and transpose[1] == (*range(x.rank - 3), x.rank - 2, x.rank - 3, x.rank - 1)
 
 
 def _may_swap_heads(queries: Value) -> bool:
@@ -61,25 +61,26 @@ def _may_swap_heads(queries: Value) -> bool:
 
 @workaround(MatMul, seen_in="2026.5")
 def isolate_attention(b: Builder, op: MatMul) -> Value | None:
-    """The kernel takes in the Transposes of its queries and of its result, and any arithmetic after it.
+    """MatMul(Softmax(MatMul(q, k)), v) -> barrier(MatMul(Softmax(MatMul(barrier(q), k)), v))
 
-    It crashes if the arithmetic goes on outside. And with as many queries as heads, it writes its result over the
+    The fused attention kernel absorbs the Transposes of its queries and of its result, and any elementwise op after it.
+    It crashes if that op has another computed input. With as many queries as heads it writes its result over the
     queries, which is wrong unless both or neither are transposed.
     """
     if not (scores := _scores(op)):
         return None
-    result, turns_queries = op.output, _may_swap_heads(scores.a)
-    if has_barrier(result) and not turns_queries:
+    result, transposes_queries = op.output, _may_swap_heads(scores.a)
+    if has_barrier(result) and not transposes_queries:
         return None
-    ends = _with_idle_views(result)
-    turned = [reader.output for x in ends for reader in x.consumers if isinstance(reader, Transpose)]
-    ends += [x for value in turned for x in _with_idle_views(value)]
-    feeds_arithmetic = any(isinstance(reader, Pointwise) for x in ends for reader in x.consumers)
-    turns_result = any(map(_swaps_heads, turned))
-    turns_both = _swaps_heads(scores.a) and turns_result and len(result.uses) == 1
+    results = _with_noop_views(result)
+    transposed = [consumer.output for x in results for consumer in x.consumers if isinstance(consumer, Transpose)]
+    results += [x for value in transposed for x in _with_noop_views(value)]
+    feeds_arithmetic = any(isinstance(consumer, Pointwise) for x in results for consumer in x.consumers)
+    transposes_result = any(map(_swaps_heads, transposed))
+    transposes_both = _swaps_heads(scores.a) and transposes_result and len(result.uses) == 1
     is_square = result.rank > 2 and isinstance(result.shape[-2], int) and result.shape[-2] == result.shape[-3]
-    if not feeds_arithmetic and (not (turns_queries or turns_result) or (turns_both and not is_square)):
+    if not feeds_arithmetic and (not (transposes_queries or transposes_result) or (transposes_both and not is_square)):
         return None
-    if turns_queries:
+    if transposes_queries:
         b.graph.set_input(scores, 0, fusion_barrier(b, scores.a))
     return fusion_barrier(b, b(op.replace()))

@@ -1,4 +1,4 @@
-"""Layers that give a value again, and that OpenVINO does not optimise away."""
+"""Identity layers that OpenVINO does not optimise away, and walks along the chains that it may fuse."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from mo.ops.elementwise import Add, Convert, LogicalOr, Maximum, Multiply
 from mo.ops.movement import Concat, Gather, Pad
 from mo.ops.shape import Transpose, Unsqueeze, View
 
-_LONGEST_CHAIN = 16  # a longer one is parted unseen, or the walks along it would take quadratic time
+_LONGEST_CHAIN = 16  # a longer one gets a barrier regardless, because the walks would take quadratic time
 
 
 def fusion_barrier(b: Builder, x: Value) -> Value:
-    """`x` again, through a cheap layer that OpenVINO does not look through."""
+    """`Maximum(x, x)`, or `LogicalOr(x, x)`: a cheap identity that no fusion of OpenVINO looks through."""
     return b.logical_or(x, x) if x.dtype == boolean else b.maximum(x, x)
 
 
@@ -26,12 +26,12 @@ def with_barrier(b: Builder, op: Op, port: int = 0) -> Value:
 
 
 def has_barrier(x: Value) -> bool:
-    """Whether all that reads `x` is such a layer."""
+    """Whether every consumer of `x` is a barrier."""
     return all(isinstance(op, Maximum | LogicalOr) and op.inputs == [x, x] for op in x.consumers)
 
 
 def copied(b: Builder, x: Value) -> Value:
-    """`x` again, in memory of its own. Not through a Concat, which OpenVINO removes if `x` has one element."""
+    """`Gather(Pad(Unsqueeze(x)), 0)`, a copy in its own memory. OpenVINO removes a Concat if `x` has one element."""
     return b.gather(b.pad(b.unsqueeze(x, [0]), [0] * (x.rank + 1), [1, *[0] * x.rank]), 0)
 
 

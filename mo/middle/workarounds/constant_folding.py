@@ -1,6 +1,6 @@
-"""Keeps OpenVINO from working out, while it loads a model, what it would get wrong or fail on.
+"""Keeps OpenVINO from constant-folding, while it loads a model, what it would get wrong or fail on.
 
-What it must not know is combined with a zero that comes from the data.
+Such a value is combined with an opaque zero: one that is computed from the data, so that it cannot be folded.
 """
 
 from __future__ import annotations
@@ -31,8 +31,8 @@ from mo.ops.shape import Broadcast, MappedBroadcast, Range, Reshape, ShapeOf, Tr
 from mo.ops.sorting import TopK
 from mo.ops.unique import Unique
 
-_SIZED_BY_SECOND = (Broadcast, MappedBroadcast, Reshape, Tile, Pad, Slice, OneHot, TopK, VariadicSplit, Interpolate)
-_SIZED_BY_FIRST = (Range, NonZero, Unique, NonMaxSuppression)
+_SHAPED_BY_SECOND = (Broadcast, MappedBroadcast, Reshape, Tile, Pad, Slice, OneHot, TopK, VariadicSplit, Interpolate)
+_SHAPED_BY_FIRST = (Range, NonZero, Unique, NonMaxSuppression)
 _BITWISE = (BitwiseAnd, BitwiseOr, BitwiseXor, BitwiseRightShift)
 _FOLDED_BY_OPENVINO = (
     *(Pointwise, View, Transpose, Reduction, Concat, Split, Gather, GatherND),
@@ -56,12 +56,12 @@ def is_opaque_zero(value: Value) -> bool:
 
 
 def with_dynamic_dim(b: Builder, x: Value, axis: int, zero: Value) -> Value:
-    """`x`, with a size that OpenVINO does not know."""
+    """`x`, with a dimension that OpenVINO cannot infer."""
     return b.gather(x, b.range(0, b.add(zero, b.dim(x, axis))), axis)
 
 
 def has_dynamic_dim(value: Value, axis: int) -> bool:
-    """Whether the size is hidden from OpenVINO already. Our own inference may see through that, after a reshape."""
+    """Whether `with_dynamic_dim` was applied already. Our own inference may see through it, after a reshape."""
     match value.producer:
         case Gather(x, Value(Range(_, Value(Add(zero)))), along) if is_opaque_zero(zero):
             return along.ints == (axis,) or has_dynamic_dim(x, axis)
@@ -70,6 +70,13 @@ def has_dynamic_dim(value: Value, axis: int) -> bool:
 
 @workaround(seen_in="2026.5", device="any", whole_model=True)
 def block_constant_folding(b: Builder) -> None:
+    """Op(x) -> Op(Subtract(x, opaque zero)), where `x` follows from constants and shapes alone
+
+    Constant folding and shape inference give a wrong rank to a Loop that never starts, fail on one whose shapes change,
+    freeze its random numbers, and compute wrong bounds for dimensions. The CPU plugin cannot compile a constant layer
+    whose shape they left dynamic. The zero is computed from one element of an input. A model with no such input gets a
+    state variable for it, which never changes.
+    """
     _FoldingBlocker(b.graph, b.graph.inputs, is_model=True).run()
 
 
@@ -86,8 +93,8 @@ class _FoldingBlocker:
             if not op.inputs or isinstance(op, ShapeOf):
                 continue
             self.b.origin = op.origin
-            for port in self._loop_ports(op) if isinstance(op, Loop) else self._sizing_ports(op):
-                self._hide(op, port)
+            for port in self._loop_ports(op) if isinstance(op, Loop) else self._shape_ports(op):
+                self._make_opaque(op, port)
             if isinstance(op, Loop) and any(isinstance(inner, ShapeOf) for inner in op.body):
                 self._make_initials_dynamic(op)
             for body in op.bodies():
@@ -103,46 +110,46 @@ class _FoldingBlocker:
             elif not _is_folded_by_openvino(op) or not self.unfolded.isdisjoint(op.inputs):
                 self.unfolded.update(op.outputs)
 
-    def _sizing_ports(self, op: Op) -> list[int]:
-        """The CPU runtime cannot compile a constant layer whose size it has not worked out."""
-        if isinstance(op, LSTMSequence | GRUSequence) and not is_static(op.x.shape):  # its states take the sizes of `x`
+    def _shape_ports(self, op: Op) -> list[int]:
+        """The inputs to make opaque, because the CPU plugin cannot compile a constant layer of dynamic shape."""
+        if isinstance(op, LSTMSequence | GRUSequence) and not is_static(op.x.shape):  # its states take the shape of `x`
             states = enumerate(op.inputs[1 : len(op.outputs)], 1)
             return [port for port, x in states if is_static(x.shape) and x not in self.data]
         if isinstance(op, Slice) and _shrinks_as_input_grows(op):
             return [1]
         if isinstance(op, Pointwise):
             return _signed_range_ports(op) if self.data.isdisjoint(op.inputs) else []
-        if not isinstance(op, _SIZED_BY_FIRST + _SIZED_BY_SECOND) or not self.data.isdisjoint(op.inputs):
+        if not isinstance(op, _SHAPED_BY_FIRST + _SHAPED_BY_SECOND) or not self.data.isdisjoint(op.inputs):
             return []
         if isinstance(op, Unique | NonMaxSuppression):
             return [0]
-        first = 0 if isinstance(op, _SIZED_BY_FIRST) else 1
+        first = 0 if isinstance(op, _SHAPED_BY_FIRST) else 1
         return [port for port, x in enumerate(op.inputs) if port >= first and x in self.unfolded][:1]
 
     def _loop_ports(self, op: Loop) -> list[int]:
         """OpenVINO gives a wrong rank to the outputs of a Loop that it knows never to start.
 
-        It also evaluates a Loop that reads no data, fails if sizes change in it, and would fix its random numbers.
+        It also evaluates a Loop that reads no data, fails if shapes change in it, and would freeze its random numbers.
         """
         if op.condition.scalar is None and op.condition not in self.data:
             return [1]
         if op.trip_count in self.data:
             return []
-        has_rows = op.sliced or len(op.outputs) > op.carried  # whose sizes are worth knowing, and are those of data
+        has_rows = op.sliced or len(op.outputs) > op.carried  # whose shapes are worth knowing, and are those of data
         may_not_start = op.trip_count.known_ints == (0,) or (op.trip_count.scalar is None and not has_rows)
-        return [0] if may_not_start or (self.data.isdisjoint(op.inputs) and _is_unsteady(op)) else []
+        return [0] if may_not_start or (self.data.isdisjoint(op.inputs) and _is_unsafe_to_fold(op)) else []
 
-    def _hide(self, op: Op, port: int) -> None:
+    def _make_opaque(self, op: Op, port: int) -> None:
         b, x = self.b, op.inputs[port]
         if zero := self._zero():
             zero = b.cast(zero, x.dtype)
             if x.scalar is not None:  # as `add_axes_before_broadcasting` has it
                 zero = b.to_rank(zero, x.rank)
-            self.data.add(hidden := b.logical_or(x, zero) if x.dtype == boolean else b.sub(x, zero))
-            b.graph.set_input(op, port, hidden)
+            self.data.add(opaque := b.logical_or(x, zero) if x.dtype == boolean else b.sub(x, zero))
+            b.graph.set_input(op, port, opaque)
 
     def _make_initials_dynamic(self, op: Loop) -> None:
-        """OpenVINO first infers a body from the initial values, and may keep sizes that it computed from theirs."""
+        """OpenVINO first infers a body from the initial values, and may keep shapes that it computed from theirs."""
         for port, own in enumerate(op.body.inputs[: op.carried], len(op.inputs) - len(op.operands)):
             x = op.inputs[port]
             if 0 in x.shape:
@@ -173,7 +180,7 @@ def _is_folded_by_openvino(op: Op) -> bool:
 
 
 def _shrinks_as_input_grows(op: Slice) -> bool:
-    """As `x[-2:9]` does. OpenVINO bounds a slice's length by its length at the largest size."""
+    """As `x[-2:9]` does. OpenVINO bounds a slice's length by its length at the dimension's upper bound."""
     if not (op.start.ints and op.stop.ints and op.step.ints):
         return False
     limits = zip(axes_of(op.axes, op.x.rank), op.start.ints, op.stop.ints, op.step.ints, strict=True)
@@ -185,7 +192,7 @@ def _shrinks_as_input_grows(op: Slice) -> bool:
 
 
 def _signed_range_ports(op: Pointwise) -> list[int]:
-    """OpenVINO's arithmetic on the ranges of sizes is unsound once a range takes in negative numbers."""
+    """OpenVINO's interval arithmetic on dimensions is unsound once an interval includes negative numbers."""
     ports = [port for port, x in enumerate(op.inputs) if x.known is None and _has_range(x)]
     if not ports or not all(is_static(x.shape) and math.prod(static(x.shape)) <= SMALL for x in op.inputs):
         return []
@@ -209,10 +216,10 @@ def _lows(x: Value, sign: int = 1) -> np.ndarray:
     return np.reshape([low(n) if sign > 0 else -high(n) for n in x.entries()], static(x.shape))
 
 
-def _is_unsteady(op: Op) -> bool:
-    """Whether it draws random numbers, or carries a value whose size changes."""
+def _is_unsafe_to_fold(op: Op) -> bool:
+    """Whether it draws random numbers, or carries a value whose shape changes."""
     if isinstance(op, RandomUniform):
         return True
     if isinstance(op, Loop) and any(op.operands[n].shape != op.outputs[n].shape for n in range(op.carried)):
         return True
-    return any(_is_unsteady(inner) for body in op.bodies() for inner in body)
+    return any(_is_unsafe_to_fold(inner) for body in op.bodies() for inner in body)

@@ -1,4 +1,4 @@
-"""Rules that build round what the kernels of OpenVINO's CPU device get wrong, or run needlessly slowly."""
+"""Work-arounds for bugs in the kernels of the CPU plugin."""
 
 from __future__ import annotations
 
@@ -45,7 +45,10 @@ _FEW_CHANNELS = 4
 
 @workaround(Floor, Ceiling, Convert, seen_in="2026.5")
 def round_true_quotient(b: Builder, op: Floor | Ceiling | Convert) -> Value | None:
-    """The runtime divides floats through the reciprocal, and 41 * (1 / 41) rounds down to 0."""
+    """Floor(Divide(x, y)) -> Round(Divide(x - FloorMod(x, y), y)), and likewise Ceiling and Convert to an integer
+
+    Floats may be divided by multiplying by the reciprocal, and 41 * (1 / 41) rounds down to 0.
+    """
     match op, op.x.producer:
         case _, Divide(x, y) if not is_float(x.dtype) or is_power_of_two(y):
             return None
@@ -59,14 +62,17 @@ def round_true_quotient(b: Builder, op: Floor | Ceiling | Convert) -> Value | No
 
 
 def _floored_quotient(b: Builder, x: Value, y: Value) -> Value:
-    """FloorMod does divide. Where it is not finite, the quotient is 0 or is not finite either."""
+    """FloorMod does a true division. Where it is not finite, the quotient is 0 or is not finite either."""
     rest = b.mod(x, y)
     return b(Round(b.div(b.sub(x, b.select(b(IsFinite(rest)), rest, 0)), y)))
 
 
 @workaround(Select, seen_in="2026.5")
 def select_booleans_by_logic(b: Builder, op: Select) -> Value | None:
-    """The CPU runtime fails to compile if a boolean branch is a constant, or is the condition too."""
+    """Select(c, x, y) of booleans -> LogicalOr(LogicalAnd(c, x), LogicalAnd(LogicalNot(c), y))
+
+    Compiling fails if a boolean branch is a constant, or is also the condition.
+    """
     condition, then, otherwise = op.inputs
     if then.dtype != condition.dtype:
         return None
@@ -75,7 +81,10 @@ def select_booleans_by_logic(b: Builder, op: Select) -> Value | None:
 
 @workaround(SpaceToBatch, seen_in="2026.5")
 def pad_before_space_to_batch(b: Builder, op: SpaceToBatch) -> Value | None:
-    """The CPU runtime copies data into the padding when an axis is shorter than its block."""
+    """SpaceToBatch(x, pads) -> SpaceToBatch(Pad(x, pads))
+
+    The kernel copies data into the padding when a dimension is smaller than its block.
+    """
     if all(pads.ints is not None and not any(pads.ints) for pads in (op.begin, op.end)):
         return None
     zeros = b.ints([0] * op.x.rank)
@@ -84,22 +93,28 @@ def pad_before_space_to_batch(b: Builder, op: SpaceToBatch) -> Value | None:
 
 @workaround(Loop, seen_in="2026.5")
 def gather_rows_instead_of_slicing(b: Builder, op: Loop) -> list[Value | None] | None:
-    """The CPU runtime may put a static result in a sliced row's memory, and load the next row before carrying it."""
+    """A Loop's sliced input -> Gather(whole input, iteration) in its body
+
+    A static result may share the memory of a sliced row, and the next row is loaded before that result is carried.
+    """
     if not op.sliced or not any(is_static(x.shape) for x in op.body.outputs[1 : 1 + op.carried]):
         return None
     loop = LoopParts(b, op)
     body = loop.body
-    trip = body.parameter(op.origin, i64, ())
-    body.result(body.add(trip, 1))
-    loop.carried.append(Carried(b.const(0), trip, op.body.results[-1], trip))
+    iteration = body.parameter(op.origin, i64, ())
+    body.result(body.add(iteration, 1))
+    loop.carried.append(Carried(b.const(0), iteration, op.body.results[-1], iteration))
     for row, whole in loop.sliced.items():
-        op.body.replace(row, body.gather(body.capture(whole), body.unsqueeze(trip, [0])))
+        op.body.replace(row, body.gather(body.capture(whole), body.unsqueeze(iteration, [0])))
     return loop.rebuilt()
 
 
 @workaround(Gather, seen_in="2026.5")
 def flatten_batched_gather(b: Builder, op: Gather) -> Value | None:
-    """With batch_dims, a batch of one and a few indices, the CPU runtime reads outside its memory."""
+    """Gather(x, indices, batch_dims) -> Gather(Reshape(x), Add(indices, offsets))
+
+    With a batch of one and a few indices, the kernel reads out of bounds, and crashes or gives garbage.
+    """
     batch, axis = op.batch_dims, op.along()
     if not batch or isinstance(op, WrappingGather):
         return None
@@ -114,9 +129,12 @@ def flatten_batched_gather(b: Builder, op: Gather) -> Value | None:
 
 @workaround(Gather, seen_in="2026.5")
 def fix_empty_gather(b: Builder, op: Gather) -> Value | None:
-    """The CPU runtime crashes while it compiles a Gather whose result is empty and of static shape."""
+    """Gather(x, indices) -> Slice(Gather(Pad(x), Pad(indices)))
+
+    Compiling crashes with a division by zero if the result is empty and of static shape.
+    """
     result, x, indices, axis = op.output, op.x, op.indices, op.along()
-    if 0 not in map(high, result.shape) or any(low(size) < high(size) for size in result.shape):
+    if 0 not in map(high, result.shape) or any(low(dim) < high(dim) for dim in result.shape):
         return None
     if result.dtype == string:
         picked = b.dims(indices, range(op.batch_dims, indices.rank))
@@ -127,7 +145,7 @@ def fix_empty_gather(b: Builder, op: Gather) -> Value | None:
 
 
 def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
-    """The op on inputs that are one longer on every axis, cut back. Unlike an empty constant, this can reshape."""
+    """Op(x) -> Slice(Op(Pad(x))), padded by one on every axis. Unlike an empty constant, this can be reshaped."""
     inputs = [b.pad(x, [0] * x.rank, [1] * x.rank) if n in ports and x.rank else x for n, x in enumerate(op.inputs)]
     longer = b(op.with_inputs(inputs))
     return b.slices(longer, range(longer.rank), [0] * longer.rank, [-1] * longer.rank)
@@ -135,24 +153,30 @@ def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
 
 @workaround(Convolution, GroupConvolution, seen_in="2026.5")
 def swap_hw_of_single_channel_conv(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
-    """With AVX-512, the CPU runtime misreads one channel if a kernel strides only along rows and fits them once."""
-    window, rank = op.window(), op.x.rank
-    if len(window) < 2 or op.weights.shape[-len(window) - 1] != 1 or op.strides[-2] > 1:
+    """Convolution(x, w) -> Transpose(Convolution(Transpose(x), Transpose(w))), with height and width swapped
+
+    The AVX-512 kernel misreads an input of one channel if only the width has a stride, and the output is one wide.
+    """
+    kernel, rank = op.window(), op.x.rank
+    if len(kernel) < 2 or op.weights.shape[-len(kernel) - 1] != 1 or op.strides[-2] > 1:
         return None
-    if min(window[-1], op.strides[-1]) == 1 or shape_agnostic(op.output).shape[-2] == 1:
+    if min(kernel[-1], op.strides[-1]) == 1 or shape_agnostic(op.output).shape[-2] == 1:
         return None
 
-    def turned(items: Sequence[int]) -> tuple[int, ...]:
+    def swapped(items: Sequence[int]) -> tuple[int, ...]:
         return (*items[:-2], items[-1], items[-2])
 
-    lists = {name: turned(getattr(op, name)) for name in ("strides", "pads_begin", "pads_end", "dilations")}
-    x, weights = (b.transpose(operand, turned(range(operand.rank))) for operand in op.inputs)
-    return b.transpose(b(op.replace(x=x, weights=weights, **lists)), turned(range(rank)))
+    lists = {name: swapped(getattr(op, name)) for name in ("strides", "pads_begin", "pads_end", "dilations")}
+    x, weights = (b.transpose(operand, swapped(range(operand.rank))) for operand in op.inputs)
+    return b.transpose(b(op.replace(x=x, weights=weights, **lists)), swapped(range(rank)))
 
 
 @workaround(Add, Subtract, seen_in="2026.5")
 def block_sum_fusion_into_narrow_conv(b: Builder, op: Add | Subtract) -> Value | None:
-    """Fused with a sum, a dynamic convolution of few channels is wrong whenever its input is small."""
+    """Add(Convolution(x), y) -> Add(barrier(Convolution(x)), y)
+
+    Fused with the sum, a dynamic convolution of under four input channels is wrong whenever its input is small.
+    """
     if op.output.rank < 3 or op.x.tensor is not None or op.y.tensor is not None or is_static(op.output.shape):
         return None
     for port, x in enumerate(op.inputs):
@@ -169,7 +193,10 @@ def block_sum_fusion_into_narrow_conv(b: Builder, op: Add | Subtract) -> Value |
 
 @workaround(ReduceMean, seen_in="2026.5")
 def decompose_mean_over_batch(b: Builder, op: ReduceMean) -> Value | None:
-    """From its second run on, the CPU runtime is wrong about the mean of each of a few channels over a whole batch."""
+    """ReduceMean(x) -> Divide(ReduceSum(x), count), if the batch axis is reduced
+
+    From the second inference on, the mean of each of a few channels over a whole batch is wrong.
+    """
     if op.axes.known is None:
         return None
     axes = axes_of(op.axes, op.x.rank)
@@ -182,7 +209,10 @@ def decompose_mean_over_batch(b: Builder, op: ReduceMean) -> Value | None:
 
 @workaround(Tile, seen_in="2026.5")
 def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
-    """Given counts at run time, and over six axes and counts in all, the CPU runtime repeats along only one axis."""
+    """Tile(x, repeats) -> Tile(Tile(x, ...), ...), one for each repeated axis
+
+    If the repeats are not constant, and the rank plus the number of repeated axes is over six, only one is repeated.
+    """
     x = op.x
     axes = [axis for axis, count in enumerate(shape_agnostic_entries(op.repeats)) if count != 1]
     if op.repeats.tensor is not None or len(axes) < 2 or x.rank + len(axes) <= 6:
@@ -194,7 +224,11 @@ def tile_axis_by_axis(b: Builder, op: Tile) -> Value | None:
 
 @workaround(Tile, seen_in="2026.5")
 def tile_single_channel(b: Builder, op: Tile) -> Value | None:
-    """The CPU runtime may confuse the two layouts of a dynamic image of one channel. Six axes have only one."""
+    """Tile(x) -> Squeeze(Tile(Unsqueeze(x))), at rank 6
+
+    The kernel may confuse the channels-first and channels-last layouts of a dynamic image of one channel. Rank 6 has
+    only one layout.
+    """
     if op.x.rank not in (4, 5) or op.x.shape[1] != 1 or is_static(op.x.shape) or op.repeats.known is None:
         return None
     added = range(6 - op.x.rank)
@@ -203,7 +237,11 @@ def tile_single_channel(b: Builder, op: Tile) -> Value | None:
 
 @workaround(LRN, seen_in="2026.5")
 def pin_lrn_channels(b: Builder, op: LRN) -> Value | None:
-    """The CPU runtime picks its kernel by the number of channels, which OpenVINO loses in a Pad by run-time amounts."""
+    """LRN(x) -> LRN(Reshape(x, [0, channels, 0, 0]))
+
+    The kernel is chosen by the number of channels, which shape inference loses in a Pad whose amounts are not constant.
+    OpenVINO then reports an error.
+    """
     source = op.x.producer
     while isinstance(source, Pointwise | Pool):
         source = source.inputs[0].producer
@@ -215,9 +253,12 @@ def pin_lrn_channels(b: Builder, op: LRN) -> Value | None:
 
 @workaround(MatMul, seen_in="2026.5")
 def fix_empty_matmul(b: Builder, op: MatMul) -> Value | None:
-    """The CPU runtime leaves a product of no terms unwritten, so it gets one, of zeros."""
+    """MatMul(a, b) -> MatMul(Pad(a), Pad(b))
+
+    If the inner dimension is 0, the result is left uninitialised instead of zero.
+    """
     inner = op.a.rank - 1 - op.transpose_a, op.b.rank - 2 + op.transpose_b
     if all(x.shape[axis] != 0 for x, axis in zip(op.inputs, inner, strict=True)):
         return None
-    ends = [[int(n == axis) for n in range(x.rank)] for x, axis in zip(op.inputs, inner, strict=True)]
-    return b(op.with_inputs([b.pad(x, [0] * x.rank, end) for x, end in zip(op.inputs, ends, strict=True)]))
+    pads = [[int(n == axis) for n in range(x.rank)] for x, axis in zip(op.inputs, inner, strict=True)]
+    return b(op.with_inputs([b.pad(x, [0] * x.rank, end) for x, end in zip(op.inputs, pads, strict=True)]))

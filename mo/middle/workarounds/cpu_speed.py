@@ -9,13 +9,7 @@ from mo.middle.match.constants import along_channels, with_constant
 from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.convolution import Convolution
-from mo.ops.elementwise import (
-    Add,
-    Binary,
-    Divide,
-    Multiply,
-    Subtract,
-)
+from mo.ops.elementwise import Add, Binary, Divide, Multiply, Subtract
 from mo.ops.movement import Tile
 from mo.ops.normalization import MVN
 from mo.ops.shape import Transpose
@@ -26,7 +20,10 @@ _ARITHMETIC = (Add, Subtract, Multiply, Divide)
 
 @workaround(MVN, seen_in="2026.5", tuning=True)
 def flatten_layer_norm(b: Builder, op: MVN) -> Value | None:
-    """The runtime's kernel takes the last axis alone only up to rank 3, and otherwise spells the norm out again."""
+    """MVN(x, last axis) -> Reshape(MVN(Reshape(x, [-1, channels])))
+
+    The kernel normalises the last axis alone only up to rank 3. Above that, `MVN6Decomposition` splits the op up again.
+    """
     if op.x.rank <= 3 or op.axes.ints != (op.x.rank - 1,):
         return None
     rows = b(op.replace(x=b.reshape(op.x, [-1, b.dim(op.x, -1)]), axes=b.ints([1])))
@@ -35,7 +32,10 @@ def flatten_layer_norm(b: Builder, op: MVN) -> Value | None:
 
 @workaround(*_ARITHMETIC, seen_in="2026.5", tuning=True)
 def preprocess_by_rows(b: Builder, op: Binary) -> Value | None:
-    """With dynamic sizes, the CPU runtime shifts and scales an image pixel by pixel, which is slow for few channels."""
+    """Add(image, constant) -> Reshape(Add(Reshape(image, [N, H, W * C]), Tile(constant))), and other arithmetic
+
+    With dynamic shapes an image is shifted and scaled pixel by pixel, which is slow for few channels.
+    """
     image = op.output
     channels = image.shape[-1] if image.rank == 4 else None
     if not isinstance(channels, int) or not 0 < channels <= _MOST_COLOR_CHANNELS or is_static(image.shape):
@@ -60,6 +60,6 @@ def preprocess_by_rows(b: Builder, op: Binary) -> Value | None:
 
 def _only_convolved(image: Value) -> bool:
     match list(image.consumers):
-        case [Transpose(_, Value(ints=(0, 3, 1, 2))) as turned]:
-            return all(isinstance(reader, Convolution) for reader in turned.output.consumers)
+        case [Transpose(_, Value(ints=(0, 3, 1, 2))) as transpose]:
+            return all(isinstance(consumer, Convolution) for consumer in transpose.output.consumers)
     return False

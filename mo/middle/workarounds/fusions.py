@@ -1,4 +1,4 @@
-"""Rules that keep OpenVINO from fusing, moving or removing layers in ways that change the answer."""
+"""Work-arounds that keep OpenVINO from fusing, moving or removing layers in ways that change the answer."""
 
 from __future__ import annotations
 
@@ -41,7 +41,10 @@ from mo.ops.shape_agnostic import shape_agnostic
 
 @workaround(Divide, seen_in="2026.5")
 def block_divide_fusion_into_reduce(b: Builder, op: Divide) -> Value | None:
-    """The CPU runtime may fuse `constant / reduced` into the reduction, and then computes `reduced / constant`."""
+    """Divide(constant, ReduceX(x)) -> Divide(constant, barrier(ReduceX(x)))
+
+    The Divide may be fused into the reduction, which then computes `ReduceX(x) / constant`.
+    """
     dividend, divisor = op.inputs
     if not is_float(dividend.dtype) or (dividend.tensor is None and dividend.known is None):
         return None
@@ -49,14 +52,18 @@ def block_divide_fusion_into_reduce(b: Builder, op: Divide) -> Value | None:
     return with_barrier(b, op, 1) if source is None or isinstance(source.producer, Reduction) else None
 
 
-def _only_samples(op: Op) -> bool:
-    """OpenVINO moves the strides of such a convolution ahead of it, and so ahead of any padding that it has."""
+def _is_strided_1x1(op: Op) -> bool:
+    """Whether OpenVINO moves this convolution's strides ahead of it, and so ahead of any padding that it has."""
     return isinstance(op, Convolution) and max(op.window()) == 1 and max(op.strides) > 1
 
 
 @workaround(Convolution, seen_in="2026.5", device="any")
 def pad_before_strided_1x1_conv(b: Builder, op: Convolution) -> Value | None:
-    if not _only_samples(op) or op.auto_pad != "explicit" or not any(op.pads_begin + op.pads_end):
+    """Convolution(x, pads) -> Convolution(barrier(Pad(x, pads))), for a 1x1 kernel with strides
+
+    `StridesOptimization` moves the strides into the layer before, and so ahead of the padding.
+    """
+    if not _is_strided_1x1(op) or op.auto_pad != "explicit" or not any(op.pads_begin + op.pads_end):
         return None
     padded, none = b.pad(op.x, [0, 0, *op.pads_begin], [0, 0, *op.pads_end]), (0,) * len(op.strides)
     return b(op.replace(x=fusion_barrier(b, padded), pads_begin=none, pads_end=none))
@@ -64,9 +71,13 @@ def pad_before_strided_1x1_conv(b: Builder, op: Convolution) -> Value | None:
 
 @workaround(Convolution, GroupConvolution, AvgPool, MaxPool, seen_in="2026.5", device="any")
 def block_pad_fusion(b: Builder, op: Convolution | GroupConvolution | AvgPool | MaxPool) -> Value | None:
-    """OpenVINO fuses a Pad into the window after it, and forgets that window's SAME padding if a size is dynamic."""
+    """Convolution(Pad(x)) -> Convolution(barrier(Pad(x))), and likewise pooling
+
+    `PadFusion` drops the layer's own SAME padding if a dimension is dynamic. It would also give a strided 1x1
+    convolution the padding that `StridesOptimization` mishandles.
+    """
     forgets = op.auto_pad.startswith("same") and not is_static(op.x.shape)
-    if not forgets and not _only_samples(op):
+    if not forgets and not _is_strided_1x1(op):
         return None
     source = source_after_folding(op.x)
     return with_barrier(b, op) if source is None or isinstance(source.producer, Pad) else None
@@ -74,7 +85,10 @@ def block_pad_fusion(b: Builder, op: Convolution | GroupConvolution | AvgPool | 
 
 @workaround(Binary, seen_in="2026.5", device="any")
 def add_axes_before_broadcasting(b: Builder, op: Binary) -> Value | None:
-    """The runtime's own fusions take any constant of one element for a scalar, and lose the axes that it adds."""
+    """Binary(x, constant) -> Binary(Unsqueeze(x), constant), for a constant of one element and a higher rank
+
+    Fusions into activations such as Swish and PRelu take the constant for a scalar, and lose the axes that it adds.
+    """
     for x, constant in (op.x, op.y), (op.y, op.x):
         if constant.scalar is not None and x.tensor is None and constant.rank > x.rank:
             return b(op.with_inputs([b.to_rank(y, constant.rank) for y in op.inputs]))
@@ -83,7 +97,10 @@ def add_axes_before_broadcasting(b: Builder, op: Binary) -> Value | None:
 
 @workaround(Multiply, seen_in="2026.5", device="any")
 def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
-    """OpenVINO may fuse this into a PRelu, which applies a vector of slopes along the second axis, not the last."""
+    """Multiply(x, slopes) -> Multiply(x, Unsqueeze(slopes))
+
+    `PReluFusion` may make a PRelu of this, which applies a vector of slopes along the second axis, not the last.
+    """
     for x, slope in (op.x, op.y), (op.y, op.x):
         is_vector = slope.tensor is not None and slope.rank == 1 and slope.scalar is None
         if is_vector and x.rank > 2 and isinstance(x.producer, Relu | Negative | Subtract):
@@ -93,7 +110,10 @@ def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
 
 @workaround(Multiply, seen_in="2026.5", device="any")
 def block_broadcasting_prelu_fusion(b: Builder, op: Multiply) -> Value | None:
-    """Multiply(x, slope) -> Multiply(Maximum(x, x), slope), because a fused PRelu would keep the shape of `x`."""
+    """Multiply(x, slopes) -> Multiply(barrier(x), slopes), if the slopes broadcast `x`
+
+    `PReluFusion` makes a PRelu of this, which keeps the shape of `x`.
+    """
     for x, slope in (op.x, op.y), (op.y, op.x):
         match x.producer:
             case Relu(Value(Negative())) | Negative(Value(Relu())) | Subtract(_, Value(Abs())):
@@ -104,7 +124,10 @@ def block_broadcasting_prelu_fusion(b: Builder, op: Multiply) -> Value | None:
 
 @workaround(Select, seen_in="2026.5")
 def block_integer_select_fusion(b: Builder, op: Select) -> Value | None:
-    """Fused with a comparison of floats, a Select rounds its integers through f32. An integer mask keeps them apart."""
+    """Select(c, x, y) of integers -> Select(NotEqual(Convert(c, i32), 0), x, y)
+
+    Fused with a comparison of floats, a Select rounds its integers through f32.
+    """
     if not is_integer(op.then.dtype) or op.then.dtype.itemsize < 4 or not _comes_from_floats(op.condition):
         return None
     return b(op.replace(condition=b.not_equal(b.cast(op.condition, i32), 0)))
@@ -119,7 +142,11 @@ def _comes_from_floats(condition: Value, depth: int = 8) -> bool:
 
 @workaround(Split, seen_in="2026.5", device="any")
 def block_lstm_cell_fusion(b: Builder, op: Split) -> tuple[Value, ...] | None:
-    """OpenVINO takes four gates of one product for an LSTM cell, and then mistakes any unusual activation in it."""
+    """Split(Add(MatMul, bias), 4) -> VariadicSplit(Add(MatMul, bias))
+
+    `LSTMCellFusion` assumes that the gates are in the order input, cell, forget, output. In another order, the answer
+    is wrong or compiling fails.
+    """
     match op:
         case Split(Value(Add(Value(MatMul()), _) | Add(_, Value(MatMul()))) as gates, Value(ints=(1 | -1,)), 4):
             if gates.rank == 2 and isinstance(width := shape_agnostic(gates).shape[1], int):
@@ -129,17 +156,23 @@ def block_lstm_cell_fusion(b: Builder, op: Split) -> tuple[Value, ...] | None:
 
 @workaround(ReduceSum, ReduceMax, seen_in="2026.5", device="any")
 def block_softmax_fusion(b: Builder, op: ReduceSum | ReduceMax) -> Value | None:
-    """OpenVINO sees a softmax in its formula even if the reduced axis is dropped, and so broadcasts differently."""
+    """ReduceSum(Exp(x)) -> ReduceSum(barrier(Exp(x))), and likewise the ReduceMax of a softmax
+
+    `SoftmaxFusion` matches even if the reduced axis is dropped, in which case the formula broadcasts differently.
+    """
     if op.keep_dims or len(op.x.consumers) < 2:
         return None
-    is_total = isinstance(op, ReduceSum) and isinstance(op.x.producer, Exp)
-    is_peak = isinstance(op, ReduceMax) and any(op.x in reader.inputs for reader in op.output.consumers)
-    return with_barrier(b, op) if is_total or is_peak else None
+    is_sum = isinstance(op, ReduceSum) and isinstance(op.x.producer, Exp)
+    is_max = isinstance(op, ReduceMax) and any(op.x in consumer.inputs for consumer in op.output.consumers)
+    return with_barrier(b, op) if is_sum or is_max else None
 
 
 @workaround(SpaceToDepth, seen_in="2026.5", device="any")
 def block_space_to_batch_fusion(b: Builder, op: SpaceToDepth) -> Value | None:
-    """Between two Transposes, OpenVINO takes a Pad and this for a SpaceToBatch, which pads no batch."""
+    """SpaceToDepth(Pad(Transpose(x))) -> SpaceToDepth(barrier(Pad(Transpose(x))))
+
+    Before another Transpose, `SpaceToBatchFusion` makes a SpaceToBatch of these, which does not pad the batch.
+    """
     match source_after_folding(op.x):
         case None | Value(Pad(Value(Transpose() | View()))):
             return with_barrier(b, op)
@@ -148,7 +181,11 @@ def block_space_to_batch_fusion(b: Builder, op: SpaceToDepth) -> Value | None:
 
 @workaround(Concat, seen_in="2026.5", device="any")
 def block_split_concat_fusion(b: Builder, op: Concat) -> Value | None:
-    """OpenVINO takes repeated parts of any Split for a resize, and fails on squeezed parts of a dynamic size."""
+    """Concat(part of a Split, ...) -> Concat(barrier(part of a Split), ...)
+
+    `SplitConcatPairToInterpolateFusion` takes repeated parts of any Split for a resize. `SplitSqueezeConcatFusion`
+    fails on squeezed parts with a dynamic dimension.
+    """
     first = op.parts[0]
     is_repeated = isinstance(first.producer, Split) and op.parts[1:2] == (first,)
     is_squeezed = isinstance(first.producer, Squeeze) and isinstance(first.producer.x.producer, Split)
@@ -157,7 +194,10 @@ def block_split_concat_fusion(b: Builder, op: Concat) -> Value | None:
 
 @workaround(Gather, seen_in="2026.5", device="any")
 def block_unsqueeze_gather_fusion(b: Builder, op: Gather) -> Value | None:
-    """OpenVINO cancels a Gather of one index against an Unsqueeze, even if the indices have axes of their own."""
+    """Gather(Unsqueeze(x), [0]) -> Gather(barrier(Unsqueeze(x)), [0])
+
+    `EliminateUnsqueezeGather` cancels the two even if the index is not a scalar, and so loses its axes.
+    """
     source, indices = op.x.producer, op.indices
     if not isinstance(source, Unsqueeze) or source.x.rank < 2 or op.x.dtype == string:
         return None
@@ -166,41 +206,49 @@ def block_unsqueeze_gather_fusion(b: Builder, op: Gather) -> Value | None:
 
 @workaround(Transpose, seen_in="2026.5")
 def block_in_place_transpose(b: Builder, op: Transpose) -> Value | None:
-    """The CPU runtime may make a Transpose a view. If a View or a Concat shares its input, one of them gets garbage."""
+    """Transpose(x) -> Transpose(barrier(x)), if a Reshape or Concat also consumes `x`
+
+    The Transpose may become a view of the memory that they share, and then one of the consumers reads garbage.
+    """
     if op.x.dtype in (string, boolean) or not op.x.producer.inputs or op.x.rank < 3:
         return None
-    is_shared = any(isinstance(reader, View | Concat) for reader in op.x.consumers)
+    is_shared = any(isinstance(consumer, View | Concat) for consumer in op.x.consumers)
     return with_barrier(b, op) if is_shared else None
 
 
 @workaround(Binary, PRelu, seen_in="2026.5")
 def block_bias_fusion_into_matmul(b: Builder, op: Binary | PRelu) -> Value | None:
-    """The CPU runtime fuses a constant vector into a product as a bias, even if it cannot be one.
+    """Binary(MatMul, vector) -> Binary(barrier(MatMul), vector)
 
-    It then runs along the second axis of four or more, or along columns whose number is dynamic.
+    The vector is fused into the MatMul even where it is no bias. Along the second axis of four or more the answer is
+    wrong, and along a dynamic number of columns OpenVINO reports an error.
     """
     rank = op.output.rank
     for port, (x, vector) in enumerate([op.inputs, op.inputs[::-1]]):
         if vector.tensor is None and vector.known is None:
             continue
-        product = start_of_chain(x, Pointwise)
-        if product and not (isinstance(product.producer, MatMul) and product.known is None):
+        matmul = start_of_chain(x, Pointwise)
+        if matmul and not (isinstance(matmul.producer, MatMul) and matmul.known is None):
             continue
-        axes = [axis for axis, size in enumerate(vector.shape, rank - vector.rank) if size != 1]
-        if (rank > 3 and axes == [1]) or (axes == [rank - 1] and not (product and is_static(product.shape[-1:]))):
+        axes = [axis for axis, dim in enumerate(vector.shape, rank - vector.rank) if dim != 1]
+        if (rank > 3 and axes == [1]) or (axes == [rank - 1] and not (matmul and is_static(matmul.shape[-1:]))):
             return with_barrier(b, op, port)
     return None
 
 
 @workaround(AnyConvolution, seen_in="2026.5", device="any")
 def block_scale_fusion_into_conv(b: Builder, op: AnyConvolution) -> Value | None:
-    """OpenVINO folds a factor into the weights if their shapes happen to fit, even if it varies from place to place."""
+    """Convolution(Multiply(x, constant)) -> Convolution(barrier(Multiply(x, constant)))
+
+    `MultiplyConvolutionFusion` folds the constant into the weights if their shapes happen to fit, even if it varies
+    along a spatial axis.
+    """
     x, channel_axis = op.x, 1
     while isinstance(x.producer, Pad) or as_transpose(x):  # which OpenVINO may fuse into the convolution
         x, order = as_transpose(x) or (x.producer.inputs[0], tuple(range(x.rank)))
         channel_axis = order[channel_axis]
     for factor in x.producer.inputs if isinstance(x.producer, Multiply | Divide) else ():
-        axes = {axis for axis, size in enumerate(factor.shape, x.rank - factor.rank) if size != 1}
+        axes = {axis for axis, dim in enumerate(factor.shape, x.rank - factor.rank) if dim != 1}
         if (factor.tensor is not None or factor.known is not None) and axes - {channel_axis}:
             return with_barrier(b, op)
     return None
@@ -208,18 +256,24 @@ def block_scale_fusion_into_conv(b: Builder, op: AnyConvolution) -> Value | None
 
 @workaround(Reduction, seen_in="2026.5", device="any")
 def block_reduce_hoisting(b: Builder, op: Reduction) -> Value | None:
-    """OpenVINO moves a reduction ahead of new axes, and misplaces those that come after one that it reduces to 1."""
+    """ReduceX(Unsqueeze(x), keep_dims) -> ReduceX(barrier(Unsqueeze(x)), keep_dims)
+
+    `PullThroughReduce` moves the reduction ahead of the new axes, and misplaces those that follow a reduced axis.
+    """
     view = op.x.producer
     if not op.keep_dims or not isinstance(view, View) or op.x.rank <= view.inputs[0].rank:
         return None
-    before, after = ([size for size in x.shape if size != 1] for x in (view.inputs[0], op.x))
+    before, after = ([dim for dim in x.shape if dim != 1] for x in (view.inputs[0], op.x))
     first = 0 if op.axes.known is None else min(axes_of(op.axes, op.x.rank), default=op.x.rank)
     return with_barrier(b, op) if len(before) == len(after) and 1 in op.x.shape[first + 1 :] else None
 
 
 @workaround(ConvolutionBackpropData, seen_in="2026.5")
 def isolate_single_channel_deconv(b: Builder, op: ConvolutionBackpropData) -> Value | None:
-    """Where it has one channel and one column, the CPU runtime mislabels the layout of this result."""
+    """ConvolutionBackpropData(x) -> barrier(ConvolutionBackpropData(x))
+
+    A dynamic result with one channel and one column is labelled with the wrong layout.
+    """
     result = op.output
     if result.shape[1] != 1 or is_static(result.shape) or low(result.shape[-1]) > 1:
         return None

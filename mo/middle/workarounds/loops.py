@@ -1,4 +1,4 @@
-"""Work-arounds for the ways in which the CPU plugin mishandles a Loop or an If."""
+"""Work-arounds for the ways in which OpenVINO mishandles a Loop or an If."""
 
 from __future__ import annotations
 
@@ -16,14 +16,7 @@ from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.control import If, Loop
 from mo.ops.convolution import AnyConvolution
-from mo.ops.elementwise import (
-    Convert,
-    LogicalOr,
-    NotEqual,
-    Pointwise,
-    Select,
-    Subtract,
-)
+from mo.ops.elementwise import Convert, LogicalOr, NotEqual, Pointwise, Select, Subtract
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
@@ -50,15 +43,22 @@ _MAY_WORK_IN_PLACE = (
 
 @workaround(seen_in="2026.5")
 def refuse_strings(b: Builder) -> None:
+    """A Loop with an input or output of strings -> refused
+
+    OpenVINO reports an error for such a Loop.
+    """
     for op in b.graph:
         if isinstance(op, Loop) and any(x.dtype == string for x in (*op.operands, *op.outputs)):
             way_out = "Cut the model after the strings have become numbers, with --input."
-            raise UnsupportedError("the runtime cannot pass strings into or out of a loop.", way_out).at(op.origin)
+            raise UnsupportedError("OpenVINO cannot pass strings into or out of a loop.", way_out).at(op.origin)
 
 
 @workaround(seen_in="2026.5")
 def copy_swapped_carried_values(b: Builder) -> None:
-    """The CPU runtime updates a Loop's carried values one by one, so one that becomes another must be a copy."""
+    """Result(another carried input) -> Result(copy(that input)), in a Loop's body
+
+    Carried values are updated one by one, so a value that becomes another may have been overwritten already.
+    """
     for op in b.graph:
         if not isinstance(op, Loop):
             continue
@@ -74,7 +74,10 @@ def copy_swapped_carried_values(b: Builder) -> None:
 
 @workaround(seen_in="2026.5")
 def copy_loop_invariants(b: Builder) -> None:
-    """The CPU runtime may compute in place in a Loop's invariant, which changes it for the next trip."""
+    """Op(invariant) -> Op(copy(invariant)), in a Loop's body
+
+    An op may compute in place in the invariant's memory, which changes it for the next iteration.
+    """
     for op in b.graph:
         if not isinstance(op, Loop):
             continue
@@ -92,16 +95,16 @@ def copy_loop_invariants(b: Builder) -> None:
 
 
 def _is_own_work(op: Op) -> bool:
-    """Whether `op` fills a copy or gives a hidden zero, neither of which writes to an invariant."""
+    """Whether `op` fills a copy or gives an opaque zero, neither of which writes to an invariant."""
     if isinstance(op, Concat | Pad):
-        return all(isinstance(reader, Gather) and is_copy(reader.output) for reader in op.output.consumers)
+        return all(isinstance(consumer, Gather) and is_copy(consumer.output) for consumer in op.output.consumers)
     return isinstance(op, Subtract) and is_opaque_zero(op.output)
 
 
 def _may_overwrite(result: Value, x: Value) -> bool:
     if isinstance(result.producer, ScatterUpdate | ScatterNDUpdate):
         return x is result.producer.x
-    if not x.producer.inputs:  # the body's own inputs are safe, except that the runtime views a scalar as a vector
+    if not x.producer.inputs:  # the body's own inputs are safe, except that the CPU plugin views a scalar as a vector
         return not x.rank and result.type == x.type and isinstance(result.producer, Pointwise)
     return (result.dtype, result.rank) == (x.dtype, x.rank) or not is_static(result.shape)  # a reshape may equal them
 
@@ -114,9 +117,9 @@ def _surely_starts(op: Loop) -> bool:
     return bool(op.condition.scalar and op.trip_count.scalar)
 
 
-def _opaque_zero(b: Builder, again: Value, carried: Value) -> Value:
-    """A zero that OpenVINO cannot work out, since it comes from the data."""
-    return opaque_zero(b, carried if again.scalar is not None else again)
+def _opaque_zero(b: Builder, condition: Value, carried: Value) -> Value:
+    """A zero that OpenVINO cannot fold, because it comes from the data."""
+    return opaque_zero(b, carried if condition.scalar is not None else condition)
 
 
 def _carries_static_dim(op: Loop) -> bool:
@@ -131,26 +134,30 @@ def _self_dependent(op: Loop) -> set[Value]:
         if bits := functools.reduce(operator.or_, (sources.get(x, 0) for x in inner.inputs), 0):
             sources.update(dict.fromkeys(inner.outputs, bits))
     pairs = zip(carried, op.body.outputs[1:], strict=False)
-    return {own for own, following in pairs if sources.get(following, 0) & sources[own]}
+    return {own for own, next_value in pairs if sources.get(next_value, 0) & sources[own]}
 
 
 @workaround(seen_in="2026.5", device="any")
 def make_carried_dims_dynamic(b: Builder) -> None:
-    """OpenVINO gives a Loop's output the sizes of the body's result, though after no trips it is the initial value."""
+    """Result(x) -> Result(Gather(x, Range(dimension + opaque zero))), in a Loop's body
+
+    Shape inference gives a Loop's output the shape of the body's result. After zero iterations the output is the
+    initial value, and if that has another shape the inference fails.
+    """
     for op in b.graph:
         if not isinstance(op, Loop) or _surely_starts(op):
             continue
-        body, again = Builder(op.body), op.body.outputs[0]
-        body.origin, may_stay_idle = op.origin, not op.sliced or op.trip_count.known is None
+        body, condition = Builder(op.body), op.body.outputs[0]
+        body.origin, may_not_start = op.origin, not op.sliced or op.trip_count.known is None
         # Equal dimensions that have nothing to do with each other may differ once the IR is reshaped.
-        related = _self_dependent(op) if may_stay_idle and _carries_static_dim(op) else set(op.body.inputs)
+        related = _self_dependent(op) if may_not_start and _carries_static_dim(op) else set(op.body.inputs)
         for initial, own, result in zip(op.operands[: op.carried], op.body.inputs, op.body.results[1:], strict=False):
             value, zero = result.inputs[0], None
             is_unrelated = own not in related
             for axis, (first, later) in enumerate(zip(initial.shape, value.shape, strict=True)):
                 is_narrower = low(later) > low(first) or high(later) < high(first)
                 if (is_narrower or (is_unrelated and isinstance(later, int))) and not _was_made_dynamic(value, axis):
-                    zero = zero or _opaque_zero(body, again, own)
+                    zero = zero or _opaque_zero(body, condition, own)
                     value = with_dynamic_dim(body, value, axis, zero)
                     op.body.set_input(result, 0, value)
 
@@ -165,7 +172,10 @@ def _was_made_dynamic(value: Value, axis: int) -> bool:
 
 @workaround(seen_in="2026.5")
 def read_every_carried_value(b: Builder) -> None:
-    """After no trips, the CPU runtime gives a stale output for a carried value that the Loop's body never reads."""
+    """Result(x) -> Result(Select(opaque false from the carried input, 0, x)), in a Loop's body
+
+    After zero iterations, the output is stale for a carried value that the body never reads.
+    """
     for op in b.graph:
         if not isinstance(op, Loop) or _surely_starts(op):
             continue
@@ -181,30 +191,33 @@ def read_every_carried_value(b: Builder) -> None:
 
 @workaround(seen_in="2026.5")
 def keep_if_outputs_alive(b: Builder) -> None:
-    """The CPU runtime may free an If's dynamic output before it is read, when it resizes memory for later layers.
+    """Op(If) -> Op(Slice(If, everything))
 
-    It keeps the inputs of a layer whose size depends on data, so such a layer, a Slice of everything, reads it first.
+    A dynamic output of an If may be freed before it is read, when memory is resized for later layers. The inputs of a
+    layer whose shape depends on data, such as this Slice, are kept.
     """
     for op in [op for op in b.graph if isinstance(op, If)]:
         b.origin = op.origin
         for output in op.outputs:
             uses = [
-                (reader, port) for reader, port in output.uses if not _needs_no_memory(reader) and not _holds(reader)
+                (consumer, port)
+                for consumer, port in output.uses
+                if not _needs_no_memory(consumer) and not _keeps_alive(consumer)
             ]
             if uses and output.rank and output.dtype != string:
                 whole = b.slices(output, range(output.rank), [0] * output.rank, b.shape_of(output))
-                for reader, port in uses:
-                    b.graph.set_input(reader, port, whole)
+                for consumer, port in uses:
+                    b.graph.set_input(consumer, port, whole)
 
 
-def _holds(reader: Op) -> bool:
-    match reader:
+def _keeps_alive(consumer: Op) -> bool:
+    match consumer:
         case Slice(x, _, Value(ShapeOf(same))):
             return x is same
     return False
 
 
-def _needs_no_memory(reader: Op) -> bool:
-    """A model's output, unlike a body's, has memory of its own, unless the runtime computes it in another type."""
-    is_output = isinstance(reader, Result) and bool(reader.names)
-    return isinstance(reader, ShapeOf) or (is_output and reader.inputs[0].dtype in (f32, i32))
+def _needs_no_memory(consumer: Op) -> bool:
+    """A model's output, unlike a body's, has memory of its own, unless the CPU plugin computes it in another type."""
+    is_output = isinstance(consumer, Result) and bool(consumer.names)
+    return isinstance(consumer, ShapeOf) or (is_output and consumer.inputs[0].dtype in (f32, i32))

@@ -1,6 +1,6 @@
 """A backward analysis of how much the consumers of a value near zero magnify its absolute error.
 
-A gain is a whole number of bits: multiplying by 1000 has 10, `Log(x + 0.001)` has 10 too, and `Log(x)` is unbounded.
+A gain is an integer number of bits: multiplying by 1000 has 10, `Log(x + 0.001)` has 10 too, and `Log(x)` is unbounded.
 """
 
 from __future__ import annotations

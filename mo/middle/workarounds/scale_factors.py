@@ -32,7 +32,8 @@ def _link(op: Op) -> tuple[Value, Value | None] | None:
 def block_fusion_of_extreme_factors(b: Builder, op: Op) -> Value | None:
     """Multiply(Multiply(x, 1e30), 1e20) -> Multiply(barrier(Multiply(x, 1e30)), 1e20)
 
-    OpenVINO merges such factors, also into weights. Their product may overflow or vanish though no result does.
+    `LinOpSequenceFusion` merges such factors, and `MatMulMultiplyFusion` folds them into weights. The merged factor may
+    overflow or underflow though no result does.
     """
     if not is_float(op.output.dtype) or not (own := _link(op)) or not _link(own[0].producer):
         return None

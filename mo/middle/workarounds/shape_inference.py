@@ -1,4 +1,4 @@
-"""Rules that keep OpenVINO from reasoning wrongly about sizes: those of 0, dynamic ones, and arithmetic on them."""
+"""Work-arounds for OpenVINO's handling of empty tensors, dynamic dimensions, and arithmetic on shapes."""
 
 from __future__ import annotations
 
@@ -22,12 +22,15 @@ from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsquee
 
 @workaround(Concat, seen_in="2026.5", device="any")
 def fix_empty_concat(b: Builder, op: Concat) -> Value | None:
-    """OpenVINO drops an empty part of a Concat even if it is empty along another axis, and so loses its length."""
+    """Concat(parts) -> Slice(Concat(Pad(parts)))
+
+    `RemoveConcatZeroDimInput` drops a part that is empty along another axis, and so loses its length.
+    """
     axis = op.axis % op.output.rank
     part = next((x for x in op.parts if 0 in x.shape[:axis] + x.shape[axis + 1 :]), None)
     if part is None:
         return None
-    if part.dtype != string:  # which the runtime cannot pad
+    if part.dtype != string:  # which the CPU plugin cannot pad
         others = [n for n in range(part.rank) if n != axis]
         wider = [b.pad(x, [0] * x.rank, [int(n != axis) for n in range(x.rank)]) for x in op.parts]
         return b.slices(b.concat(wider, axis), others, [0] * len(others), [-1] * len(others))
@@ -37,14 +40,17 @@ def fix_empty_concat(b: Builder, op: Concat) -> Value | None:
 
 @workaround(Pointwise, seen_in="2026.5", device="any")
 def fix_empty_constant_operand(b: Builder, op: Pointwise) -> Value | None:
-    """Divide(x, empty) -> Slice(Divide(x, Pad(empty))), because OpenVINO reads a first element, and may crash."""
+    """Divide(x, empty constant) -> Slice(Divide(x, Pad(empty constant))), and other elementwise ops
+
+    OpenVINO reads the constant's first element, and may crash.
+    """
     port = next((n for n, x in enumerate(op.inputs) if 0 in x.shape and x.known is not None), None)
     if port is None or op.inputs[port].dtype == string:
         return None
     if op.output.known is not None and len({x.shape for x in op.inputs if x.rank}) == 1:
         return None  # OpenVINO folds this safely, unlike a broadcast
     operand = op.inputs[port]
-    axes = [axis for axis, size in enumerate(operand.shape, -operand.rank) if size == 0]
+    axes = [axis for axis, dim in enumerate(operand.shape, -operand.rank) if dim == 0]
     result = b(op.with_inputs([_at_least_one(b, x) if x is operand else x for x in op.inputs]))
     return b.slices(result, axes, [0] * len(axes), b.select(b.equal(b.dims(operand, axes), 0), 0, INT_MAX))
 
@@ -52,13 +58,16 @@ def fix_empty_constant_operand(b: Builder, op: Pointwise) -> Value | None:
 def _at_least_one(b: Builder, x: Value) -> Value:
     """`x`, with ones for each dimension that is 0, and unchanged if a reshape leaves none."""
     if x.tensor is not None and not x.tensor.size:
-        return b.const(np.ones([size or 1 for size in x.tensor.shape]), x.dtype)
+        return b.const(np.ones([dim or 1 for dim in x.tensor.shape]), x.dtype)
     return b.pad(x, [0] * x.rank, b.cast(b.equal(b.shape_of(x), 0), i64), 1)
 
 
 @workaround(ReduceMean, ReduceMax, ReduceMin, seen_in="2026.5")
 def fix_empty_reduction(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> Value | None:
-    """Over no elements, the CPU runtime gives 0 for NaN, and the last finite float for infinity."""
+    """ReduceMean(empty) -> Select(is empty, NaN, ReduceMean(Pad(empty))), and likewise ReduceMax and ReduceMin
+
+    Over no elements, the kernel gives 0 instead of NaN, and the last finite float instead of infinity.
+    """
     x = op.x
     if 0 not in x.shape or 0 in op.output.shape or op.axes.ints is None or not is_float(x.dtype):
         return None
@@ -70,7 +79,11 @@ def fix_empty_reduction(b: Builder, op: ReduceMean | ReduceMax | ReduceMin) -> V
 
 @workaround(NonMaxSuppression, seen_in="2026.5")
 def fix_empty_nms(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
-    """The CPU runtime crashes on boxes that are statically empty, so it gets one, which is not counted."""
+    """NonMaxSuppression(no boxes) -> NonMaxSuppression(Pad(no boxes)), with a count of 0
+
+    If the boxes are statically empty, the count of selected boxes is left uninitialised. If they are also constant,
+    2024.6 and earlier crash.
+    """
     boxes, scores, *limits = op.inputs
     if 0 not in scores.shape:
         return None
@@ -80,7 +93,10 @@ def fix_empty_nms(b: Builder, op: NonMaxSuppression) -> list[Value] | None:
 
 @workaround(Broadcast, MappedBroadcast, seen_in="2026.5")
 def fix_empty_broadcast(b: Builder, op: Broadcast | MappedBroadcast) -> Value | None:
-    """Broadcast(empty) -> Reshape(empty), because the CPU runtime crashes while it compiles a static one."""
+    """Broadcast(empty) -> Reshape(empty)
+
+    Compiling crashes with a division by zero if the shape is static.
+    """
     if 0 not in op.x.shape or op.mode == "bidirectional" or not is_static(op.output.shape):
         return None
     return empty(b, op.target, op.x.dtype)
@@ -88,24 +104,33 @@ def fix_empty_broadcast(b: Builder, op: Broadcast | MappedBroadcast) -> Value | 
 
 @workaround(Broadcast, seen_in="2026.5", device="any")
 def keep_broadcast_empty(b: Builder, op: Broadcast) -> Value | None:
-    """OpenVINO moves arithmetic ahead of a Broadcast whose axes are implied, and in doing so turns a size of 0 to 1."""
+    """Broadcast(x) in NumPy mode -> Broadcast(x, axes) in explicit mode, if the result may be empty
+
+    OpenVINO moves elementwise ops ahead of a Broadcast in NumPy mode, and in doing so turns a dimension of 0 into 1.
+    """
     result = op.output
-    if op.mode != "numpy" or all(low(size) > 0 for size in result.shape):
+    if op.mode != "numpy" or all(low(dim) > 0 for dim in result.shape):
         return None
-    if not any(isinstance(reader, Pointwise | View) for reader in result.consumers):
+    if not any(isinstance(consumer, Pointwise | View) for consumer in result.consumers):
         return None
     return b(MappedBroadcast(op.x, op.target, b.ints(range(result.rank - op.x.rank, result.rank))))
 
 
 @workaround(Transpose, seen_in="2026.5", device="any")
 def fix_empty_transpose(b: Builder, op: Transpose) -> Value | None:
-    """OpenVINO may turn a Transpose into a Reshape, in whose target a 0 stands for a size of the input."""
+    """Transpose(empty) -> Slice(Transpose(Pad(empty)))
+
+    `TransposeToReshape` writes a target shape in which 0 means "copy the input's dimension".
+    """
     return with_spare_elements(b, op, ports=(0,)) if 0 in op.x.shape and op.x.dtype != string else None
 
 
 @workaround(Squeeze, Unsqueeze, seen_in="2026.5", device="any")
 def fix_empty_squeeze(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
-    """OpenVINO turns these into a Reshape with -1 for a dynamic size, which is undefined beside a size of 0."""
+    """Squeeze(empty) -> Slice(Squeeze(Pad(empty))), and likewise Unsqueeze
+
+    These become a Reshape with -1 for a dynamic dimension, which is undefined beside a dimension of 0.
+    """
     if 0 not in op.x.shape or is_static(op.x.shape) or op.axes.ints is None or op.x.dtype == string:
         return None
     ones = {axis % max(op.x.rank, op.output.rank) for axis in op.axes.ints}
@@ -117,7 +142,11 @@ def fix_empty_squeeze(b: Builder, op: Squeeze | Unsqueeze) -> Value | None:
 
 @workaround(Split, seen_in="2026.5", device="any")
 def fix_empty_split(b: Builder, op: Split) -> tuple[Value, ...] | None:
-    """OpenVINO rejects a Split of a dynamic size that is less than the number of parts, though 0 divides by any."""
+    """Split(x) -> VariadicSplit(x), if the dimension can only be 0
+
+    Shape inference rejects a dynamic dimension whose upper bound is less than the number of parts, though 0 divides by
+    any.
+    """
     (axis,) = axes_of(op.axis, op.x.rank)
     if high(op.x.shape[axis]) >= op.num_splits:
         return None
@@ -126,7 +155,10 @@ def fix_empty_split(b: Builder, op: Split) -> tuple[Value, ...] | None:
 
 @workaround(Slice, seen_in="2026.5", device="any")
 def narrow_open_end(b: Builder, op: Slice) -> Value | None:
-    """OpenVINO takes INT_MAX for "the end" only in i32. In i64 it infers a bound on the size, which may overflow."""
+    """Slice(x, i64 bounds) -> Slice(x, i32 bounds), if it runs to the end of an axis
+
+    Shape inference takes INT_MAX for "the end" only in i32. In i64 it infers an upper bound, which may overflow.
+    """
     stops = op.stop.ints or ()
     if op.stop.dtype != i64 or {INT_MIN, INT_MAX}.isdisjoint(stops) or is_static(op.x.shape):
         return None
@@ -135,7 +167,10 @@ def narrow_open_end(b: Builder, op: Slice) -> Value | None:
 
 @workaround(Equal, seen_in="2026.5", device="any")
 def decompose_equal_to_negative(b: Builder, op: Equal) -> Value | None:
-    """OpenVINO holds that arithmetic on dynamic sizes is never negative, and decides an Equal by that."""
+    """Equal(x, negative constant) -> LogicalNot(NotEqual(x, negative constant))
+
+    OpenVINO assumes that arithmetic on dynamic dimensions is never negative, and folds the Equal to false.
+    """
     for x, y in op.inputs, op.inputs[::-1]:
         if x.tensor is None and x.rank <= 1 and y.known is not None and y.dtype.kind in "if" and (y.known < 0).any():
             return b.logical_not(b.not_equal(x, y))
@@ -144,7 +179,10 @@ def decompose_equal_to_negative(b: Builder, op: Equal) -> Value | None:
 
 @workaround(Abs, seen_in="2026.5", device="any")
 def decompose_abs_of_vector(b: Builder, op: Abs) -> Value | None:
-    """OpenVINO moves this one ahead of a Concat, for all its readers, and drops it after any arithmetic on sizes."""
+    """Abs(vector) -> Abs(Maximum(vector, Negative(vector)))
+
+    `AbsSinking` moves the Abs ahead of a Concat for all its consumers, and drops it after any arithmetic on dimensions.
+    """
     match op.x:
         case Value(Maximum(x, Value(Negative(same)))) if x is same:
             return None

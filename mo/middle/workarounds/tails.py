@@ -34,7 +34,11 @@ _ERF_FIT = (
 
 @workaround(seen_in="2026.5", whole_model=True)
 def refine_tails(b: Builder) -> None:
-    """Works on the graph and all its bodies at once, because an error may be magnified in another of them."""
+    """SoftPlus, Erf, Gelu -> an accurate formula, where a consumer magnifies their error
+
+    These kernels have an absolute error of up to 2e-6, however small the result. The error may be magnified in another
+    body, so the whole model is analysed at once.
+    """
     magnified = _magnified(b.graph)
 
     @rule(SoftPlus, Log, Erf, Gelu)
@@ -80,8 +84,8 @@ def _mish(softplus: Value, x: Value) -> Value | None:
     match softplus.consumers:
         case [Tanh() as gate]:
             match gate.output.consumers:
-                case [Multiply() as product] if x in product.inputs:
-                    return product.output
+                case [Multiply() as mish] if x in mish.inputs:
+                    return mish.output
     return None
 
 

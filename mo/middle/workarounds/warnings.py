@@ -13,5 +13,5 @@ def warn_of_wide_integers(b: Builder) -> None:
             blocks = map(op.tensor.read, op.tensor.blocks())
             if any(int(block.min()) < INT_MIN or int(block.max()) > INT_MAX for block in blocks):
                 b.origin = op.origin
-                b.warn("this constant does not fit in 32 bits, in which OpenVINO's CPU device computes all integers.")
+                b.warn("this constant does not fit in 32 bits, in which OpenVINO's CPU plugin computes all integers.")
             op.tensor.release()
