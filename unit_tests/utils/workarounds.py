@@ -1,12 +1,16 @@
 """Ties each work-around to the tests that prove it, which `python -m unit_tests.canaries` reruns without it."""
 
+import collections
 import contextlib
 import functools
+import importlib
+from pathlib import Path
 from unittest import mock
 
 import tensorflow as tf
 
 from mo.convert import convert
+from mo.errors import UnsupportedError
 from mo.middle import legalize
 from mo.options import Options
 from mo.options.options import InputSpec
@@ -34,6 +38,21 @@ def regression_test_of(*entries):
     return mark
 
 
+def regression_tests():
+    """Maps each work-around's name to its tests, as (class, method name). Imports only the modules that have some."""
+    root, found = Path(__file__).parents[2], collections.defaultdict(list)
+    for path in sorted(root.glob("unit_tests/**/test_*.py")):
+        if "@regression_test_of(" not in path.read_text(encoding="utf-8"):
+            continue
+        module = importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
+        for case in vars(module).values():
+            if isinstance(case, type) and case.__module__ == module.__name__:
+                for method, test in vars(case).items():
+                    for entry in getattr(test, "workarounds", ()):
+                        found[entry.name].append((case, method))
+    return found
+
+
 @contextlib.contextmanager
 def recording_workarounds(disabled=()):
     """Yields the names of the work-arounds that have changed a graph. Those named in `disabled` are left out."""
@@ -48,9 +67,16 @@ def recording_workarounds(disabled=()):
 
 
 def _recording(entry, fired):
+    def rewrite(*arguments):
+        try:
+            return entry.rewrite(*arguments)
+        except UnsupportedError:  # a refusal is all that some can do
+            fired.add(entry.name)
+            raise
+
     @functools.wraps(entry.rewrite)
     def as_rule(b, op):
-        result = entry.rewrite(b, op)
+        result = rewrite(b, op)
         if result is not None:
             fired.add(entry.name)
         return result
@@ -58,7 +84,7 @@ def _recording(entry, fired):
     @functools.wraps(entry.rewrite)
     def as_pass(b):
         before = _edges(b.graph)
-        entry.rewrite(b)
+        rewrite(b)
         if _edges(b.graph) != before:
             fired.add(entry.name)
 

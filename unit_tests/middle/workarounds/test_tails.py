@@ -148,5 +148,5 @@ class TailsTest(OracleTest):
     def test_applies_once(self):
         model, _ = converted(lambda x: [1 / f(x) for f in (softplus, spelt_softplus, tf.math.erf, tf.nn.gelu)], TAIL)
         before = list(model._legalized)
-        refine_tails(Builder(model._legalized))
+        refine_tails.rewrite(Builder(model._legalized))
         self.assertEqual(list(model._legalized), before)
