@@ -66,6 +66,7 @@ def main():
     names = parser.parse_args().names
     if unknown := set(names) - {entry.name for entry in WORKAROUNDS}:
         parser.error(f"no such work-around: {', '.join(sorted(unknown))}")
+    os.environ["MALLOC_PERTURB_"] = "85"  # glibc then fills fresh memory, so that a result left uninitialised shows
     target, tests, needless = Target(parse_version(ov.__version__)), regression_tests(), []
     print(f"OpenVINO {ov.__version__} on {ov.Core().get_property('CPU', 'FULL_DEVICE_NAME')}")
     for entry in WORKAROUNDS:

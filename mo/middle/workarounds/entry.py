@@ -19,6 +19,7 @@ class Workaround(NamedTuple):
     device: Literal["CPU", "any"]  # the CPU plugin, or OpenVINO core
     whole_model: bool
     tuning: bool  # it only gains speed
+    elusive: str | None  # why its canary may pass though the bug is there
 
     @property
     def name(self) -> str:
@@ -37,9 +38,10 @@ def workaround(
     device: Literal["CPU", "any"] = "CPU",
     whole_model: bool = False,
     tuning: bool = False,
+    elusive: str | None = None,
 ) -> Callable[[Callable[..., Any]], Workaround]:
     """With `roots`, the function is a rule: `function(builder, op)`. Without, it is a pass: `function(builder)`.
 
     A pass is called on each body and then on the model, or with `whole_model` on the model alone.
     """
-    return lambda rewrite: Workaround(rewrite, roots, seen_in, fixed_in, device, whole_model, tuning)
+    return lambda rewrite: Workaround(rewrite, roots, seen_in, fixed_in, device, whole_model, tuning, elusive)

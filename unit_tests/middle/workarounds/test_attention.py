@@ -1,12 +1,13 @@
-"""Attention beside the neighbours that the runtime's fused kernel mishandles."""
+"""Attention beside the neighbours that the CPU plugin's fused kernel mishandles."""
 
 import itertools
 
 import tensorflow as tf
 
+from mo.middle.workarounds import attention
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import floats
-from unit_tests.utils.workarounds import WorkaroundTest
+from unit_tests.utils.workarounds import WorkaroundTest, regression_test_of
 
 
 def swapped(x):
@@ -22,6 +23,7 @@ def operands(*shape):
 
 
 class AttentionTest(WorkaroundTest):
+    @regression_test_of(attention.isolate_attention)
     def test_as_many_queries_as_heads(self):
         for before, after in itertools.product([tf.identity, swapped, lambda x: swapped(x) * 0.5], repeat=2):
 
@@ -36,6 +38,7 @@ class AttentionTest(WorkaroundTest):
 
         self.check_reshaped(function, floats(2, 5, 4, 8), floats(2, 4, 4, 8))
 
+    @regression_test_of(attention.isolate_attention)
     def test_a_gate_on_the_result(self):
         functions = [
             lambda q, k, v: swapped(attend(q, k, v)) * tf.sigmoid(swapped(q)),

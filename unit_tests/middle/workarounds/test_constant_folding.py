@@ -1,10 +1,11 @@
-"""Valid graphs that OpenVINO gets wrong if it can work them out while loading."""
+"""Valid graphs that OpenVINO gets wrong if it can constant-fold them while loading."""
 
 import numpy as np
 import tensorflow as tf
 
+from mo.middle.workarounds import constant_folding
 from unit_tests.utils.oracle import assert_same, floats, run_model
-from unit_tests.utils.workarounds import WorkaroundTest
+from unit_tests.utils.workarounds import WorkaroundTest, regression_test_of
 
 
 class ConstantFoldingTest(WorkaroundTest):
@@ -15,14 +16,16 @@ class ConstantFoldingTest(WorkaroundTest):
 
         self.check(function, floats(3, 2))
 
-    def test_a_loop_that_static_sizes_keep_from_starting(self):
+    @regression_test_of(constant_folding.block_constant_folding)
+    def test_a_loop_that_static_shapes_keep_from_starting(self):
         def doubled(x):
             count = tf.raw_ops.Size(input=x) % 4
             return tf.while_loop(lambda i, _: i < count, lambda i, y: (i + 1, y + x), [0, x])[1]
 
         self.check(doubled, floats(2, 3, 2), also=[[floats(1, 3, 2)]])
 
-    def test_unique_of_sizes(self):
+    @regression_test_of(constant_folding.block_constant_folding)
+    def test_unique_of_dimensions(self):
         def distinct(x, count):
             sizes = tf.raw_ops.Shape(input=x)
             rows = tf.raw_ops.UniqueV2(x=tf.reshape(tf.tile(sizes, [2]), [-1, 2]), axis=[0])
@@ -31,7 +34,8 @@ class ConstantFoldingTest(WorkaroundTest):
 
         self.check(distinct, floats(3, 2, 3, 1), 3, also=[[floats(2, 2, 2, 2), 2]])
 
-    def test_a_size_from_a_running_total_of_sizes(self):
+    @regression_test_of(constant_folding.block_constant_folding)
+    def test_a_dimension_from_a_running_total_of_dimensions(self):
         self.check(lambda x: tf.range(tf.cumsum(tf.raw_ops.Shape(input=x))[-1]), floats(2, 3))
 
     def test_a_loop_that_a_reshape_keeps_from_starting(self):
@@ -41,7 +45,7 @@ class ConstantFoldingTest(WorkaroundTest):
 
         self.check_reshaped(grown, floats(5, 5), floats(4, 5))
 
-    def test_a_carried_size_that_follows_from_the_one_before(self):
+    def test_a_carried_dimension_that_follows_from_the_one_before(self):
         def function(x, y, z):
             step = lambda i, last: (i + 1, tf.tile(y, [1, (tf.shape(last)[0] - tf.shape(last)[1]) % 4 + 1, 1]))
             shapes = [tf.TensorShape([]), tf.TensorShape([None] * 3)]
@@ -50,7 +54,7 @@ class ConstantFoldingTest(WorkaroundTest):
 
         self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1))
 
-    def test_a_carried_size_that_starts_from_a_lookup(self):
+    def test_a_carried_dimension_that_starts_from_a_lookup(self):
         def function(x, y, z, indices):
             step = lambda i, last: (i + 1, tf.tile(y, [1, (tf.shape(last)[0] - tf.shape(last)[1]) % 4 + 1, 1]))
             shapes = [tf.TensorShape([]), tf.TensorShape([None] * 3)]
@@ -59,11 +63,13 @@ class ConstantFoldingTest(WorkaroundTest):
 
         self.check(function, floats(4, 3, 4), floats(4, 3, 4, seed=1), floats(4, 9, 1), np.int32([1, 0, 3, 3]))
 
+    @regression_test_of(constant_folding.block_constant_folding)
     def test_a_slice_that_shrinks_as_its_input_grows(self):
         function = lambda x: [x[:20][-2:9][1:], x[:20][7:-5:-1]]
         self.check(function, floats(6), also=[[floats(10)], [floats(30)]])
 
-    def test_signed_arithmetic_on_sizes_that_have_a_range(self):
+    @regression_test_of(constant_folding.block_constant_folding)
+    def test_signed_arithmetic_on_dimensions_that_have_a_range(self):
         def function(x, y):
             first, second = tf.shape(x[:4])[0], tf.shape(y[:4])[0]
             gaps = first - second, first - tf.shape(x[:4])[0], tf.cast(first, "float32") - 2
@@ -72,7 +78,7 @@ class ConstantFoldingTest(WorkaroundTest):
 
         self.check(function, floats(3), floats(2), also=[[floats(2), floats(2)], [floats(1), floats(9)]])
 
-    def test_a_range_of_sizes_beside_a_list_of_dynamic_length(self):
+    def test_a_range_of_dimensions_beside_a_list_of_dynamic_length(self):
         function = lambda x, y: tf.shape(x[:4]) - tf.range(tf.shape(y)[0])
         self.check(function, floats(3, 2), floats(2), also=[[floats(5, 2), floats(1)]])
 

@@ -10,7 +10,7 @@ from unit_tests.utils.workarounds import WorkaroundTest, regression_test_of
 WORDS = np.array([b"a", b"", b"bc"], object)
 
 
-class StringFaultsTest(WorkaroundTest):
+class StringsTest(WorkaroundTest):
     @regression_test_of(strings.pad_single_row_string_table)
     def test_a_table_of_one_row(self):
         self.check(lambda index: tf.strings.length(tf.gather(WORDS[2:], index)), 0)
@@ -24,6 +24,7 @@ class StringFaultsTest(WorkaroundTest):
         self.check(function, np.int32([[2, 0], [1, 2]]))
         self.check(function, 2)
 
+    @regression_test_of(strings.rearrange_strings_by_gather)
     def test_an_output_of_a_shape_that_an_input_gives(self):
         self.check(lambda ids, shape: tf.reshape(tf.gather(WORDS, ids), shape), [2, 0], [1, -1], dynamic=[[2], [2]])
 

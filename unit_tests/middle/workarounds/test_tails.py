@@ -5,11 +5,12 @@ import tensorflow as tf
 
 from mo.convert import convert
 from mo.ir.verify import verify
-from mo.middle.workarounds.tails import refine_tails
+from mo.middle.workarounds import tails
 from mo.ops.builder import Builder
 from mo.options import Options
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import OracleTest, build_graph, floats, run_model, run_tensorflow
+from unit_tests.utils.workarounds import regression_test_of
 
 softplus = tf.nn.softplus
 TAIL = np.linspace(-60, 12, 64, dtype=np.float32).reshape(4, 16)
@@ -22,7 +23,7 @@ def mish(x):
     return x * tf.tanh(softplus(x))
 
 
-def spelt_softplus(x):
+def decomposed_softplus(x):
     return tf.math.log(tf.exp(x) + 1)
 
 
@@ -46,6 +47,7 @@ class TailsTest(OracleTest):
         """Each gets an input of its own, so that no other consumer makes the function accurate for it."""
         self.check_relative(lambda x: [use(function(x - n / 64)) for n, use in enumerate(consumers)], x)
 
+    @regression_test_of(tails.refine_tails)
     def test_softplus_before_magnifiers(self):
         self.check_consumers(
             softplus,
@@ -95,10 +97,12 @@ class TailsTest(OracleTest):
         for plus_one in lambda y: y + 1, lambda y: y + 0.5 + 0.5, lambda y: tf.reshape(1 + y, tf.shape(y)):
             self.check_relative(lambda x, plus_one=plus_one: tf.sqrt(tf.math.log(plus_one(tf.exp(x)))), x)
 
+    @regression_test_of(tails.refine_tails)
     def test_mish_and_gelu(self):
         self.check_consumers(mish, TAIL, lambda y: tf.sqrt(tf.abs(y)), lambda y: y * 1e6)
         self.check_consumers(tf.nn.gelu, TAIL / 8, lambda y: tf.sqrt(tf.abs(y)), lambda y: 1 / y)
 
+    @regression_test_of(tails.refine_tails)
     def test_erf(self):
         self.check_relative(lambda x: tf.math.erf(x) / x, AROUND_ZERO, 2e-6)
         self.check_relative(tf.math.erf, TAIL / 8, 2e-6)
@@ -116,8 +120,8 @@ class TailsTest(OracleTest):
         near_zero = tf.tanh, tf.sinh, tf.asinh, tf.sin, tf.tan, tf.atan, tf.math.expm1, tf.nn.softsign, tf.nn.silu
         within_one = tf.asin, tf.atanh, tf.math.log1p
         self.check_relative(lambda x: [f(x) for f in near_zero] + [f(x / 5) for f in within_one], AROUND_ZERO)
-        tails = tf.sigmoid, tf.exp, tf.nn.silu, tf.cosh, tf.nn.softmax, lambda x: tf.math.erfc(x / -8)
-        self.check_relative(lambda x: [f(x) for f in tails], TAIL)
+        decaying = tf.sigmoid, tf.exp, tf.nn.silu, tf.cosh, tf.nn.softmax, lambda x: tf.math.erfc(x / -8)
+        self.check_relative(lambda x: [f(x) for f in decaying], TAIL)
 
     def test_fast_kernels_stay_where_nothing_magnifies(self):
         def rms_norm(y):
@@ -136,7 +140,7 @@ class TailsTest(OracleTest):
             ("Erf", lambda x: tf.math.erf(x) + 1),
         ]:
             self.assertEqual(op_counts(converted(function, TAIL)[0])[kernel], 1)
-        self.assertNotIn("Maximum", op_counts(converted(lambda x: x * tf.tanh(spelt_softplus(x)), TAIL)[0]))
+        self.assertNotIn("Maximum", op_counts(converted(lambda x: x * tf.tanh(decomposed_softplus(x)), TAIL)[0]))
 
     def test_a_scale_that_grows_in_a_loop(self):
         def function(x):
@@ -146,7 +150,9 @@ class TailsTest(OracleTest):
         self.check_relative(function, TAIL)
 
     def test_applies_once(self):
-        model, _ = converted(lambda x: [1 / f(x) for f in (softplus, spelt_softplus, tf.math.erf, tf.nn.gelu)], TAIL)
+        model, _ = converted(
+            lambda x: [1 / f(x) for f in (softplus, decomposed_softplus, tf.math.erf, tf.nn.gelu)], TAIL
+        )
         before = list(model._legalized)
-        refine_tails.rewrite(Builder(model._legalized))
+        tails.refine_tails.rewrite(Builder(model._legalized))
         self.assertEqual(list(model._legalized), before)
