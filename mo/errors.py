@@ -21,7 +21,7 @@ class ConversionError(Exception):
         self.op: str | None = None
 
     def at(self, node: str, op: str | None = None) -> Self:
-        """Name the node at fault, unless a more exact one is named already."""
+        """Name the node that caused it, unless a more exact one is named already."""
         if self.node is None:
             self.node, self.op = node, op
         return self

@@ -1,4 +1,4 @@
-"""Dimensions: numbers, or expressions over sizes that only the run will know.
+"""Dimensions: numbers, or expressions over dimensions that are known only at inference time.
 
 `==` on dimensions means "provably equal". `!=` proves nothing: use `provably_different`.
 """
@@ -111,7 +111,7 @@ Dim: TypeAlias = int | Sym
 
 
 def unknown(least: float = 0, most: float = math.inf) -> Sym:
-    """A new size, equal to no other. An integer that may be negative has `least=-math.inf`."""
+    """A new dynamic dimension, equal to no other. An integer that may be negative has `least=-math.inf`."""
     return Sym(1, (_Symbol(least, most),))
 
 

@@ -20,7 +20,7 @@ from mo.errors import ModelError
 from mo.ir import sources
 
 _SPARE_DESCRIPTORS = 256
-_STRETCH_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 20
 _GAP_BYTES = 4096  # reading over a gap this long costs about as much as another system call
 
 
@@ -30,7 +30,7 @@ class MappedFile(mmap.mmap):
     path: Path
     descriptor: int
     address: int
-    stamp: tuple[int, int]
+    size_and_mtime: tuple[int, int]
 
     def release(self, start: int, length: int) -> None:
         """Stop counting these pages against the process. They come back if they are read again."""
@@ -39,7 +39,7 @@ class MappedFile(mmap.mmap):
             self.madvise(mmap.MADV_DONTNEED, aligned, length + start - aligned)
 
     def check_unchanged(self) -> None:
-        if _stamp(self.descriptor) != self.stamp:
+        if _size_and_mtime(self.descriptor) != self.size_and_mtime:
             raise sources.changed_error(self.path)
 
     def read_pieces(self, offsets: Sequence[int], length: int) -> bytes:
@@ -58,7 +58,7 @@ def _unreadable(path: Path, error: OSError) -> ModelError:
     return ModelError(f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions.")
 
 
-def _stamp(descriptor: int) -> tuple[int, int]:
+def _size_and_mtime(descriptor: int) -> tuple[int, int]:
     status = os.fstat(descriptor)
     return status.st_size, status.st_mtime_ns
 
@@ -75,7 +75,7 @@ def map_file(path: Path) -> memoryview:
     except OSError as error:
         raise _unreadable(path, error) from error
     weakref.finalize(mapped, os.close, mapped.descriptor)
-    mapped.path, mapped.stamp = path, _stamp(mapped.descriptor)
+    mapped.path, mapped.size_and_mtime = path, _size_and_mtime(mapped.descriptor)
     mapped.address = _address(np.frombuffer(mapped, np.uint8))
     return memoryview(mapped)
 
@@ -129,17 +129,17 @@ def _read(file: MappedFile, view: np.ndarray) -> np.ndarray:
     start = _address(view) - file.address
     reaches = [stride * (size - 1) for stride, size in zip(view.strides, view.shape, strict=True)]
     before, span = -sum(reach for reach in reaches if reach < 0), sum(map(abs, reaches)) + view.itemsize
-    if view.flags.c_contiguous and span <= 16 * _STRETCH_BYTES:
+    if view.flags.c_contiguous and span <= 16 * _CHUNK_BYTES:
         return np.frombuffer(file.read_pieces([start], span), view.dtype).reshape(view.shape)
-    if span <= _STRETCH_BYTES:
+    if span <= _CHUNK_BYTES:
         return np.ndarray(view.shape, view.dtype, file.read_pieces([start - before], span), before, view.strides)
     result = np.empty(view.shape, view.dtype)
     axis = max(range(view.ndim), key=lambda axis: abs(view.strides[axis]) * (view.shape[axis] > 1))
     rows, target, stride = view.swapaxes(0, axis), result.swapaxes(0, axis), view.strides[axis]
     row = rows[0, ...]
-    # A few columns of a wide matrix are read row by row. Anything else is read in stretches, with its gaps.
-    by_row = row.flags.c_contiguous and row.nbytes <= _STRETCH_BYTES and stride > row.nbytes + _GAP_BYTES
-    count = max(1, min(_STRETCH_BYTES // (row.nbytes + 64 if by_row else abs(stride)), len(rows) // 2))
+    # A few columns of a wide matrix are read row by row. Anything else is read in chunks, with its gaps.
+    by_row = row.flags.c_contiguous and row.nbytes <= _CHUNK_BYTES and stride > row.nbytes + _GAP_BYTES
+    count = max(1, min(_CHUNK_BYTES // (row.nbytes + 64 if by_row else abs(stride)), len(rows) // 2))
     for first in range(0, len(rows), count):
         part = rows[first : first + count]
         if by_row:

@@ -38,7 +38,7 @@ _PORT_ANNOTATIONS = {
 
 
 class Permuter(Protocol):
-    """Helps an op to work on data whose Transpose is still pending: axis `i` of its data is stored at `order[i]`."""
+    """Helps an op to work on data whose Transpose is deferred: axis `i` of its data is stored at `order[i]`."""
 
     order: Permutation
 
@@ -91,10 +91,10 @@ class Op:
     __signature__ = _FieldSignature()
 
     pure: ClassVar[bool] = True  # the same inputs give the same outputs, so it may be folded or merged
-    pinned: ClassVar[bool] = False  # it stays even if nothing reads it
+    pinned: ClassVar[bool] = False  # it stays even without consumers
     symbolic_ports: ClassVar[Container[int]] = ()  # where `evaluate` also works on arrays of dimensions
     layout_ports: ClassVar[Container[int]] = ()  # where `permuted` can take data in another order of axes
-    exact_ports: ClassVar[Container[int]] = ()  # where rounding a float to FP16 could change the result by a jump
+    exact_ports: ClassVar[Container[int]] = ()  # where rounding a float to FP16 could change the result discontinuously
 
     inputs: list[Value]
     outputs: tuple[Value, ...] = ()
@@ -227,7 +227,7 @@ class Op:
         return self.with_inputs([p.data(x) if i in self.layout_ports else x for i, x in enumerate(self.inputs)])
 
     def permuted_order(self, order: Permutation) -> Permutation:
-        """The Transpose that is pending on the outputs of `permuted`."""
+        """The Transpose that is deferred on the outputs of `permuted`."""
         return order
 
     def weight_axes(self, port: int) -> tuple[int, ...] | None:
@@ -265,6 +265,6 @@ def _port(position: int, arity: _Arity) -> property:
 
 
 def order_without(order: Permutation, axes: Container[int]) -> Permutation:
-    """What is pending once `axes` are removed from data that has `order` pending."""
+    """The deferred permutation that is left of `order` once `axes` are removed from the data."""
     kept = [stored for axis, stored in enumerate(order) if axis not in axes]
     return tuple(sorted(kept).index(stored) for stored in kept)

@@ -199,17 +199,17 @@ class Concatenated(Tensor):
 
 
 def _gather(source: Tensor, indices: np.ndarray, axis: int) -> np.ndarray:
-    """`np.take` with indices that are in range. It reads only the stretches of `source` that they hit."""
+    """`np.take` with indices that are in range. It reads only the chunks of `source` that they hit."""
     before, length, after = source.shape[:axis], source.shape[axis], source.shape[axis + 1 :]
     result = np.empty((*before, indices.size, *after), source.dtype)
     if result.size:
         flat, whole = indices.ravel().astype(np.int64) % length, source.whole()
         order = np.argsort(flat)
-        stretches = flat[order] // max(1, BLOCK_BYTES * length // source.nbytes)
-        for places in np.split(order, np.flatnonzero(np.diff(stretches)) + 1):
+        chunks = flat[order] // max(1, BLOCK_BYTES * length // source.nbytes)
+        for places in np.split(order, np.flatnonzero(np.diff(chunks)) + 1):
             start, stop = int(flat[places[0]]), int(flat[places[-1]]) + 1
-            stretch = source.read((*whole[:axis], slice(start, stop), *whole[axis + 1 :]))
-            result.swapaxes(0, axis)[places] = stretch.swapaxes(0, axis)[flat[places] - start]
+            chunk = source.read((*whole[:axis], slice(start, stop), *whole[axis + 1 :]))
+            result.swapaxes(0, axis)[places] = chunk.swapaxes(0, axis)[flat[places] - start]
         source.release()
     return result.reshape((*before, *indices.shape, *after))
 

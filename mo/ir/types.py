@@ -1,6 +1,6 @@
 """Element types, shapes, and the rules that combine them.
 
-A rank is always known: the runtime cannot compile a tensor without one, so nothing is gained by carrying it further.
+A rank is always known: the CPU plugin cannot compile a tensor of dynamic rank, so nothing is gained by allowing one.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ _NAMES = {
     u8: "u8", u16: "u16", u32: "u32", u64: "u64", boolean: "boolean", string: "string",
 }  # fmt: skip
 
-# The CPU runtime computes int64 in 32 bits, so "to the end" is spelt with these.
+# The CPU plugin computes int64 in 32 bits, so "to the end" is written with these.
 INT_MAX = 2**31 - 1
 INT_MIN = -(2**31)
 
@@ -119,7 +119,7 @@ def inverse(order: Sequence[int]) -> Permutation:
 
 
 def unify_dims(a: Dim, b: Dim) -> Dim | None:
-    """The better known of two sizes that must be equal, or None if they cannot be."""
+    """The better known of two dimensions that must be equal, or None if they cannot be."""
     if a == b:
         return a
     if provably_different(a, b):

@@ -86,7 +86,7 @@ class SpaceToDepth(DepthBlocks, opset=1):
 
 
 class ExtractImagePatches(Op, opset=3):
-    """Each window of [batch, channels, height, width] becomes channels, in the order row, column, channel."""
+    """Each patch of [batch, channels, height, width] becomes channels, in the order row, column, channel."""
 
     x: Value
     sizes: tuple[int, ...]

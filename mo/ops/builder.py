@@ -44,7 +44,7 @@ class Builder(Emitter):
         return self.binary(ew.Multiply, x, y)
 
     def div(self, x: Operand, y: Operand) -> Value:
-        """Integers round down. The CPU runtime is exact for them only up to 2^24."""
+        """Integers round down. The CPU plugin is exact for them only up to 2^24."""
         return self.binary(ew.Divide, x, y)
 
     def mod(self, x: Operand, y: Operand) -> Value:
@@ -162,13 +162,13 @@ class Builder(Emitter):
         return self(Squeeze(x, self.ints(normal))) if normal else x
 
     def unsqueeze(self, x: Value, axes: Iterable[int]) -> Value:
-        """Add axes of size 1 at these positions of the result."""
+        """Add dimensions of 1 at these positions of the result."""
         given = list(axes)
         normal = sorted(normal_axis(axis, x.rank + len(given)) for axis in given)
         return self(Unsqueeze(x, self.ints(normal))) if normal else x
 
     def to_rank(self, x: Value, rank: int) -> Value:
-        """Add leading axes of size 1, as broadcasting does."""
+        """Add leading dimensions of 1, as broadcasting does."""
         return self.unsqueeze(x, range(rank - x.rank))
 
     def broadcast(self, x: Value, shape: Ints) -> Value:

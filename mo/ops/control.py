@@ -39,7 +39,7 @@ class If(Op, opset=8):
 class Loop(Op, opset=5):
     """Runs `body` while `condition` holds, at most `trip_count` times (-1 is no limit).
 
-    The operands are the carried values, then the sliced ones (a row per trip, with its axis kept), then the invariant.
+    The operands are the carried values, the sliced ones (a row per iteration, with its axis kept), and the invariants.
     The body gives the next condition, then the next carried values, then the rows of the scanned outputs.
     The outputs are the last carried values, then the scanned ones.
     """
@@ -57,9 +57,9 @@ class Loop(Op, opset=5):
     def infer(self) -> list[TensorType]:
         condition, *results = self.body.outputs
         counted = self.condition.scalar and condition.scalar and self.trip_count.scalar != -1
-        trips = dims.maximum(self.trip_count.entries()[0], 0) if counted else dims.unknown()
+        iterations = dims.maximum(self.trip_count.entries()[0], 0) if counted else dims.unknown()
         carried = [parameter.type for parameter in self.body.inputs[: self.carried]]
-        return carried + [TensorType(row.dtype, with_dim(row.shape, 0, trips)) for row in results[self.carried :]]
+        return carried + [TensorType(row.dtype, with_dim(row.shape, 0, iterations)) for row in results[self.carried :]]
 
 
 class ReadValue(Op, opset=6):

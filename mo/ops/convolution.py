@@ -26,10 +26,10 @@ class AnyConvolution(Op):
     input_channel_axes: ClassVar[tuple[int, ...]]
 
     def window(self) -> tuple[int, ...]:
-        """The reach of the dilated kernel."""
+        """The shape of the dilated kernel."""
         return spans(static(self.weights.shape[-len(self.strides) :], "the size of the kernel"), self.dilations)
 
-    def spatial_sizes(self) -> Shape:
+    def spatial_shape(self) -> Shape:
         sizes = self.x.shape[2:]
         return window_counts(sizes, self.window(), self.strides, self.auto_pad, self.pads_begin, self.pads_end)
 
@@ -41,7 +41,7 @@ class AnyConvolution(Op):
                 f"the channels of {shape_text(self.x.shape)} do not fit the weights {shape_text(weights)}."
             )
         filters = dims.product(weights[axis] for axis in self.output_channel_axes)
-        return TensorType(common_dtype(self.x, self.weights), (batch, filters, *self.spatial_sizes()))
+        return TensorType(common_dtype(self.x, self.weights), (batch, filters, *self.spatial_shape()))
 
     def weight_axes(self, port: int) -> tuple[int, ...] | None:
         return self.output_channel_axes if port == 1 else None
@@ -65,14 +65,14 @@ class TransposedConvolution(AnyConvolution):
     """With `output_shape`, "same_lower" crops the odd element from the end, as the gradient of "same_upper" does."""
 
     output_padding: tuple[int, ...] | None = None
-    output_shape: Value | None = None  # the spatial sizes of the result
+    output_shape: Value | None = None  # the spatial dimensions of the result
 
-    def spatial_sizes(self) -> Shape:
+    def spatial_shape(self) -> Shape:
         if self.output_shape is not None:
             return sizes_of(self.output_shape)
         extras = self.output_padding or (0,) * len(self.strides)
         axes = zip(self.x.shape[2:], self.strides, self.window(), extras, strict=True)
-        sizes = tuple((size - 1) * stride + span + extra for size, stride, span, extra in axes)
+        sizes = tuple((size - 1) * stride + kernel + extra for size, stride, kernel, extra in axes)
         if self.auto_pad != "explicit":
             return sizes
         return tuple(size - begin - end for size, begin, end in zip(sizes, self.pads_begin, self.pads_end, strict=True))

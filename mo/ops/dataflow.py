@@ -1,4 +1,4 @@
-"""Follows values across the borders of bodies and state variables, where the graph has no edge."""
+"""Follows values across the boundaries of bodies and state variables, where the graph has no edge."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Dataflow:
         return self._sources.get(value, value.producer.inputs)
 
     def targets(self, op: Op, port: int) -> list[Value]:
-        """The values that this operand is copied to, if it crosses a border."""
+        """The values that this operand is copied to, if it crosses a boundary."""
         return self._targets.get((op, port), [])
 
 

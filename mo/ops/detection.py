@@ -16,7 +16,7 @@ from mo.ir.value import Value, common_dtype
 class NonMaxSuppression(Op, opset=9):
     """Rows of (batch, class, box), rows of (batch, class, score), and how many of them are valid.
 
-    A box is dropped if its overlap with a better one reaches the threshold. With a positive sigma, its score decays
+    A box is dropped if its IoU with a better one reaches the threshold. With a positive sigma, its score decays
     instead, whatever the threshold.
     """
 
@@ -37,7 +37,7 @@ class NonMaxSuppression(Op, opset=9):
         batch, count, _ = unify([self.boxes.shape, (batch, count, 4)])
         rows: dims.Dim = dims.unknown(0, dims.high(batch * classes * count))
         constants = [x.tensor for x in self.inputs if x.tensor is not None]
-        if len(constants) == len(self.inputs):  # it must fold, for the CPU runtime cannot compile it then
+        if len(constants) == len(self.inputs):  # the CPU plugin cannot compile this, so it must fold
             rows = self.deferred(*constants)[0].shape[0]
         return [
             TensorType(self.output_type, (rows, 3)),

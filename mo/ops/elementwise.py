@@ -176,7 +176,7 @@ class Power(Binary, opset=1):
 
     def evaluate(self, *arrays: np.ndarray) -> np.ndarray:
         x, y = arrays
-        # The runtime takes a square root here, which differs from a power at -0 and at minus infinity.
+        # The CPU plugin takes a square root here, which differs from a power at -0 and at minus infinity.
         return 1 / np.sqrt(x) if not y.ndim and y == -0.5 else np.power(x, y)
 
 
@@ -258,7 +258,7 @@ class Select(Pointwise, opset=1):
         return np.where(*arrays)
 
     def known_outputs(self) -> list[np.ndarray] | None:
-        """Whichever of two shapes is chosen, it has the sizes on which they agree."""
+        """Whichever of two shapes is chosen, it has the dimensions on which they agree."""
         sides = self.then, self.otherwise
         shapes = all(x.partial is not None and x.shape == self.output.shape for x in sides)
         if not shapes or self.condition.known is not None or self.output.rank != 1:
@@ -280,8 +280,8 @@ class Convert(Pointwise, opset=1):
         return arrays[0].astype(self.destination_type)
 
     def evaluate_symbolic(self, *arrays: np.ndarray) -> np.ndarray | None:
-        keeps_sizes = is_integer(self.destination_type) and self.destination_type.itemsize >= 4
-        return arrays[0] if keeps_sizes else None
+        keeps_dims = is_integer(self.destination_type) and self.destination_type.itemsize >= 4
+        return arrays[0] if keeps_dims else None
 
 
 def is_power_of_two(value: Value) -> bool:

@@ -90,7 +90,7 @@ class Emitter:
         return self._constant(Stored(array))
 
     def ints(self, numbers: Sequence[int]) -> Value:
-        """A constant i64 vector. Equal ones are shared, for the same few axes and orders recur thousands of times."""
+        """A constant i64 vector. Equal ones are shared, because the same few axes recur thousands of times."""
         key = tuple(numbers)
         if key not in self._vectors:
             self._vectors[key] = self._constant(Stored(np.array(key, i64)))

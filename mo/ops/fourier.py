@@ -26,11 +26,11 @@ def _resized(shape: Shape, axes: Value, sizes: Value) -> Shape:
     return shape
 
 
-def _joined(x: np.ndarray) -> np.ndarray:
+def _as_complex(x: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(x, np.float64).view(np.complex128)[..., 0]
 
 
-def _parted(z: np.ndarray) -> np.ndarray:
+def _as_pairs(z: np.ndarray) -> np.ndarray:
     return np.stack([z.real, z.imag], -1)
 
 
@@ -42,12 +42,12 @@ class DFT(Op, opset=7):
         return TensorType(self.x.dtype, (*_complex_shape(self.x), 2))
 
     def evaluate(self, x: np.ndarray, axes: np.ndarray) -> Any:
-        return _parted(np.fft.fftn(_joined(x), axes=axes.tolist())) if x.size else x
+        return _as_pairs(np.fft.fftn(_as_complex(x), axes=axes.tolist())) if x.size else x
 
 
 class IDFT(DFT):
     def evaluate(self, x: np.ndarray, axes: np.ndarray) -> Any:
-        return _parted(np.fft.ifftn(_joined(x), axes=axes.tolist())) if x.size else x
+        return _as_pairs(np.fft.ifftn(_as_complex(x), axes=axes.tolist())) if x.size else x
 
 
 class RDFT(Op, opset=9):
@@ -62,7 +62,7 @@ class RDFT(Op, opset=9):
         return TensorType(self.x.dtype, (*with_dim(shape, last, shape[last] // 2 + 1), 2))
 
     def evaluate(self, x: np.ndarray, axes: np.ndarray, sizes: np.ndarray) -> Any:
-        return _parted(np.fft.rfftn(x.astype(np.float64), sizes.tolist(), axes.tolist()))
+        return _as_pairs(np.fft.rfftn(x.astype(np.float64), sizes.tolist(), axes.tolist()))
 
 
 class IRDFT(Op, opset=9):
@@ -74,4 +74,4 @@ class IRDFT(Op, opset=9):
         return TensorType(self.x.dtype, _resized(_complex_shape(self.x), self.axes, self.signal_size))
 
     def evaluate(self, x: np.ndarray, axes: np.ndarray, sizes: np.ndarray) -> Any:
-        return np.fft.irfftn(_joined(x), sizes.tolist(), axes.tolist())
+        return np.fft.irfftn(_as_complex(x), sizes.tolist(), axes.tolist())

@@ -18,15 +18,17 @@ from mo.ops.shape_agnostic import is_always_empty, shape_agnostic
 
 def guarded(b: Builder, x: Value, *operands: Value | None) -> Value:
     """`x`, as long as these known integers or booleans keep their values."""
-    loose = [y for y in operands if y and y.tensor is None and y.known is not None and shape_agnostic(y).known is None]
-    if not loose:
+    shape_dependent = [
+        y for y in operands if y and y.tensor is None and y.known is not None and shape_agnostic(y).known is None
+    ]
+    if not shape_dependent:
         return x
     if not x.rank:
-        return b.scalar(guarded(b, b.unsqueeze(x, [0]), *loose))
-    numbers = b.vector([part for y in loose for part in (b.cast(b.flatten(y), i64), b.size_of(y))])
+        return b.scalar(guarded(b, b.unsqueeze(x, [0]), *shape_dependent))
+    numbers = b.vector([part for y in shape_dependent for part in (b.cast(b.flatten(y), i64), b.size_of(y))])
     flags = b.select(b.equal(numbers, numbers.require("a guarded operand")), 1, 2)
     zero = b.reshape(b.const([[0]]), b.reduce(ReduceProd, flags, [0], keep_dims=True))
-    if x.dtype == string:  # which the runtime cannot slice
+    if x.dtype == string:  # which the CPU plugin cannot slice
         return b.gather(x, b.range(b.scalar(zero), b.dim(x, 0)))
     return b.slice(x, 0, zero, None)
 

@@ -1,4 +1,4 @@
-"""Ops that join, cut, pad and pick elements."""
+"""Ops that concatenate, split, slice, pad and gather elements."""
 
 from __future__ import annotations
 
@@ -200,7 +200,7 @@ class Gather(Op, opset=7):
     def evaluate(self, x: np.ndarray, indices: np.ndarray, _: np.ndarray) -> Any:
         axis, batch = self.along(), self.batch_dims
         if indices.size and not -x.shape[axis] <= indices.min() <= indices.max() < x.shape[axis]:
-            return None  # left to the run, which may never get here
+            return None  # left to inference time, when this op may never run
         if not batch:
             return np.take(x, indices, axis)
         rows = [np.take(x[at], indices[at], axis - batch) for at in np.ndindex(x.shape[:batch])]

@@ -48,8 +48,8 @@ def loop(
 ) -> Sequence[Value]:
     """The carried values once the condition fails. `step(body_builder, *carried)` gives `[condition, *next carried]`.
 
-    `step` is called again, with fewer sizes known, until the shapes hold for every trip. `changing` collects the
-    (value, axis) pairs that do not; a caller that builds the same loop again can pass it back in to save the search.
+    `step` is called again, with fewer static dimensions, until the shapes hold in every iteration. `changing` collects
+    the (value, axis) pairs that do not; a caller that builds the same loop again can pass it in to skip the search.
     """
     if condition.scalar is not None and not condition.scalar:
         return initial
@@ -57,19 +57,19 @@ def loop(
     while True:
         body, warnings = b.nested(), len(b.warnings)
         carried = [
-            body.parameter(b.origin, x.dtype, [None if (n, i) in changing else size for i, size in enumerate(x.shape)])
+            body.parameter(b.origin, x.dtype, [None if (n, i) in changing else dim for i, dim in enumerate(x.shape)])
             for n, x in enumerate(initial)
         ]
-        again, *results = step(body, *carried)
+        next_condition, *results = step(body, *carried)
         found = len(changing)
         for n, (before, after) in enumerate(zip(carried, results, strict=True)):
             either(before, after)
-            sizes = enumerate(zip(before.shape, after.shape, strict=True))
-            changing.update((n, axis) for axis, pair in sizes if not dims.provably_equal(*pair))
+            pairs = enumerate(zip(before.shape, after.shape, strict=True))
+            changing.update((n, axis) for axis, pair in pairs if not dims.provably_equal(*pair))
         if len(changing) == found:
             break
         del b.warnings[warnings:]
-    for value in [body.scalar(again), *results]:
+    for value in [body.scalar(next_condition), *results]:
         body.result(value)
     body.graph.remove_dead()
     operands = (*initial, *body.captured)
@@ -77,11 +77,11 @@ def loop(
 
 
 def repeat(b: Builder, count: Value, initial: Sequence[Value], step: Callable[..., Sequence[Value]]) -> Sequence[Value]:
-    """The carried values after `count` trips. `step(body_builder, index, *carried)` gives the next ones."""
+    """The carried values after `count` iterations. `step(body_builder, index, *carried)` gives the next ones."""
 
     def counted(body: Builder, index: Value, *carried: Value) -> list[Value]:
-        following = body.add(index, 1)
-        return [body.less(following, count), following, *step(body, index, *carried)]
+        next_index = body.add(index, 1)
+        return [body.less(next_index, count), next_index, *step(body, index, *carried)]
 
     start = b.const(0, count.dtype)
     return loop(b, b.less(start, count), [start, *initial], counted)[1:]

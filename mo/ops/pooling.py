@@ -1,4 +1,4 @@
-"""Pools. Data is [batch, channels, *spatial]."""
+"""Pooling. Data is [batch, channels, *spatial]."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class MaxPool(Pool, opset=1):
 
 
 class MaxPoolWithIndices(Pool, opset=8, name="MaxPool"):
-    """Also gives the place of each maximum, counted through the axes from `axis` on."""
+    """Also gives the index of each maximum, counted through the axes from `axis` on."""
 
     axis: int = 0
     index_element_type: DType = i64
@@ -51,5 +51,5 @@ class AvgPool(Pool, opset=1):
 
     def attributes(self) -> dict[str, Any]:
         attributes = super().attributes()
-        attributes["exclude-pad"] = attributes.pop("exclude_pad")  # the opset spells this one with a hyphen
+        attributes["exclude-pad"] = attributes.pop("exclude_pad")  # the opset writes this one with a hyphen
         return attributes

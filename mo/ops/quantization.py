@@ -16,7 +16,7 @@ class Quantizer(Op):
 
 
 class FakeQuantize(Quantizer, opset=1):
-    """The runtime executes a convolution or a product in eight bits if both operands come from one of these."""
+    """The CPU plugin runs a Convolution or a MatMul in INT8 if both operands come from one of these."""
 
     x: Value
     input_low: Value

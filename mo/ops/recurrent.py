@@ -9,7 +9,7 @@ from mo.ops.builder import Builder
 
 
 def full_lengths(b: Builder, x: Value) -> Value:
-    """For [batch, steps, features]. The CPU runtime takes its fast path only if they are spelt just so."""
+    """For [batch, steps, features]. The CPU plugin takes its fast path only for exactly this pattern."""
     shape = b.shape_of(x, i32)
     return b.broadcast(b.gather(shape, [1]), b.gather(shape, [0]))
 
@@ -47,7 +47,7 @@ class LSTMSequence(Op, opset=5):
 class GRUSequence(Op, opset=5):
     """As LSTMSequence, with the gates update, reset, candidate.
 
-    With `linear_before_reset`, the bias has a fourth part, which is added to the candidate's recurrent product.
+    With `linear_before_reset`, the bias has a fourth part, which is added to the candidate's recurrent MatMul.
     """
 
     x: Value

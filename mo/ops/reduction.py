@@ -16,7 +16,7 @@ from mo.ops.shape import axes_of
 
 class Reduction(Op):
     x: Value
-    axes: Value  # may be computed at run time only with keep_dims
+    axes: Value  # may be computed at inference time only with keep_dims
     keep_dims: bool = False
 
     function: ClassVar[Callable[..., Any]]
@@ -75,7 +75,7 @@ class ReduceLogicalOr(Reduction, opset=1):
 
 class CumSum(Op, opset=3):
     x: Value
-    axis: Value  # a scalar, which may be computed at run time
+    axis: Value  # a scalar, which may be computed at inference time
     exclusive: bool = False
     reverse: bool = False
 

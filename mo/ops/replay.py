@@ -36,7 +36,7 @@ def with_input_shapes(graph: Graph, shapes: Mapping[int, Shape]) -> Graph:
 
 class _Replay:
     def __init__(self) -> None:
-        # Each Loop's (value, axis) pairs that vary by trip. They are kept, or nested loops would take exponential time.
+        # Each Loop's (value, axis) pairs that vary by iteration. Without them, nested loops take exponential time.
         self.changing: dict[Op, set[tuple[int, int]]] = {}
 
     def graph(self, old: Graph, inputs: Sequence[Shape | Value]) -> Graph:
@@ -97,8 +97,8 @@ class _Replay:
         changing = self.changing.setdefault(op, _known_to_change(op))
         rows = [with_dim(x.shape, 0, 1) for x in operands[op.carried : end]]
         for x in operands[op.carried : end]:
-            if dims.high(x.shape[0]) < dims.low(trips := inputs[0].entries()[0]):
-                raise ShapeError(f"it reads a row of {x.type} on each of {trips} trips.")
+            if dims.high(x.shape[0]) < dims.low(iterations := inputs[0].entries()[0]):
+                raise ShapeError(f"it reads a row of {x.type} in each of {iterations} iterations.")
         while True:
             carried = [
                 tuple(dims.unknown() if (n, axis) in changing else size for axis, size in enumerate(x.shape))
@@ -114,8 +114,8 @@ class _Replay:
 
 def _select_operands(graph: Graph, op: Select, condition: Value, then: Value, otherwise: Value) -> list[Value]:
     """A condition that has become larger than both branches needs the Broadcast that `Builder.select` adds."""
-    sizes = zip(reversed(condition.shape), reversed(broadcast(then.shape, otherwise.shape)), strict=False)
-    if any(size == 1 and own != 1 for own, size in sizes):
+    pairs = zip(reversed(condition.shape), reversed(broadcast(then.shape, otherwise.shape)), strict=False)
+    if any(size == 1 and own != 1 for own, size in pairs):
         b = Builder(graph)
         b.origin = op.origin
         otherwise = b(Broadcast(otherwise, b.shape_of(condition), "bidirectional"))
@@ -131,7 +131,7 @@ def _is_broken_guard(op: Op) -> bool:
 
 
 def _known_to_change(op: Loop) -> set[tuple[int, int]]:
-    """The sizes that the body was built not to rely on, although the first trip's were fixed."""
+    """The dimensions that are dynamic in the body, although they are static in the first iteration."""
     return {
         (n, axis)
         for n, (initial, own) in enumerate(zip(op.operands[: op.carried], op.body.inputs, strict=False))

@@ -10,7 +10,7 @@ from mo.ops.shape import axes_of, sizes_of
 
 
 class Interpolate(Op, opset=11):
-    """Gives the `axes` new `sizes`. It has no permuted form, because the CPU is fast only on channels-first data."""
+    """Gives the `axes` new `sizes`. The CPU plugin is fast only on channels-first data."""
 
     x: Value
     sizes: Value
@@ -23,6 +23,8 @@ class Interpolate(Op, opset=11):
     pads_begin: tuple[int, ...] = (0,)
     pads_end: tuple[int, ...] = (0,)
     cube_coeff: float = -0.75
+
+    # No `layout_ports`: a Transpose that sank through it would leave it channels-last.
 
     def infer(self) -> TensorType:
         axes, sizes = axes_of(self.axes, self.x.rank), sizes_of(self.sizes)

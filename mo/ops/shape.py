@@ -97,7 +97,7 @@ class Reshape(View, opset=1):
 
 
 class Squeeze(View, opset=1):
-    axes: Value  # not empty, which OpenVINO reads as "every axis of size 1"
+    axes: Value  # not empty, which OpenVINO reads as "every dimension of 1"
 
     layout_ports = (0,)
 

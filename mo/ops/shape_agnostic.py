@@ -1,4 +1,4 @@
-"""What holds for a value however the IR is reshaped: shape inference again, with every size of every input unknown."""
+"""What holds for a value however the IR is reshaped: shape inference again, with every input dimension dynamic."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def _inferred(op: Op) -> tuple[Value, ...]:
                 shape = broadcast(twin.output.shape, twin.condition.shape)
                 if shape != twin.output.shape:
                     return (Value(op, 0, op.output.dtype, shape),)
-        except ConversionError:  # it needs an operand that only the present sizes make known
+        except ConversionError:  # it needs an operand that only the present shapes make known
             pass
         else:
             if all(new.rank == old.rank for new, old in zip(twin.outputs, op.outputs, strict=True)):

@@ -41,9 +41,9 @@ class MappedTest(unittest.TestCase):
             lambda x: x[:, 3:4, 9],
             lambda x: np.broadcast_to(x[:, :1, :300], (5, 4, 300)),
         ]
-        for stretch in 200, 10_000, 1 << 20:
+        for chunk in 200, 10_000, 1 << 20:
             for n, form in enumerate(forms):
-                with self.subTest(stretch=stretch, form=n), mock.patch.object(mapped, "_STRETCH_BYTES", stretch):
+                with self.subTest(chunk=chunk, form=n), mock.patch.object(mapped, "_CHUNK_BYTES", chunk):
                     fetched = mapped.fetch(form(view))
                     np.testing.assert_array_equal(fetched, form(array), strict=True)
                     self.assertIsNone(mapped.file_of(fetched))

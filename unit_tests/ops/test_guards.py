@@ -13,7 +13,7 @@ def global_pool(x):
 
 
 class GuardsTest(ReshapeTest):
-    def test_a_window_that_is_read_from_a_shape(self):
+    def test_a_kernel_that_is_read_from_a_shape(self):
         message = self.check_refused(global_pool, [floats(1, 3, 3, 2)], [floats(1, 4, 4, 2)])
         self.assertRegex(message, "MaxPoolV2.*built in a dimension")
 

@@ -26,7 +26,7 @@ def model_file(given: str | os.PathLike[str]) -> Path:
         raise _missing(path)
     if path.is_char_device() or path.is_block_device():
         raise ModelError(f"{path} is a device, not a model file.")
-    # Raw weights have no mark to know them by.
+    # Raw weights have no magic number.
     if path.match("*.data-?????-of-?????"):
         raise wrong_kind(*CHECKPOINT)
     if path.name in _COMPANIONS:

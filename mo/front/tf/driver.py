@@ -1,4 +1,4 @@
-"""From a source model to the typed graph: choose the ends, prune, and extract."""
+"""From a source model to the typed graph: choose the inputs and outputs, prune, and extract."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.structure import schedule
 from mo.front.tf.io import boundary
 from mo.front.tf.io.default_outputs import default_outputs
-from mo.front.tf.io.feeds import feeds
+from mo.front.tf.io.feeds import make_feeds
 from mo.front.tf.io.input_types import InputTypes
 from mo.front.tf.io.suggest_cuts import avoiding_cut
 from mo.front.tf.translate.complex import Complex
 from mo.front.tf.translate.failure import Failure, refusal
-from mo.front.tf.translate.model import translate, withdraw_idle_warnings
+from mo.front.tf.translate.model import translate, withdraw_dead_code_warnings
 from mo.front.tf.translate.scope import Scope
 from mo.ir.value import Value
 from mo.ops.builder import Builder
@@ -30,15 +30,15 @@ class Translation(NamedTuple):
 
     inputs: list[boundary.Input]
     outputs: list[boundary.Output]
-    needed: list[SourceNode]  # as the model has them, before its loops and branches are gathered
-    fed: dict[TensorRef, Value | Failure]
+    needed: list[SourceNode]  # as the model has them, before its loops and branches are functionalised
+    feeds: dict[TensorRef, Value | Failure]
     scope: Scope
 
     def failures(self) -> list[Failure]:
         """Those that matter: of an input that the user names, or of an output."""
         refs = [*(entry.ref for entry in self.inputs if entry.spec.name), *(output.ref for output in self.outputs)]
-        items = (self.scope.dereferenced(self.scope.lookup(ref)) for ref in refs)
-        return [item for item in items if isinstance(item, Failure)]
+        values = (self.scope.dereferenced(self.scope.lookup(ref)) for ref in refs)
+        return [value for value in values if isinstance(value, Failure)]
 
 
 def extract(model: SourceModel, options: Options, registry: Registry, b: Builder, progress: Progress) -> None:
@@ -53,42 +53,42 @@ def translate_model(
     graph, outputs = model.graph, _outputs(model, options, b)
     refs = [output.ref for output in outputs]
     inputs = boundary.chosen_inputs(model, options, outputs)
-    stops = boundary.Fed(graph, {entry.ref for entry in inputs})
+    stops = boundary.FeedPoints(graph, {entry.ref for entry in inputs})
     nodes = graph.ordered(refs, stops, controlling=graph.nodes)
     inputs += boundary.implied_inputs(graph, {*refs, *(ref for node in nodes for ref in node.inputs)}, inputs)
     inputs = boundary.with_unnamed(inputs, "shape", options.input_shapes)
     inputs = boundary.with_unnamed(inputs, "dtype", options.input_types)
 
-    fed = feeds(b, inputs, InputTypes(graph, nodes, inputs, registry, b.warn), options)
-    # Only now, for it hides what reads the inputs.
+    feeds = make_feeds(b, inputs, InputTypes(graph, nodes, inputs, registry, b.warn), options)
+    # Only now, because it hides the inputs' consumers.
     scheduled = schedule(graph, refs, stops) if any(node.op in MERGES for node in nodes) else nodes
-    scope = translate(model, scheduled, fed, registry, b, progress)
-    withdraw_idle_warnings(scope, refs)
-    return Translation(inputs, outputs, nodes, fed, scope)
+    scope = translate(model, scheduled, feeds, registry, b, progress)
+    withdraw_dead_code_warnings(scope, refs)
+    return Translation(inputs, outputs, nodes, feeds, scope)
 
 
 def connect_outputs(translation: Translation, b: Builder) -> None:
     """Complete `b`'s graph, or refuse the model."""
-    inputs, outputs, _, fed, scope = translation
+    inputs, outputs, _, feeds, scope = translation
     if failures := translation.failures():
         raise refusal(failures, lambda: avoiding_cut(scope, [output.ref for output in outputs]))
     for output in outputs:
-        item = scope.dereferenced(scope.lookup(output.ref))
-        if isinstance(item, Complex):
+        value = scope.dereferenced(scope.lookup(output.ref))
+        if isinstance(value, Complex):
             raise UnsupportedError(
                 "this output is complex, and IR has no complex type.",
                 "Choose real tensors before it with --output, or export the model with tf.math.real and tf.math.imag.",
             ).at(output.ref.node)
-        if not isinstance(item, Value):
-            error = UnsupportedError(f"this output is a {type(item).__name__}, which IR has no tensor for.")
+        if not isinstance(value, Value):
+            error = UnsupportedError(f"this output is a {type(value).__name__}, which IR has no tensor for.")
             error.way_out = "Choose other outputs with --output."
             raise error.at(output.ref.node)
         b.origin = output.ref.node
-        b.result(item, output.names)
+        b.result(value, output.names)
     scope.memory.store(scope.state)
 
     b.graph.remove_dead()
-    _drop_unread_inputs(b, inputs, fed)
+    _drop_unused_inputs(b, inputs, feeds)
 
 
 def _outputs(model: SourceModel, options: Options, b: Builder) -> list[boundary.Output]:
@@ -98,10 +98,12 @@ def _outputs(model: SourceModel, options: Options, b: Builder) -> list[boundary.
     return [boundary.Output(ref, (str(ref),)) for ref in refs]
 
 
-def _drop_unread_inputs(b: Builder, inputs: Sequence[boundary.Input], fed: Mapping[TensorRef, Value | Failure]) -> None:
+def _drop_unused_inputs(
+    b: Builder, inputs: Sequence[boundary.Input], feeds: Mapping[TensorRef, Value | Failure]
+) -> None:
     for entry in inputs:
-        item = fed[entry.ref]
-        if isinstance(item, Failure) and entry.listed:
+        value = feeds[entry.ref]
+        if isinstance(value, Failure) and entry.listed:
             b.warnings.append(f"The input {entry.names[0]!r} is left out: nothing reads it, and IR cannot hold it.")
-        elif isinstance(item, Value) and not entry.listed and not item.uses:
-            b.graph.remove(item.producer)
+        elif isinstance(value, Value) and not entry.listed and not value.uses:
+            b.graph.remove(value.producer)

@@ -15,7 +15,7 @@ from mo.front.tf.proto.schema import message_class
 from mo.front.tf.proto.wire import MAX_DEPTH
 from mo.ir.mapped import fetch_bytes, map_file
 
-_KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number", float: "a number"}
+_KINDS = {dict: "an object", list: "a list", str: "a string", int: "an integer", float: "a number"}
 _TOO_DEEP = "its JSON is nested too deep"
 
 

@@ -40,8 +40,8 @@ def load_tfjs(json_path: Path) -> SourceModel:
 
     # A signature also lists the inputs that were pruned, and the variables that were frozen.
     placeholders = {node.name for node in graph.nodes.values() if node.op.startswith("Placeholder")}
-    fed = {key: port.ref for key, port in inputs.items() if port.ref.node in placeholders}
-    model = SourceModel(graph, "TensorFlow.js graph model", fed, {key: port.ref for key, port in outputs.items()})
+    feeds = {key: port.ref for key, port in inputs.items() if port.ref.node in placeholders}
+    model = SourceModel(graph, "TensorFlow.js graph model", feeds, {key: port.ref for key, port in outputs.items()})
     model.initializers = initializers
     return model
 

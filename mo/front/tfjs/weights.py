@@ -114,7 +114,7 @@ class _GroupReader:
 
 
 def _shape(entry: dict[str, Any]) -> list[int]:
-    shape = [expect(size, int, "each size of a weight") for size in member(entry, "shape", list)]
+    shape = [expect(size, int, "each dimension of a weight") for size in member(entry, "shape", list)]
     if len(shape) > _MAX_RANK or min(shape, default=0) < 0 or math.prod(filter(None, shape)) > _MAX_ELEMENTS:
         raise malformed("the shape of a weight is negative or impossibly large")
     return shape

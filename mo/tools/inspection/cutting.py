@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mo.errors import ConversionError
 from mo.front.tf.graph.declared import declared_dtype
 from mo.front.tf.graph.node import SourceNode, TensorRef
-from mo.front.tf.graph.traversal import origin, readers_of, upstream
+from mo.front.tf.graph.traversal import consumers_of, origin, upstream
 from mo.front.tf.translate.failure import Failure
 from mo.ir.types import string
 from mo.ir.value import Value
@@ -28,7 +28,7 @@ class Cutter:
     def __init__(self, trial: TrialConversion) -> None:
         self.trial, self.graph = trial, trial.graph
         self.live = trial.upstream(trial.output_refs)
-        self.consumers = readers_of(self.graph.nodes[name] for name in sorted({ref.node for ref in self.live}))
+        self.consumers = consumers_of(self.graph.nodes[name] for name in sorted({ref.node for ref in self.live}))
 
     def around(self, node: SourceNode) -> list[Cut]:
         """The cut that keeps more of the model comes first."""
@@ -39,7 +39,7 @@ class Cutter:
         """How many tensors are still computed from the inputs."""
         if not cut.inputs and not cut.outputs:
             return 0
-        stops = {*cut.inputs, *self.trial.scope.fed}
+        stops = {*cut.inputs, *self.trial.scope.feeds}
         reached = upstream(self.graph, cut.outputs or self.trial.output_refs, stops.__contains__) - stops
         return sum(self.graph.nodes[ref.node].op not in ("Const", "Identity", "IdentityN") for ref in reached)
 
@@ -64,7 +64,7 @@ class Cutter:
             found = {consumer.name for ref in ports.get(name, ()) for consumer, _ in self.consumers[ref]} - downstream
             downstream |= found
             pending += found
-        frontier = upstream(self.graph, node.inputs, lambda ref: ref in self.trial.scope.fed or self._is_numeric(ref))
+        frontier = upstream(self.graph, node.inputs, lambda ref: ref in self.trial.scope.feeds or self._is_numeric(ref))
         last = [origin(self.graph, ref) for ref in sorted(frontier) if self._is_computed(ref)]
         return Cut(
             [], list(dict.fromkeys([*(ref for ref in self.trial.output_refs if ref.node not in downstream), *last]))
@@ -85,4 +85,4 @@ class Cutter:
         """Whether it is worth being an output: neither a constant nor an input."""
         value = self.trial.value(ref)
         is_constant = value is not None and value.tensor is not None
-        return self._is_numeric(ref) and not is_constant and origin(self.graph, ref) not in self.trial.scope.fed
+        return self._is_numeric(ref) and not is_constant and origin(self.graph, ref) not in self.trial.scope.feeds

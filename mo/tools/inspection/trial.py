@@ -10,7 +10,7 @@ from mo.front.extractor import Registry
 from mo.front.formats import load
 from mo.front.tf.driver import connect_outputs, translate_model
 from mo.front.tf.graph.node import SourceNode, TensorRef
-from mo.front.tf.graph.traversal import Readers, readers_of, upstream
+from mo.front.tf.graph.traversal import Consumers, consumers_of, upstream
 from mo.front.tf.io.boundary import Input
 from mo.front.tf.translate.failure import Failure, causes
 from mo.ir.value import Value
@@ -48,7 +48,7 @@ class TrialConversion:
         return item if isinstance(item, Value) else None
 
     def upstream(self, refs: Iterable[TensorRef]) -> set[TensorRef]:
-        return upstream(self.graph, refs, self.scope.fed.__contains__)
+        return upstream(self.graph, refs, self.scope.feeds.__contains__)
 
     def free_inputs(self, refs: Iterable[TensorRef]) -> list[Input]:
         """The inputs that `refs` are computed from, without the frozen ones."""
@@ -64,9 +64,9 @@ class TrialConversion:
         return self.graph.nodes.get(self._enclosing_nodes.get(error, error.node or ""))
 
     @functools.cached_property
-    def consumers(self) -> Readers:
+    def consumers(self) -> Consumers:
         """As in the source graph, before TensorFlow 1 control flow becomes While and If nodes."""
-        return readers_of(self.needed)
+        return consumers_of(self.needed)
 
     @functools.cached_property
     def translated_count(self) -> int:
@@ -77,7 +77,7 @@ class TrialConversion:
     def _enclosing_nodes(self) -> dict[ConversionError, str]:
         enclosing: dict[ConversionError, str] = {}
         seen: set[Failure] = set()
-        results = [(ref.node, [item]) for ref, item in self.scope.fed.items()]
+        results = [(ref.node, [item]) for ref, item in self.scope.feeds.items()]
         results += [(name, x if isinstance(x, list) else [x]) for name, x in self.scope.translated.items()]
         for name, items in results:
             pending = [item for item in items if isinstance(item, Failure)]

@@ -56,7 +56,7 @@ class Reference:
             for ref, steps in zip(self._inputs, self._steps.inputs, strict=True):
                 self._cut(ref, steps.dtype)
             self._fixed = self._fixed_inputs(inputs, registry)
-            body.write(graph.ordered(self._outputs, boundary.Fed(graph, body.edges), controlling=graph.nodes))
+            body.write(graph.ordered(self._outputs, boundary.FeedPoints(graph, body.edges), controlling=graph.nodes))
             self._inner = dict(body.edges)
             self._initializers = self._write_initializers(source.initializers)
             restores = program.write_restores()
@@ -205,7 +205,7 @@ def _outputs_and_inputs(source: SourceModel, options: Options) -> tuple[list[Ten
         found = default_outputs(graph, boundary.cut_tensors(source, options), lambda warning: None)
         outputs = [boundary.Output(ref, ()) for ref in found]
     refs, inputs = [output.ref for output in outputs], boundary.chosen_inputs(source, options, outputs)
-    nodes = graph.ordered(refs, boundary.Fed(graph, {entry.ref for entry in inputs}), controlling=graph.nodes)
+    nodes = graph.ordered(refs, boundary.FeedPoints(graph, {entry.ref for entry in inputs}), controlling=graph.nodes)
     return refs, inputs + boundary.implied_inputs(graph, {*refs, *(x for node in nodes for x in node.inputs)}, inputs)
 
 

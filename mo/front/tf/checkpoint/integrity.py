@@ -10,7 +10,7 @@ from pathlib import Path
 from mo.errors import ModelError
 from mo.ir import mapped
 
-_STRETCH = 1 << 20
+_CHUNK_BYTES = 1 << 20
 _LFS_POINTER = b"version https://git-lfs"
 
 
@@ -52,12 +52,12 @@ def map_part(path: Path) -> memoryview:
 
 
 def checksum(*parts: bytes | memoryview) -> int:
-    """The CRC32C of `parts`, scrambled as TensorFlow stores it."""
+    """The CRC32C of `parts`, masked as TensorFlow stores it."""
     import google_crc32c
 
     crc = 0
     for part in parts:
-        for start in range(0, len(part), _STRETCH):
-            stretch = part[start : start + _STRETCH]
-            crc = google_crc32c.extend(crc, mapped.fetch_bytes(stretch))
+        for start in range(0, len(part), _CHUNK_BYTES):
+            chunk = part[start : start + _CHUNK_BYTES]
+            crc = google_crc32c.extend(crc, mapped.fetch_bytes(chunk))
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF

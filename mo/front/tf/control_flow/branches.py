@@ -1,4 +1,4 @@
-"""Conditionals over items."""
+"""Conditionals over translated values."""
 
 from __future__ import annotations
 
@@ -20,31 +20,34 @@ def choose(scope: Scope, condition: Value, then: Branch, otherwise: Branch) -> l
     if condition.scalar is not None:
         return (then if condition.scalar else otherwise)(scope)
     b = scope.builder
-    origin, first, second = b.origin, scope.fork(b.nested()), scope.fork(b.nested())
-    ours, theirs = then(first), otherwise(second)
-    count = len(ours)
-    if len(theirs) != count:
-        raise ModelError(f"its branches give {count} and {len(theirs)} results.")
-    resources = list(dict.fromkeys(written(scope, first) + written(scope, second)))
-    ours, theirs = [*ours, *map(first.read, resources)], [*theirs, *map(second.read, resources)]
+    origin, then_scope, else_scope = b.origin, scope.fork(b.nested()), scope.fork(b.nested())
+    then_values, else_values = then(then_scope), otherwise(else_scope)
+    count = len(then_values)
+    if len(else_values) != count:
+        raise ModelError(f"its branches give {count} and {len(else_values)} results.")
+    resources = list(dict.fromkeys(written(scope, then_scope) + written(scope, else_scope)))
+    then_values, else_values = (
+        [*then_values, *map(then_scope.read, resources)],
+        [*else_values, *map(else_scope.read, resources)],
+    )
 
-    results, differing = list(ours), []
+    results, differing = list(then_values), []
     for n in range(len(results)):
-        if ours[n] is not theirs[n]:
-            ours[n] = widened(first.builder, ours[n], theirs[n])
-            theirs[n] = widened(second.builder, theirs[n], ours[n])
-            results[n] = mismatch(ours[n], theirs[n], origin)
+        if then_values[n] is not else_values[n]:
+            then_values[n] = widened(then_scope.builder, then_values[n], else_values[n])
+            else_values[n] = widened(else_scope.builder, else_values[n], then_values[n])
+            results[n] = mismatch(then_values[n], else_values[n], origin)
             differing += [n] if results[n] is None else []
 
     if condition.known is not None:
-        taken = ours if condition.known.item() else theirs
+        taken = then_values if condition.known.item() else else_values
         if any(isinstance(x, Failure) and not isinstance(y, Failure) for x, y in zip(results, taken, strict=True)):
             b.warn("only the branch that the present input shapes take can be converted; do not reshape this IR.")
             return (then if condition.known.item() else otherwise)(scope)
 
-    flat = [[part for n in differing for part in parts(side[n])] for side in (ours, theirs)]
-    outputs = iter(join_branches(b, condition, first.builder, flat[0], second.builder, flat[1]))
+    flat = [[part for n in differing for part in parts(side[n])] for side in (then_values, else_values)]
+    outputs = iter(join_branches(b, condition, then_scope.builder, flat[0], else_scope.builder, flat[1]))
     for n in differing:
-        results[n] = rebuilt(ours[n], outputs)
+        results[n] = rebuilt(then_values[n], outputs)
     scope.state.update(zip(resources, results[count:], strict=True))
     return results[:count]

@@ -1,4 +1,4 @@
-"""How items cross into and out of a body: as their tensors, with the resources that the body wrote."""
+"""How translated values cross into and out of a body: as their tensors, with the resources that the body wrote."""
 
 from __future__ import annotations
 
@@ -14,28 +14,28 @@ from mo.ops.builder import Builder
 from mo.ops.control import either
 
 
-def parts(item: Value | Composite) -> list[Value]:
-    return [item] if isinstance(item, Value) else item.parts()
+def parts(value: Value | Composite) -> list[Value]:
+    return [value] if isinstance(value, Value) else value.parts()
 
 
 def rebuilt(like: Value | Composite, values: Iterator[Value]) -> Any:
-    """An item of the same kind as `like`, from the next of `values`."""
+    """A value of the same kind as `like`, from the next of `values`."""
     return next(values) if isinstance(like, Value) else like.with_parts([next(values) for _ in like.parts()])
 
 
-def widened(b: Builder, item: Any, other: Any, nearby: Sequence[Value] = ()) -> Any:
-    return item.widened(b, other, nearby) if isinstance(item, Composite) and type(item) is type(other) else item
+def widened(b: Builder, value: Any, other: Any, nearby: Sequence[Value] = ()) -> Any:
+    return value.widened(b, other, nearby) if isinstance(value, Composite) and type(value) is type(other) else value
 
 
-def mismatch(item: Any, other: Any, origin: str) -> Failure | None:
-    """Why no one value of IR can be either of two items."""
-    if failures := [x for x in (item, other) if isinstance(x, Failure)]:
+def mismatch(value: Any, other: Any, origin: str) -> Failure | None:
+    """Why no one value of IR can be either of two translated values."""
+    if failures := [x for x in (value, other) if isinstance(x, Failure)]:
         return Failure(None, failures)
     try:
-        if type(item) is not type(other) or not isinstance(item, Value | Composite):
-            kinds = " or a ".join(dict.fromkeys(type(x).__name__ for x in (item, other)))
-            raise UnsupportedError(f"which {kinds} it gives is decided at run time.")
-        for pair in zip(parts(item), parts(other), strict=True):
+        if type(value) is not type(other) or not isinstance(value, Value | Composite):
+            kinds = " or a ".join(dict.fromkeys(type(x).__name__ for x in (value, other)))
+            raise UnsupportedError(f"which {kinds} it gives is decided at inference time.")
+        for pair in zip(parts(value), parts(other), strict=True):
             either(*pair)
     except ConversionError as error:
         error.way_out = error.way_out or "Freeze what decides it with --input 'NAME->VALUE', or cut it off."

@@ -1,4 +1,4 @@
-"""While loops over items.
+"""While loops over translated values.
 
 What a loop carries is found by trying: the body is translated, and again if it changed something that was taken for
 invariant, gave a list its first element, or failed.
@@ -49,28 +49,30 @@ def _replaced(body: Function) -> Iterator[int]:
             yield position
 
 
-def iterate(scope: Scope, plan: Plan, cond: Function, body: Function, items: list[Any], truth: Predicate) -> list[Any]:
-    """The loop variables once `cond` fails. `truth` makes a boolean scalar of what `cond` gives."""
-    return _Loop(scope, plan, cond, body, truth).run(items)
+def iterate(
+    scope: Scope, plan: Plan, cond: Function, body: Function, loop_vars: list[Any], as_boolean: Predicate
+) -> list[Any]:
+    """The loop variables once `cond` fails. `as_boolean` makes a boolean scalar of what `cond` gives."""
+    return _Loop(scope, plan, cond, body, as_boolean).run(loop_vars)
 
 
 class _Loop:
-    def __init__(self, scope: Scope, plan: Plan, cond: Function, body: Function, truth: Predicate) -> None:
-        self.scope, self.plan, self.cond, self.body, self.truth = scope, plan, cond, body, truth
+    def __init__(self, scope: Scope, plan: Plan, cond: Function, body: Function, as_boolean: Predicate) -> None:
+        self.scope, self.plan, self.cond, self.body, self.as_boolean = scope, plan, cond, body, as_boolean
         self.origin = scope.builder.origin
         self.start: dict[Key, Any] = {}
         self.keys: list[Key] = []
         # From the last translation of the body:
         self.before: dict[Key, Any] = {}
         self.after: dict[Key, Any] = {}
-        self.again: Any = None
+        self.next_condition: Any = None
 
-    def run(self, items: list[Any]) -> list[Any]:
-        scope, b, self.count = self.scope, self.scope.builder, len(items)
-        self.start = dict(enumerate(items))
-        first = self._condition(scope, items)
+    def run(self, loop_vars: list[Any]) -> list[Any]:
+        scope, b, self.count = self.scope, self.scope.builder, len(loop_vars)
+        self.start = dict(enumerate(loop_vars))
+        first = self._condition(scope, loop_vars)
         if isinstance(first, Value) and first.scalar is not None and not first.scalar:
-            return items
+            return loop_vars
         while True:
             warnings = len(b.warnings)
             self._lay_out()
@@ -80,14 +82,14 @@ class _Loop:
             if not self._revised():
                 break
             del b.warnings[warnings:]
-        failure = next((x for x in (first, self.again) if isinstance(x, Failure)), None)
+        failure = next((x for x in (first, self.next_condition) if isinstance(x, Failure)), None)
         finals = self.start | {key: failure or rebuilt(self.start[key], outputs) for key in self.keys}
-        scope.state.update({key: item for key, item in finals.items() if isinstance(key, Resource)})
+        scope.state.update({key: value for key, value in finals.items() if isinstance(key, Resource)})
         return [finals[n] for n in range(self.count)]
 
-    def _condition(self, scope: Scope, items: list[Any]) -> Value | Failure:
-        (result,) = scope.call(self.cond, items, None)
-        return result if isinstance(result, Failure) else self.truth(scope.builder, scope.dereferenced(result))
+    def _condition(self, scope: Scope, loop_vars: list[Any]) -> Value | Failure:
+        (result,) = scope.call(self.cond, loop_vars, None)
+        return result if isinstance(result, Failure) else self.as_boolean(scope.builder, scope.dereferenced(result))
 
     def _lay_out(self) -> None:
         scope, plan = self.scope, self.plan
@@ -95,7 +97,9 @@ class _Loop:
             if isinstance(key, Resource) and key not in self.start and (content := scope.read(key)) is not None:
                 self.start[key] = content
         self.keys = [key for key in plan.carried if isinstance(self.start.get(key), Value | Composite)]
-        nearby = [part for item in self.start.values() if isinstance(item, Value | Composite) for part in parts(item)]
+        nearby = [
+            part for value in self.start.values() if isinstance(value, Value | Composite) for part in parts(value)
+        ]
         for key in self.keys:
             self.start[key] = widened(scope.builder, self.start[key], plan.examples.get(key), nearby)
         layout = [(key, len(parts(self.start[key]))) for key in self.keys]
@@ -105,22 +109,22 @@ class _Loop:
     def _step(self, b: Builder, *carried: Value) -> list[Value]:
         fork, values = self.scope.fork(b), iter(carried)
         self.before = self.start | {key: rebuilt(self.start[key], values) for key in self.keys}
-        fork.state.update({key: item for key, item in self.before.items() if isinstance(key, Resource)})
+        fork.state.update({key: value for key, value in self.before.items() if isinstance(key, Resource)})
         results = fork.call(self.body, [self.before[n] for n in range(self.count)], "body")
         if len(results) != self.count:
             raise ModelError(f"its body gives {len(results)} results for {self.count} variables.")
-        self.again = self._condition(fork, results)
+        self.next_condition = self._condition(fork, results)
         self.after = dict(enumerate(results)) | {
             resource: fork.read(resource) for resource in written(self.scope, fork)
         }
-        following = []
+        next_values = []
         for key in self.keys:
             before = self.before[key]
             after = self.after[key] = widened(b, self.after.get(key, before), before)
-            # One that does not fit is left as it was, so that the sizes of the others can still be found.
+            # One that does not fit is left as it was, so that the shapes of the others can still be found.
             fits = widened(b, before, after) is before and mismatch(before, after, self.origin) is None
-            following += parts(after if fits else before)
-        return [self.again if isinstance(self.again, Value) else b.const(True), *following]
+            next_values += parts(after if fits else before)
+        return [self.next_condition if isinstance(self.next_condition, Value) else b.const(True), *next_values]
 
     def _revised(self) -> bool:
         """Learn from the last translation. Returns whether it must be repeated."""
@@ -141,6 +145,6 @@ class _Loop:
                 plan.examples[key], revised = after, True
             elif failure := mismatch(before, after, self.origin):
                 failures[key] = failure
-        if not revised:  # only then is a failure not merely the fault of a wrong guess
+        if not revised:  # only then is a failure not merely the result of a wrong guess
             self.start |= failures
         return revised or bool(failures)

@@ -8,7 +8,7 @@ from mo.front.tf.extractors.utils import tf_dtype_extractor
 from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.input_ops import ITERATOR_READS, PLACEHOLDERS, QUEUE_READS
 from mo.front.tf.graph.node import SourceNode, TensorRef
-from mo.front.tf.graph.traversal import Readers, constant, origin
+from mo.front.tf.graph.traversal import Consumers, constant, origin
 from mo.front.tf.proto.op_defs import op_def
 from mo.ir.types import DType, element_type
 
@@ -19,13 +19,13 @@ _SHAPED = (*PLACEHOLDERS, "PlaceholderWithDefault", "EnsureShape", "Variable", "
 _IMAGE_DECODERS = ("DecodeJpeg", "DecodeAndCropJpeg", "DecodePng", "DecodeBmp")
 
 
-def declared_dtype(graph: SourceGraph, ref: TensorRef, readers: Readers) -> DType | None:
-    """What the producer says it gives, or else what a reader says it takes."""
+def declared_dtype(graph: SourceGraph, ref: TensorRef, consumers: Consumers) -> DType | None:
+    """What the producer says it gives, or else what a consumer says it takes."""
     numbers = []
     for tensor in ref, origin(graph, ref):
         if node := graph.nodes.get(tensor.node):
             numbers.append(_port_type(node, tensor.port, is_output=True))
-    numbers += [_port_type(reader, port, is_output=False) for reader, port in readers.get(ref, ())]
+    numbers += [_port_type(consumer, port, is_output=False) for consumer, port in consumers.get(ref, ())]
     number = next(filter(None, numbers), None)
     return element_type(tf_dtype_extractor(number)) if number else None
 
@@ -65,7 +65,7 @@ def refined(shape: Sizes | None, more: Sizes | None) -> Sizes | None:
     """`shape`, with what it leaves unknown taken from `more`."""
     if shape is None or more is None or len(shape) != len(more):
         return more if shape is None else shape
-    return tuple(other if size is None else size for size, other in zip(shape, more, strict=True))
+    return tuple(other if dim is None else dim for dim, other in zip(shape, more, strict=True))
 
 
 def _nth(shapes: Sequence[Sizes | None], port: int) -> Sizes | None:

@@ -135,11 +135,11 @@ class SourceGraph:
                 self.inlined(self.nodes[name[:position]])
         return self.inlined(self.nodes[name]) if name in self.nodes else None
 
-    def producer(self, name: str, reader: SourceNode | None = None) -> SourceNode:
+    def producer(self, name: str, consumer: SourceNode | None = None) -> SourceNode:
         node = self.nodes.get(name)
         if node is None:
             error = ModelError(f"it reads {name!r}, which is not in the graph.", suggestion(name, self.nodes))
-            raise error.at(reader.name, reader.op) if reader else error
+            raise error.at(consumer.name, consumer.op) if consumer else error
         return self.inlined(node)
 
     def inlined(self, call: SourceNode) -> SourceNode:
@@ -193,29 +193,29 @@ class SourceGraph:
     def ordered(
         self,
         outputs: Iterable[TensorRef],
-        fed: Container[TensorRef] = (),
+        feeds: Container[TensorRef] = (),
         effects: Iterable[str] = (),
         controlling: Container[str] = (),
     ) -> list[SourceNode]:
-        """The nodes that `outputs` and `effects` need, each after those that it reads, but for a loop's back edges.
+        """The nodes that `outputs` and `effects` need, each after those that it reads, except for a loop's back edges.
 
         Control edges are followed only to nodes in `controlling`.
         """
 
         def controls(names: Iterable[str]) -> list[TensorRef]:
-            return [TensorRef(name, -1) for name in names if name in controlling and (name, 0) not in fed]
+            return [TensorRef(name, -1) for name in names if name in controlling and (name, 0) not in feeds]
 
         order: list[SourceNode] = []
         finished: dict[str, bool] = {}
         roots = [*outputs, *controls(effects)]
         stack: list[tuple[SourceNode | None, Iterator[TensorRef]]] = [(None, iter(roots))]
         while stack:
-            reader, pending = stack[-1]
+            consumer, pending = stack[-1]
             for ref in pending:
-                if ref in fed or finished.get(ref.node):
+                if ref in feeds or finished.get(ref.node):
                     continue
-                node = self.producer(ref.node, reader)
-                if node.op in NEXT_ITERATIONS and reader and reader.op in MERGES:
+                node = self.producer(ref.node, consumer)
+                if node.op in NEXT_ITERATIONS and consumer and consumer.op in MERGES:
                     roots.append(ref)
                     continue
                 if ref.node in finished:
@@ -225,9 +225,9 @@ class SourceGraph:
                 break
             else:
                 stack.pop()
-                if reader:
-                    finished[reader.name] = True
-                    order.append(reader)
+                if consumer:
+                    finished[consumer.name] = True
+                    order.append(consumer)
         return order
 
 

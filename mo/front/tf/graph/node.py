@@ -51,7 +51,7 @@ class SourceNode:
 
     payloads: Payloads | None = None
     bindings: Mapping[str, Any] = {}
-    stamps: Mapping[str, Any] = {}
+    ir_attrs: Mapping[str, Any] = {}  # what `Op.update_node_stat` has set
     # For a variable: reads its value from the checkpoint, as an array or a Tensor. Only needed variables are read.
     stored_value: Callable[[], Any] | None = None
     memo: Any = None  # what its extractor keeps from one translation of the node to the next
@@ -89,10 +89,10 @@ class SourceNode:
         return f"<{self.op} {self.name!r}>"
 
     def __setitem__(self, key: str, value: Any) -> None:
-        self.stamps = {**self.stamps, key: value}
+        self.ir_attrs = {**self.ir_attrs, key: value}
 
     def __getitem__(self, key: str) -> Any:
-        return self.stamps[key]
+        return self.ir_attrs[key]
 
     @property
     def pb(self) -> Any:
@@ -118,7 +118,7 @@ class SourceNode:
         return default
 
     def own_attrs(self) -> dict[str, Any]:
-        """The attributes that the node spells out."""
+        """The attributes that the node sets explicitly."""
         return {name: self.attr(name) for name in [*(self.node_def.attr if self.node_def else ()), *self.attrs]}
 
     def _decoded(self, value: Any) -> Any:

@@ -37,21 +37,21 @@ class _Region(NamedTuple):
 def schedule(
     graph: SourceGraph,
     outputs: Sequence[TensorRef],
-    fed: Container[TensorRef] = (),
+    feeds: Container[TensorRef] = (),
     effects: Sequence[str] = (),
     members: Collection[str] | None = None,
 ) -> list[SourceNode]:
     """The nodes to translate, in order. `members` limits control edges to a region that is structured already."""
-    order = graph.ordered(outputs, fed, effects, graph.nodes if members is None else members)
+    order = graph.ordered(outputs, feeds, effects, graph.nodes if members is None else members)
     if members is None and any(node.op in MERGES for node in order):
-        _Structurer(graph, fed, order).run()
-        return graph.ordered(outputs, fed, effects, graph.nodes)
+        _Structurer(graph, feeds, order).run()
+        return graph.ordered(outputs, feeds, effects, graph.nodes)
     return order
 
 
 class _Structurer:
-    def __init__(self, graph: SourceGraph, fed: Container[TensorRef], order: Sequence[SourceNode]) -> None:
-        self.graph, self.nodes, self.fed, self.order = graph, graph.nodes, fed, order
+    def __init__(self, graph: SourceGraph, feeds: Container[TensorRef], order: Sequence[SourceNode]) -> None:
+        self.graph, self.nodes, self.feeds, self.order = graph, graph.nodes, feeds, order
         self.guards: dict[str, frozenset[_Guard]] = {}
         self.read = {ref for node in order for ref in node.inputs}
 
@@ -70,22 +70,22 @@ class _Structurer:
             *((len(self.guards[condition]), condition, exits) for condition, exits in loops.items()),
             *((len(guards) + 1, predicate, group) for (guards, predicate), group in merges.items()),
         ]
-        for _, key, ends in sorted(work, key=lambda entry: -entry[0]):
+        for _, key, nodes in sorted(work, key=lambda entry: -entry[0]):
             if isinstance(key, str):
-                self._make_while(self.nodes[key], ends)
+                self._make_while(self.nodes[key], nodes)
             else:
-                for group in self._connected(key, ends):
+                for group in self._connected(key, nodes):
                     self._make_conditional(key, group)
 
     def _input(self, node: SourceNode, port: int, ops: Container[str]) -> SourceNode | None:
         producer = self.nodes.get(node.inputs[port].node) if port < len(node.inputs) else None
-        return producer if producer and producer.op in ops and node.inputs[port] not in self.fed else None
+        return producer if producer and producer.op in ops and node.inputs[port] not in self.feeds else None
 
     def _is_loop_merge(self, node: SourceNode) -> bool:
         return node.op in MERGES and any(self._input(node, port, NEXT_ITERATIONS) for port in range(len(node.inputs)))
 
     def _guards_of(self, ref: TensorRef) -> frozenset[_Guard]:
-        if ref in self.fed or ref.node not in self.guards:
+        if ref in self.feeds or ref.node not in self.guards:
             return frozenset()
         node, guards = self.nodes[ref.node], self.guards[ref.node]
         if node.op in _SWITCHES and ref.port >= 0 and node.inputs[1:] and not self._input(node, 1, ["LoopCond"]):
@@ -94,7 +94,7 @@ class _Structurer:
 
     def _source(self, ref: TensorRef) -> TensorRef:
         """One predicate reaches its Switches through different Identities."""
-        while ref not in self.fed and (node := self.nodes[ref.node]).op == "Identity" and len(node.inputs) == 1:
+        while ref not in self.feeds and (node := self.nodes[ref.node]).op == "Identity" and len(node.inputs) == 1:
             if self.guards.get(node.name) != self._guards_of(node.inputs[0]):
                 break
             ref = node.inputs[0]
@@ -149,7 +149,7 @@ class _Structurer:
             pending = [(ref, _Guard(predicate, n)) for n, ref in enumerate(self._branches(merge, predicate) or ())]
             while pending:
                 ref, guard = pending.pop()
-                if ref in self.fed or guard not in self.guards.get(ref.node, ()):
+                if ref in self.feeds or guard not in self.guards.get(ref.node, ()):
                     continue
                 if ref.node in owners:
                     joined.union(merge.name, owners[ref.node])
@@ -191,42 +191,44 @@ class _Structurer:
         region = self._region(frames[-1], [TensorRef(condition.name), *leaving])
         variables: dict[str, tuple[TensorRef, TensorRef]] = {}  # for each Merge, its first value and its next
         while found := sorted(n for n in region.members if n not in variables and self._is_loop_merge(self.nodes[n])):
-            variables |= {name: self._ends(self.nodes[name]) for name in found}
+            variables |= {name: self._initial_and_next(self.nodes[name]) for name in found}
             self._region(frames[-1], [variables[name][1] for name in found], region)
         entering = self._region(frames[-1], [first for first, _ in variables.values()])
         if any(ref.node not in variables for ref in leaving):
             raise ModelError("a value leaves this loop without being one of its variables.").at(condition.name)
 
         arguments = [*map(TensorRef, variables), *region.inputs]
-        following = [*(later for _, later in variables.values()), *region.inputs]
+        next_values = [*(next_value for _, next_value in variables.values()), *region.inputs]
         attrs = {
             "cond": Function(self.graph, arguments, [TensorRef(condition.name)], [], region.members),
-            "body": Function(self.graph, arguments, following, [], region.members),
+            "body": Function(self.graph, arguments, next_values, [], region.members),
         }
         inputs = [*(self.nodes[first.node].inputs[0] for first, _ in variables.values()), *region.inputs]
         node = self._add("While", exits[0], inputs, [*region.controls, *entering.controls], attrs)
-        for end, ref in zip(exits, leaving, strict=True):
-            self._forward(end, [TensorRef(node.name, arguments.index(TensorRef(ref.node)))])
+        for exit_node, ref in zip(exits, leaving, strict=True):
+            self._forward(exit_node, [TensorRef(node.name, arguments.index(TensorRef(ref.node)))])
 
-    def _ends(self, merge: SourceNode) -> tuple[TensorRef, TensorRef]:
+    def _initial_and_next(self, merge: SourceNode) -> tuple[TensorRef, TensorRef]:
         ports = range(len(merge.inputs))
         first = [merge.inputs[port] for port in ports if self._input(merge, port, _ENTERS)]
-        later = [merge.inputs[port] for port in ports if self._input(merge, port, NEXT_ITERATIONS)]
-        if not len(first) == len(later) == 1:
+        next_value = [merge.inputs[port] for port in ports if self._input(merge, port, NEXT_ITERATIONS)]
+        if not len(first) == len(next_value) == 1:
             raise ModelError("a loop variable needs one Enter and one NextIteration.").at(merge.name, merge.op)
-        return first[0], later[0]
+        return first[0], next_value[0]
 
     def _number(self, number: int, merge: SourceNode) -> TensorRef:
         name = self.graph.unused_name(f"{merge.name}/index")
         return TensorRef(self.graph.add(SourceNode.constant(name, np.array(number, np.int32))).name)
 
-    def _add(self, op: str, end: SourceNode, inputs: list[TensorRef], controls: list[str], attrs: dict) -> SourceNode:
-        name = self.graph.unused_name(f"{end.name.rpartition('/')[0] or end.name}/{op}")
-        self.guards[name] = self.guards[end.name]
+    def _add(
+        self, op: str, replaced: SourceNode, inputs: list[TensorRef], controls: list[str], attrs: dict
+    ) -> SourceNode:
+        name = self.graph.unused_name(f"{replaced.name.rpartition('/')[0] or replaced.name}/{op}")
+        self.guards[name] = self.guards[replaced.name]
         return self.graph.add(SourceNode(name, op, inputs, controls, attrs))
 
-    def _forward(self, end: SourceNode, refs: list[TensorRef]) -> None:
-        self.nodes[end.name] = SourceNode(end.name, "IdentityN", refs, attrs={"T": len(refs)})
+    def _forward(self, replaced: SourceNode, refs: list[TensorRef]) -> None:
+        self.nodes[replaced.name] = SourceNode(replaced.name, "IdentityN", refs, attrs={"T": len(refs)})
 
 
 def _frames(guards: Iterable[_Guard]) -> list[_Guard]:

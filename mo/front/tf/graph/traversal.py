@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.node import SourceNode, TensorRef
 
-Readers = dict[TensorRef, list[tuple[SourceNode, int]]]
+Consumers = dict[TensorRef, list[tuple[SourceNode, int]]]
 
 
 def upstream(
@@ -27,13 +27,13 @@ def upstream(
     return found
 
 
-def readers_of(nodes: Iterable[SourceNode]) -> Readers:
-    """Each tensor's readers among `nodes`, with the ports at which they read it."""
-    readers: Readers = {}
+def consumers_of(nodes: Iterable[SourceNode]) -> Consumers:
+    """Each tensor's consumers among `nodes`, with the ports at which they read it."""
+    consumers: Consumers = {}
     for node in nodes:
         for port, ref in enumerate(node.inputs):
-            readers.setdefault(ref, []).append((node, port))
-    return readers
+            consumers.setdefault(ref, []).append((node, port))
+    return consumers
 
 
 def origin(graph: SourceGraph, ref: TensorRef) -> TensorRef:

@@ -40,7 +40,7 @@ def is_source(graph: SourceGraph, ref: TensorRef) -> bool:
     return node is not None and node.op in INPUT_OPS and 0 <= ref.port < (node.output_count() or 0)
 
 
-class Fed:
+class FeedPoints:
     """The tensors at which a walk stops: the cuts, and whatever comes from outside the graph."""
 
     def __init__(self, graph: SourceGraph, cuts: Collection[TensorRef]) -> None:
@@ -157,13 +157,13 @@ def implied_inputs(graph: SourceGraph, needed: Collection[TensorRef], chosen: Se
 
 def with_unnamed(inputs: Sequence[Input], part: str, values: Sequence[Shape | DType | None]) -> list[Input]:
     """Pair the shapes or types that were given without names with the inputs that are not frozen."""
-    fed = [entry for entry in inputs if not entry.frozen]
-    if values and len(values) != len(fed):
-        names = ", ".join(repr(entry.names[0]) for entry in fed) or "none"
+    unfrozen = [entry for entry in inputs if not entry.frozen]
+    if values and len(values) != len(unfrozen):
+        names = ", ".join(repr(entry.names[0]) for entry in unfrozen) or "none"
         flag, noun = ("--input_shape", "shape") if part == "shape" else ("--input", "type")
         raise OptionError(
             f"{flag} gives {len(values)} {noun}{'s' * (len(values) != 1)}, but the model's inputs are: {names}.",
             f"Give one {noun} for each, or say which is meant with --input.",
         )
-    given: dict[TensorRef, Any] = dict(zip((entry.ref for entry in fed), values, strict=False))
+    given: dict[TensorRef, Any] = dict(zip((entry.ref for entry in unfrozen), values, strict=False))
     return [x._replace(spec=x.spec._replace(**{part: given[x.ref]})) if x.ref in given else x for x in inputs]

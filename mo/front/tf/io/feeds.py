@@ -17,25 +17,27 @@ from mo.ops.builder import Builder
 from mo.options import Options
 
 
-def feeds(b: Builder, inputs: Sequence[Input], types: InputTypes, options: Options) -> dict[TensorRef, Value | Failure]:
+def make_feeds(
+    b: Builder, inputs: Sequence[Input], types: InputTypes, options: Options
+) -> dict[TensorRef, Value | Failure]:
     """An input that cannot be typed is a Failure, which matters only if something needs it."""
-    fed: dict[TensorRef, Value | Failure] = {}
+    feeds: dict[TensorRef, Value | Failure] = {}
     typed: dict[TensorRef, TensorType] = {}
     for entry in inputs:
         b.origin = entry.ref.node
         try:
             if entry.frozen:
-                fed[entry.ref] = b.const(types.frozen(entry))
+                feeds[entry.ref] = b.const(types.frozen(entry))
             else:
                 typed[entry.ref] = _real(types.of(entry))
         except ConversionError as error:
-            fed[entry.ref] = Failure(error.at(entry.ref.node))
+            feeds[entry.ref] = Failure(error.at(entry.ref.node))
         except UNEXPECTED as error:
-            fed[entry.ref] = Failure(diagnose(error, subject="it or one of its consumers is").at(entry.ref.node))
+            feeds[entry.ref] = Failure(diagnose(error, subject="it or one of its consumers is").at(entry.ref.node))
     entries = [entry for entry in inputs if entry.ref in typed]
     if options.batch is not None:
         typed |= _batched(b, entries, typed, options, options.batch)
-    return fed | {entry.ref: _parameter(b, entry, typed[entry.ref]) for entry in entries}
+    return feeds | {entry.ref: _parameter(b, entry, typed[entry.ref]) for entry in entries}
 
 
 def _real(own: TensorType) -> TensorType:
@@ -66,7 +68,7 @@ def _parameter(b: Builder, entry: Input, own: TensorType) -> Value | Failure:
 def _batched(
     b: Builder, inputs: Sequence[Input], typed: dict[TensorRef, TensorType], options: Options, batch: int
 ) -> dict[TensorRef, TensorType]:
-    """A fixed size above 1 passes for the batch only if every input has it."""
+    """A static dimension above 1 counts as the batch only if every input has it."""
     changed, sizes = {}, {}
     for position, entry in enumerate(inputs):
         dtype, shape = typed[entry.ref]

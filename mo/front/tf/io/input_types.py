@@ -17,8 +17,8 @@ from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.input_ops import INPUT_OPS
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.structure import schedule
-from mo.front.tf.graph.traversal import Readers, constant, readers_of
-from mo.front.tf.io.boundary import Fed, Input, is_source
+from mo.front.tf.graph.traversal import Consumers, constant, consumers_of
+from mo.front.tf.io.boundary import FeedPoints, Input, is_source
 from mo.front.tf.io.freezing import frozen_array
 from mo.front.tf.io.ranks import Ranks
 from mo.front.tf.translate.failure import Failure
@@ -43,13 +43,13 @@ class InputTypes:
     def of(self, entry: Input) -> TensorType:
         """The tensor as the graph reads it. The caller may feed another element type."""
         ref, given = entry.ref, entry.spec.shape
-        dtype, sizes = self._told(ref, wants_shape=given is None)
-        if given is not None and sizes is not None and len(given) != len(sizes) == self._ranks.demanded(ref):
-            own = shape_text(_dims(sizes))
+        dtype, declared = self._known_type(ref, wants_shape=given is None)
+        if given is not None and declared is not None and len(given) != len(declared) == self._ranks.demanded(ref):
+            own = shape_text(_dims(declared))
             raise ShapeError(
-                f"the shape {shape_text(given)} has rank {len(given)}, but the model needs rank {len(sizes)}: {own}."
+                f"the shape {shape_text(given)} has rank {len(given)}, but the model needs rank {len(declared)}: {own}."
             )
-        shape = given if given is not None else self._implied_shape(entry) if sizes is None else _dims(sizes)
+        shape = given if given is not None else self._implied_shape(entry) if declared is None else _dims(declared)
         if dtype is None and (dtype := entry.spec.dtype) is None:
             self.warn(
                 f"the graph does not tell its type, so it is f32. For another: --input {_name(entry) + '{i32}'!r}."
@@ -58,51 +58,52 @@ class InputTypes:
         return TensorType(dtype, shape)
 
     def frozen(self, entry: Input) -> np.ndarray:
-        dtype, sizes = self._told(entry.ref, wants_shape=entry.spec.shape is None)
-        if sizes is None and entry.spec.shape is None and (rank := self._ranks.demanded(entry.ref)) in (0, 1):
-            sizes = (None,) * (rank or 0)
-        return frozen_array(entry, dtype, sizes)
+        dtype, declared = self._known_type(entry.ref, wants_shape=entry.spec.shape is None)
+        if declared is None and entry.spec.shape is None and (rank := self._ranks.demanded(entry.ref)) in (0, 1):
+            declared = (None,) * (rank or 0)
+        return frozen_array(entry, dtype, declared)
 
-    def _told(self, ref: TensorRef, wants_shape: bool) -> tuple[DType | None, Sizes | None]:
-        dtype, sizes = declared_dtype(self.graph, ref, self._readers), declared_shape(self.graph, ref)
+    def _known_type(self, ref: TensorRef, wants_shape: bool) -> tuple[DType | None, Sizes | None]:
+        dtype, declared = declared_dtype(self.graph, ref, self._consumers), declared_shape(self.graph, ref)
         op = self.graph.nodes[ref.node].op
         has_default = op == "PlaceholderWithDefault"
-        if op in INPUT_OPS or (dtype is not None and (not wants_shape or (has_default and sizes is not None))):
-            return dtype, sizes
+        if op in INPUT_OPS or (dtype is not None and (not wants_shape or (has_default and declared is not None))):
+            return dtype, declared
         if (value := self._computed(ref)) is None:
-            return dtype, sizes
-        # A default tells the rank, but what is fed in its place may be of any size.
+            return dtype, declared
+        # A default tells the rank, but what is fed in its place may have any dimensions.
         computed = tuple(dim if isinstance(dim, int) and not has_default else None for dim in value.shape)
-        return value.dtype, refined(computed, sizes)
+        return value.dtype, refined(computed, declared)
 
     def _computed(self, ref: TensorRef) -> Value | None:
-        """Translate what lies before a cut, only to learn its type. Whatever goes wrong there is no fault."""
+        """Translate what lies before a cut, only to learn its type. Whatever goes wrong there is not an error."""
         graph = _scratch_copy(self.graph)
         settled = {x.ref: x for x in self.inputs if x.ref != ref and (x.frozen or x.spec.shape is not None)}
         scope = Scope(graph, Builder(), self.registry)
         with contextlib.suppress(ConversionError):
-            order = schedule(graph, [ref], Fed(graph, settled))
-            readers = readers_of(order)
-            ranks = Ranks(graph, readers)
-            for source in readers:
+            order = schedule(graph, [ref], FeedPoints(graph, settled))
+            consumers = consumers_of(order)
+            ranks = Ranks(graph, consumers)
+            for source in consumers:
                 if source in settled or is_source(graph, source):
                     scope.feed({source: _stand_in(scope, source, settled.get(source), ranks)})
             for node in order:
                 scope.translate([node])
                 if isinstance(scope.translated[node.name], Failure):
                     outputs = (
-                        TensorRef(node.name, port) for port in range(min(node.output_count() or 1, len(readers)))
+                        TensorRef(node.name, port) for port in range(min(node.output_count() or 1, len(consumers)))
                     )
-                    scope.feed({x: _stand_in(scope, x, None, ranks) for x in outputs if x not in scope.fed})
-            item = scope.dereferenced(scope.lookup(ref))
-            return item if isinstance(item, Value) else None
+                    scope.feed({x: _stand_in(scope, x, None, ranks) for x in outputs if x not in scope.feeds})
+            value = scope.dereferenced(scope.lookup(ref))
+            return value if isinstance(value, Value) else None
         return None
 
     def _implied_shape(self, entry: Input) -> Shape:
         rank = self._ranks.demanded(entry.ref)
         if rank is not None:
             return _dims((None,) * rank)
-        way_out = f"Give its shape, with ? for any size: --input {_name(entry) + self._example_shape(entry.ref)!r}."
+        example = _name(entry) + self._example_shape(entry.ref)
+        way_out = f"Give its shape, with ? for a dynamic dimension: --input {example!r}."
         if not may_mean_unknown(self.graph, self.graph.nodes[entry.ref.node]):
             raise UnsupportedError("this input's rank is unknown, and OpenVINO cannot compile without one.", way_out)
         self.warn(f"in a graph this old, an empty shape may mean an unknown one; it is taken as a scalar. {way_out}")
@@ -110,26 +111,26 @@ class InputTypes:
 
     def _example_shape(self, ref: TensorRef) -> str:
         """A Reshape takes any rank, so it implies none; but the shape that it gives is one that would do."""
-        for node, port in self._readers.get(ref, ()):
+        for node, port in self._consumers.get(ref, ()):
             if node.op == "Reshape" and port == 0 and (target := constant(self.graph, node.inputs[-1])):
                 return shape_text(target.array("value").ravel().tolist()).replace("-1", "?")
         return "[?,224,224,3]"
 
     @functools.cached_property
-    def _readers(self) -> Readers:
-        return readers_of(self.needed)
+    def _consumers(self) -> Consumers:
+        return consumers_of(self.needed)
 
     @functools.cached_property
     def _ranks(self) -> Ranks:
-        return Ranks(self.graph, self._readers)
+        return Ranks(self.graph, self._consumers)
 
 
 def _name(entry: Input) -> str:
     return entry.spec.name or entry.names[0]
 
 
-def _dims(sizes: Sizes) -> Shape:
-    return tuple(unknown() if size is None else size for size in sizes)
+def _dims(declared: Sizes) -> Shape:
+    return tuple(unknown() if dim is None else dim for dim in declared)
 
 
 def _scratch_copy(graph: SourceGraph) -> SourceGraph:
@@ -144,10 +145,10 @@ def _scratch_copy(graph: SourceGraph) -> SourceGraph:
 def _stand_in(scope: Scope, ref: TensorRef, entry: Input | None, ranks: Ranks) -> Any:
     """For a tensor before a cut that is fed or cannot be translated: a value of its type, if that is known."""
     try:
-        dtype, sizes = declared_dtype(scope.graph, ref, ranks.consumers), declared_shape(scope.graph, ref)
+        dtype, declared = declared_dtype(scope.graph, ref, ranks.consumers), declared_shape(scope.graph, ref)
         if entry and entry.frozen:
-            return scope.builder.const(frozen_array(entry, dtype, sizes))
-        shape = entry.spec.shape if entry else sizes
+            return scope.builder.const(frozen_array(entry, dtype, declared))
+        shape = entry.spec.shape if entry else declared
         if shape is None and (rank := ranks.demanded(ref)) is not None:
             shape = (None,) * rank
         if dtype is not None and shape is not None:

@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 
 def locate(model: SourceModel, name: str, flag: str) -> Place:
-    """The signature's keys for that end of the model come first, then the graph's names, then the other keys."""
+    """The signature's keys for that side of the model come first, then the graph's names, then the other keys."""
     near, far = (model.outputs, model.inputs) if flag == "--output" else (model.inputs, model.outputs)
     place = _by_key(model, near, name) or _in_graph(model, name, flag) or _by_key(model, far, name)
     if place is None:
@@ -50,15 +50,15 @@ def _in_graph(model: SourceModel, name: str, flag: str) -> Place | None:
     ref = TensorRef.parse(name)
     head, _, tail = name.partition(":")
     edge = TensorRef.parse(f"{tail}:{head}")
-    producer, reader = model.graph.find(ref.node), model.graph.find(tail) if edge.node == tail else None
-    if producer and reader and (producer is not reader):
+    producer, consumer = model.graph.find(ref.node), model.graph.find(tail) if edge.node == tail else None
+    if producer and consumer and (producer is not consumer):
         raise OptionError(f"{flag} names {name!r}, which may be an output of {ref.node!r} or an input of {tail!r}.")
     if producer:
         _check_port(flag, name, ref.port, producer.output_count(), "output")
         return Place(producer, ref.port)
-    if reader:
-        _check_port(flag, name, edge.port, len(reader.inputs), "input")
-        return Place(reader, input=edge.port)
+    if consumer:
+        _check_port(flag, name, edge.port, len(consumer.inputs), "input")
+        return Place(consumer, input=edge.port)
     return None
 
 

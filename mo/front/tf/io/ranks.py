@@ -1,4 +1,4 @@
-"""The rank of an input that was saved without a shape, from the ops that read it."""
+"""The rank of an input that was saved without a shape, from its consumers."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 from mo.front.tf.graph.declared import declared_shape
 from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.node import SourceNode, TensorRef
-from mo.front.tf.graph.traversal import Readers, constant, origin
+from mo.front.tf.graph.traversal import Consumers, constant, origin
 
 # For each rank, the input ports that demand it: `Op` is port 0, and `Op:12` ports 1 and 2.
 _DEMANDED = {
@@ -50,8 +50,8 @@ def _demands() -> dict[tuple[str, int], int]:
 
 
 class Ranks:
-    def __init__(self, graph: SourceGraph, readers: Readers) -> None:
-        self.graph, self.consumers = graph, readers
+    def __init__(self, graph: SourceGraph, consumers: Consumers) -> None:
+        self.graph, self.consumers = graph, consumers
         self.demands, self.keeps, self.broadcasts = _demands(), set(_KEEPS_RANK.split()), set(_BROADCASTS.split())
 
     def demanded(self, ref: TensorRef) -> int | None:

@@ -18,8 +18,8 @@ from mo.ir.value import Value
 def avoiding_tensors(scope: Scope, outputs: Sequence[TensorRef]) -> tuple[list[TensorRef], list[TensorRef]]:
     """The tensors to feed, and the outputs if they change. Both are empty if no numeric part would be left."""
     search = _Search(scope)
-    ends = list(dict.fromkeys(end for output in outputs for end in search.last_numbers(output)))
-    return search.first_numbers(ends), [] if ends == list(outputs) else ends
+    new_outputs = list(dict.fromkeys(ref for output in outputs for ref in search.last_numeric_tensors(output)))
+    return search.first_numeric_tensors(new_outputs), [] if new_outputs == list(outputs) else new_outputs
 
 
 def avoiding_cut(scope: Scope, outputs: Sequence[TensorRef]) -> str:
@@ -32,44 +32,46 @@ class _Search:
     def __init__(self, scope: Scope) -> None:
         self.scope, self.graph = scope, scope.graph
 
-    def last_numbers(self, output: TensorRef) -> list[TensorRef]:
-        """The output itself, or else the numbers from which only inexpressible ops lead to it."""
-        if not self._failed(output) or self._is_end(output):
+    def last_numeric_tensors(self, output: TensorRef) -> list[TensorRef]:
+        """The output itself, or else the numeric tensors from which only inexpressible ops lead to it."""
+        if not self._failed(output) or self._can_be_output(output):
             return [output]
-        found = self._frontier([output], self._is_end)
+        found = self._frontier([output], self._can_be_output)
         return [origin(self.graph, ref) for ref in found if self._computed(ref)]
 
-    def first_numbers(self, ends: Iterable[TensorRef]) -> list[TensorRef]:
-        """The numbers that the last inexpressible ops before `ends` lead to."""
-        found = self._frontier(ends, lambda ref: not self._failed(ref) or (self._numeric(ref) and self._leaves(ref)))
+    def first_numeric_tensors(self, outputs: Iterable[TensorRef]) -> list[TensorRef]:
+        """The numeric tensors that the last inexpressible ops before `outputs` lead to."""
+        found = self._frontier(outputs, lambda ref: not self._failed(ref) or (self._numeric(ref) and self._leaves(ref)))
         return [ref for ref in found if self._failed(ref)]
 
     def _frontier(self, refs: Iterable[TensorRef], stop: Callable[[TensorRef], bool]) -> list[TensorRef]:
-        return sorted(filter(stop, upstream(self.graph, refs, lambda ref: ref in self.scope.fed or stop(ref))))
+        return sorted(filter(stop, upstream(self.graph, refs, lambda ref: ref in self.scope.feeds or stop(ref))))
 
     def _failed(self, ref: TensorRef) -> bool:
         return isinstance(self.scope.lookup(ref), Failure)
 
     def _computed(self, ref: TensorRef) -> bool:
         """Whether it is worth being an output: neither a constant nor an input."""
-        item = self.scope.lookup(ref)
-        return not isinstance(item, Value) or (item.tensor is None and origin(self.graph, ref) not in self.scope.fed)
+        value = self.scope.lookup(ref)
+        return not isinstance(value, Value) or (
+            value.tensor is None and origin(self.graph, ref) not in self.scope.feeds
+        )
 
     def _numeric(self, ref: TensorRef) -> bool:
-        item = self.scope.lookup(ref)
-        if not isinstance(item, Failure):
-            return isinstance(item, Value) and item.dtype != string
+        value = self.scope.lookup(ref)
+        if not isinstance(value, Failure):
+            return isinstance(value, Value) and value.dtype != string
         try:
             dtype = declared_dtype(self.graph, ref, {})
         except ConversionError:  # a resource or a variant
             return False
         return dtype is None or is_float(dtype) or dtype.kind in "iub"
 
-    def _is_end(self, ref: TensorRef) -> bool:
+    def _can_be_output(self, ref: TensorRef) -> bool:
         return self._numeric(ref) and not (self._failed(ref) and self._leaves(origin(self.graph, ref)))
 
     def _leaves(self, ref: TensorRef) -> bool:
-        """Whether its node is inexpressible, or reads text from one that is."""
+        """Whether its node is inexpressible, or reads strings from one that is."""
         node = self.graph.nodes[ref.node]
         failed = list(filter(self._failed, node.inputs))
         return self._inexpressible(node, ref, failed) or not all(map(self._numeric, failed))

@@ -118,10 +118,8 @@ def _refuse_code(config: Any) -> None:
     pending = [config]
     while pending:
         item = pending.pop()
-        if isinstance(item, dict) and (culprit := _code_in(item)):
-            raise UnsupportedError(
-                f"The Keras file holds {culprit}, and mo runs no code from a file.", _LOAD_IT_YOURSELF
-            )
+        if isinstance(item, dict) and (code := _code_in(item)):
+            raise UnsupportedError(f"The Keras file holds {code}, and mo runs no code from a file.", _LOAD_IT_YOURSELF)
         if isinstance(item, dict | list):
             pending.extend(item.values() if isinstance(item, dict) else item)
 

@@ -182,7 +182,7 @@ def _sizes(shape: Shape) -> list[int | None]:
 
 
 def _with_chosen_shapes(arguments: Arguments, options: Options) -> Arguments:
-    """Tracing bakes static sizes into the graph, so the shapes that the user asks for must apply before it."""
+    """Tracing bakes static dimensions into the graph, so the shapes that the user asks for must apply before it."""
     by_name = {spec.name.removesuffix(":0"): spec.shape for spec in options.inputs if spec.shape is not None}
     in_order = iter(options.input_shapes)
 

@@ -161,7 +161,7 @@ class _Values:
 
 
 def _region(restored: Restored, shape: tuple[int, ...]) -> Region:
-    """A part is the whole tensor's sizes and then `start,length` or `-` for each axis: `10 4 0,5:-`."""
+    """A part is the whole tensor's dimensions and then `start,length` or `-` for each axis: `10 4 0,5:-`."""
     *sizes, axes = restored.part.split(" ")
     matches = [re.fullmatch(r"-|([0-9]{1,18}),([0-9]{1,18})", axis) for axis in axes.split(":")]
     if sizes != list(map(str, shape)) or len(matches) != len(shape) or not all(matches):

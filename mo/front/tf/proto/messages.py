@@ -11,7 +11,7 @@ from mo.front.tf.proto.schema import message_class
 from mo.ir.mapped import fetch_bytes
 
 _HEAD = 1 << 16
-_MARKS = {
+_BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -39,5 +39,5 @@ def text_head(data: memoryview) -> bytes | None:
 
 
 def _as_utf8(text: bytes) -> bytes:
-    encoding = next((encoding for mark, encoding in _MARKS.items() if text.startswith(mark)), None)
+    encoding = next((encoding for mark, encoding in _BYTE_ORDER_MARKS.items() if text.startswith(mark)), None)
     return text.decode(encoding, "replace").encode() if encoding else text

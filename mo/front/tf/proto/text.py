@@ -112,7 +112,7 @@ def _opened(bracket: bytes, field: Any) -> _Block:
 
 
 def _packed_type(block: _Block, name: bytes) -> Any:
-    """An Any may spell out its message, as `[type.googleapis.com/tensorflow.AssetFileDef] {...}`."""
+    """An Any may write out its message, as `[type.googleapis.com/tensorflow.AssetFileDef] {...}`."""
     if not name.startswith(b"[") or "type_url" not in block.fields:
         return None
     return block.field.message_type.file.message_types_by_name.get(name[:-1].rpartition(b".")[2].decode())

@@ -35,10 +35,10 @@ def part_type(dtype: DType) -> DType:
     return np.dtype(f"f{dtype.itemsize // 2}")
 
 
-def paired(b: Builder, item: Any) -> Any:
-    """A complex constant as a `Complex`, and any other item as it is."""
-    if not isinstance(item, Value) or item.dtype.kind != "c":
-        return item
-    if item.tensor is None:
+def paired(b: Builder, value: Any) -> Any:
+    """A complex constant as a `Complex`, and any other value as it is."""
+    if not isinstance(value, Value) or value.dtype.kind != "c":
+        return value
+    if value.tensor is None:
         raise UnsupportedError("it is not supported for complex numbers.", CUT_IT_OFF)
-    return Complex(*(b.const(Elementwise(part, part_type(item.dtype), [item.tensor])) for part in (np.real, np.imag)))
+    return Complex(*(b.const(Elementwise(part, part_type(value.dtype), [value.tensor])) for part in (np.real, np.imag)))

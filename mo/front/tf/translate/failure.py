@@ -56,7 +56,7 @@ def causes(failures: Iterable[Failure]) -> list[ConversionError]:
 
 
 def refusal(failures: Iterable[Failure], find_cut: Callable[[], str] = str) -> ConversionError:
-    """One error for the user: every unsupported op, and the first fault of another kind.
+    """One error for the user: every unsupported op, and the first error of another kind.
 
     `find_cut` gives the flags that leave out what IR cannot express.
     """

@@ -22,7 +22,7 @@ class Composite:
     def widened(self, b: Builder, other: Self, nearby: Sequence[Value] = ()) -> Self:
         """This value with the parts that it needs to stand where `other` may. Itself, if it has them.
 
-        `other` belongs to another graph; the sizes of `nearby` values may tell what its dynamic sizes are here.
+        `other` belongs to another graph; the shapes of `nearby` values may tell its dynamic dimensions here.
         """
         return self
 
@@ -30,7 +30,7 @@ class Composite:
 class Resource:
     """Something that ops change in place. `Scope.read` gives its present content, and `Scope.state` takes a new one."""
 
-    initial: Any = None  # its content before the run; None for one that the run creates
+    initial: Any = None  # its content before inference; None for one that is created at inference time
 
 
 class Table(Resource):

@@ -17,7 +17,7 @@ from mo.progress import Progress
 def translate(
     model: SourceModel,
     nodes: Sequence[SourceNode],
-    fed: Mapping[TensorRef, Any],
+    feeds: Mapping[TensorRef, Any],
     registry: Registry,
     b: Builder,
     progress: Progress,
@@ -26,7 +26,7 @@ def translate(
     memory, warnings = VariableState(b), len(b.warnings)
     while True:
         scope = Scope(model.graph, b, registry, memory)
-        scope.feed(fed)
+        scope.feed(feeds)
         scope.compute([], model.initializers)
         memory.start(scope.state)
         scope.translated.clear()  # what the initialisers read may have changed by the time of an inference
@@ -41,9 +41,9 @@ def translate(
         del b.warnings[warnings:]
 
 
-def withdraw_idle_warnings(scope: Scope, outputs: Sequence[TensorRef]) -> None:
+def withdraw_dead_code_warnings(scope: Scope, outputs: Sequence[TensorRef]) -> None:
     """Nodes that only control edges reach, such as those of an Assert, leave nothing in the IR to warn of."""
     if scope.warned and not scope.state:
-        live = {node.name for node in scope.graph.ordered(outputs, scope.fed)}
-        idle = {warning for name, warnings in scope.warned.items() if name not in live for warning in warnings}
-        scope.builder.warnings[:] = [warning for warning in scope.builder.warnings if warning not in idle]
+        live = {node.name for node in scope.graph.ordered(outputs, scope.feeds)}
+        dead = {warning for name, warnings in scope.warned.items() if name not in live for warning in warnings}
+        scope.builder.warnings[:] = [warning for warning in scope.builder.warnings if warning not in dead]

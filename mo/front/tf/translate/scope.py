@@ -10,6 +10,7 @@ from mo.errors import CUT_IT_OFF, ConversionError, ModelError, UnsupportedError
 from mo.front.extractor import FrontExtractorOp, Registry
 from mo.front.tf.extractors.utils import converting
 from mo.front.tf.graph.graph import Function, SourceGraph
+from mo.front.tf.graph.input_ops import PLACEHOLDERS
 from mo.front.tf.graph.limits import check_attributes, check_shape
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.structure import schedule
@@ -24,11 +25,9 @@ from mo.ops.builder import Builder
 
 MAX_NESTING = 40  # of loops and branches
 
-_ONLY_FED = ("Placeholder", "PlaceholderV2")
-
 
 class Scope:
-    """Each source tensor becomes an item: a Value, a Failure, or one of the stand-ins of handles.py."""
+    """Each source tensor becomes a translated value: a Value, a Failure, a Composite or a Resource."""
 
     def __init__(
         self, graph: SourceGraph, builder: Builder, registry: Registry, memory: VariableState | None = None
@@ -36,25 +35,25 @@ class Scope:
         self.graph, self.builder, self.registry = graph, builder, registry
         self.memory = memory or VariableState(builder)
         self.state: dict[Resource, Any] = {}  # the resources that have been written so far
-        self.fed: dict[TensorRef, Any] = {}
+        self.feeds: dict[TensorRef, Any] = {}
         self.translated: dict[str, list[Any] | Failure] = {}
         self.warned: dict[str, list[str]] = {}  # by node, so that the warnings of dead code can be withdrawn
         self.prefix = ""  # of the names inside a function
         self.names_tensors = True
         self.depth = 0
 
-    def feed(self, items: Mapping[TensorRef, Any]) -> None:
-        """Stand these in for tensors of the graph, whose producers are then not needed."""
-        self.fed |= {ref: paired(self.builder, item) for ref, item in items.items()}
-        for ref, item in items.items():
-            if isinstance(item, Value):
-                item.names.append(str(ref))
+    def feed(self, values: Mapping[TensorRef, Any]) -> None:
+        """Use these values for tensors of the graph, whose producers are then not needed."""
+        self.feeds |= {ref: paired(self.builder, value) for ref, value in values.items()}
+        for ref, value in values.items():
+            if isinstance(value, Value):
+                value.names.append(str(ref))
 
     def translate(self, nodes: Iterable[SourceNode]) -> None:
         warnings = self.builder.warnings
         with converting(self.builder.warn):
             for node in nodes:
-                if node.name not in self.translated and node.op not in _ONLY_FED:
+                if node.name not in self.translated and node.op not in PLACEHOLDERS:
                     count = len(warnings)
                     self.translated[node.name] = self._translated(node)
                     if len(warnings) > count:
@@ -63,12 +62,12 @@ class Scope:
     def compute(
         self, refs: Sequence[TensorRef], effects: Sequence[str] = (), function: Function | None = None
     ) -> list[Any]:
-        self.translate(schedule(self.graph, refs, self.fed, effects, function and function.members))
+        self.translate(schedule(self.graph, refs, self.feeds, effects, function and function.members))
         return [self.lookup(ref) for ref in refs]
 
     def lookup(self, ref: TensorRef) -> Any:
-        if ref in self.fed:
-            return self.fed[ref]
+        if ref in self.feeds:
+            return self.feeds[ref]
         results = self.translated.get(ref.node, [])  # a placeholder is fed, never translated
         if isinstance(results, Failure):
             return results
@@ -83,8 +82,8 @@ class Scope:
     def read(self, resource: Resource) -> Any:
         return self.state.get(resource, resource.initial)
 
-    def dereferenced(self, item: Any) -> Any:
-        return self.read(item) if isinstance(item, RefVariable) else item
+    def dereferenced(self, value: Any) -> Any:
+        return self.read(value) if isinstance(value, RefVariable) else value
 
     def fork(self, builder: Builder) -> Scope:
         """For a body: what it writes stays its own until the loop or branch hands it back."""
@@ -92,15 +91,15 @@ class Scope:
         fork.builder, fork.state = builder, dict(self.state)
         return fork
 
-    def call(self, function: Function, items: Sequence[Any], label: str | None) -> list[Any]:
+    def call(self, function: Function, values: Sequence[Any], label: str | None) -> list[Any]:
         """Translate a function here. Its names get `label` as a prefix, and with None its tensors get no names."""
-        if len(items) != len(function.arguments):
-            raise ModelError(f"its function takes {len(function.arguments)} inputs, but is given {len(items)}.")
+        if len(values) != len(function.arguments):
+            raise ModelError(f"its function takes {len(function.arguments)} inputs, but is given {len(values)}.")
         if self.depth >= MAX_NESTING:
             raise ModelError(f"loops and branches are recursive, or nested deeper than the limit of {MAX_NESTING}.")
         inner, origin = copy.copy(self), self.builder.origin
         inner.graph, inner.translated, inner.warned, inner.depth = function.graph, {}, {}, self.depth + 1
-        inner.fed = dict(zip(function.arguments, items, strict=True))
+        inner.feeds = dict(zip(function.arguments, values, strict=True))
         inner.names_tensors = self.names_tensors and label is not None
         if function.graph is not self.graph:
             inner.prefix = f"{origin}/{label}/" if label else f"{origin}/"
@@ -109,7 +108,7 @@ class Scope:
         return results
 
     def apply(self, op: str, *arguments: Any, **attrs: Any) -> Any:
-        """Translate another op on these items, as part of the present node. Returns its output, or a list of them."""
+        """Translate another op on these values, as part of the present node. Returns its output, or a list of them."""
         extractor = self.registry.find(op, arguments)
         if extractor is None:
             raise _unsupported_inputs(arguments)
@@ -120,7 +119,7 @@ class Scope:
         name, given = self.prefix + node.name, [self.lookup(ref) for ref in node.inputs]
         arguments = given
         if RefVariable in map(type, given) and not self.registry.asks_for(node.op, RefVariable):
-            arguments = [self.dereferenced(item) for item in given]
+            arguments = [self.dereferenced(value) for value in given]
         self.builder.origin = name
         extractor = self.registry.find(node.op, arguments)
         results = self._attempted(extractor, node, arguments) if extractor else self._refused(node, arguments)
@@ -132,22 +131,22 @@ class Scope:
             return results
         for port, result in enumerate(results if self.names_tensors else ()):
             own = isinstance(result, Value) and result.producer.graph is self.builder.graph
-            if own and (node.name, port) not in self.fed:
+            if own and (node.name, port) not in self.feeds:
                 result.names.append(f"{name}:{port}")
         return results
 
-    def _attempted(self, extractor: type[FrontExtractorOp], node: SourceNode, items: list[Any]) -> list[Any] | Failure:
+    def _attempted(self, extractor: type[FrontExtractorOp], node: SourceNode, values: list[Any]) -> list[Any] | Failure:
         try:
             _check_input_count(node)
             check_attributes(node)
-            return self._extracted(extractor, node, items)
+            return self._extracted(extractor, node, values)
         except ConversionError as error:
             return Failure(error)
         except UNEXPECTED as error:
-            return Failure(diagnose(error, find_violation(node, items)))
+            return Failure(diagnose(error, find_violation(node, values)))
 
     def _extracted(self, extractor: type[FrontExtractorOp], node: SourceNode, arguments: list[Any]) -> list[Any]:
-        node.scope, node.arguments, node.results, node.stamps = self, arguments, None, {}
+        node.scope, node.arguments, node.results, node.ir_attrs = self, arguments, None, {}
         extractor.extract(node)
         results = self._declared(node) if node.results is None else node.results
         if node.ports_guessed and len(results) > 1:
@@ -158,10 +157,10 @@ class Scope:
         return [paired(self.builder, result) for result in results]
 
     def _declared(self, node: SourceNode) -> list[Any]:
-        """Emit the op that the extractor stamped on the node."""
-        if "ir_op" not in node.stamps:
+        """Emit the op that the extractor declared with `update_node_stat`."""
+        if "ir_op" not in node.ir_attrs:
             raise UnsupportedError("its extractor gave no result.", "Return the outputs, or call update_node_stat.")
-        return list(self.builder.multi(node["ir_op"].from_attrs(node.arguments, node.stamps)))
+        return list(self.builder.multi(node["ir_op"].from_attrs(node.arguments, node.ir_attrs)))
 
     def _refused(self, node: SourceNode, arguments: list[Any]) -> Failure:
         inherited = [argument for argument in arguments if isinstance(argument, Failure)]

@@ -18,7 +18,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, ReadValue
 
-# The CPU runtime keeps no state of these types, and computes them in the narrower ones anyway.
+# The CPU plugin keeps no state of these types, and computes them in the narrower ones anyway.
 _STORED_AS = {i64: i32, u64: i32, u32: i32, f64: f32, boolean: u8}
 
 
@@ -31,7 +31,7 @@ class VariableState:
         self.builder = builder
         # Whether lists record which of their elements were never written, and whether an op has asked for that.
         self.tracks_unwritten = self.needs_unwritten = tracks_unwritten
-        self.stateful = stateful or {}  # by name, with the axes along which each changes its size
+        self.stateful = stateful or {}  # by name, with the axes whose dimensions change
         self.variables: dict[str, Variable] = {}
         self.tables: dict[ResourceKey, Table] = {}
         self.running = False
@@ -55,7 +55,7 @@ class VariableState:
     def _open(self, variable: Variable) -> None:
         if variable.name in self.stateful and isinstance(initial := variable.initial, Value):
             changing = self.stateful[variable.name]
-            shape = tuple(unknown() if axis in changing else size for axis, size in enumerate(initial.shape))
+            shape = tuple(unknown() if axis in changing else dim for axis, dim in enumerate(initial.shape))
             origin, self.builder.origin = self.builder.origin, variable.name
             kept = _STORED_AS.get(initial.dtype, initial.dtype)
             read = self.builder(ReadValue(self.builder.cast(initial, kept), variable.name, kept, shape))
@@ -71,8 +71,8 @@ class VariableState:
                 cause = "inference writes this complex variable, and IR keeps only real state."
                 raise UnsupportedError(cause, "Keep its real and imaginary parts in two variables.").at(name)
             if last is not first and isinstance(first, Value):
-                sizes = zip(first.shape, last.shape if isinstance(last, Value) else (), strict=False)
-                changing = {axis for axis, pair in enumerate(sizes) if provably_different(*pair)}
+                dims = zip(first.shape, last.shape if isinstance(last, Value) else (), strict=False)
+                changing = {axis for axis, pair in enumerate(dims) if provably_different(*pair)}
                 found[name] = changing | set(found.get(name, ()))
         return found
 
@@ -85,12 +85,12 @@ class VariableState:
                     "Cut the model after the lookup with --input.",
                 ).at(table.name)
         b, waiting = self.builder, [self.variables[name] for name in self.stateful if name in self.variables]
-        ends: list[Op] = list(b.graph.results)
-        while waiting and ends:
-            needed = needed_by(x for end in ends for x in end.inputs)
+        sinks: list[Op] = list(b.graph.results)
+        while waiting and sinks:
+            needed = needed_by(x for sink in sinks for x in sink.inputs)
             live = [variable for variable in waiting if variable.initial.producer in needed]
             waiting = [variable for variable in waiting if variable not in live]
-            ends = [self._assign(variable, state.get(variable, variable.initial)) for variable in live]
+            sinks = [self._assign(variable, state.get(variable, variable.initial)) for variable in live]
 
     def _assign(self, variable: Variable, content: Value | Failure) -> Op:
         if isinstance(content, Failure):

@@ -27,7 +27,7 @@ def numpy_type(dtype):
 
 
 def samples(dtype):
-    """Four values, with the ends of the type's range."""
+    """Four values, with the limits of the type's range."""
     kind = numpy_type(dtype)
     if dtype.is_bool:
         return np.array([True, False, False, True])

@@ -45,12 +45,12 @@ CHAIN = built(chain)
 
 
 class CutTest(unittest.TestCase):
-    def test_an_inner_node_is_replaced_for_all_readers(self):
+    def test_an_inner_node_is_replaced_for_all_consumers(self):
         model = mo.convert_model(CHAIN, input="relu,k->3")
         self.assertEqual(ports(model.inputs), [("relu:0", "float32", (None, 3))])
         assert_same(run_model(model, {"relu": X})[0], -2 * X)
 
-    def test_an_edge_is_replaced_for_one_reader(self):
+    def test_an_edge_is_replaced_for_one_consumer(self):
         model = mo.convert_model(CHAIN, input="0:y,k->3", output="y,1:y")
         self.assertEqual(ports(model.inputs), [("0:y", "float32", (None, 3)), ("x:0", "float32", (None, 3))])
         self.assertEqual(model.outputs[1].names, ("scaled:0", "1:y"))
@@ -68,7 +68,7 @@ class CutTest(unittest.TestCase):
         decoded = mo.convert_model(graph, input="DecodeJpeg").inputs
         self.assertEqual(ports(decoded), [("DecodeJpeg:0", "uint8", (None, None, 3))])
 
-    def test_the_readers_tell_the_type_after_an_unknown_op(self):
+    def test_the_consumers_tell_the_type_after_an_unknown_op(self):
         reader = graph_defs.node("y", "Neg", "custom:1", T=graph_defs.AttrValue(type=3))
         model = mo.convert_model(graph_defs.graph_def(graph_defs.node("custom", "Foo"), reader), input="custom:1[2]")
         self.assertEqual(ports(model.inputs), [("custom:1", "int32", (2,))])

@@ -6,7 +6,7 @@ import mo
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.node import TensorRef
-from mo.front.tf.graph.traversal import readers_of
+from mo.front.tf.graph.traversal import consumers_of
 from mo.front.tf.io.ranks import Ranks
 from unit_tests.utils.graph_defs import FLOAT, AttrValue, const, graph_def, node, placeholder, shape_proto
 
@@ -30,7 +30,7 @@ class InputShapeTest(unittest.TestCase):
         with self.assertRaisesRegex(ShapeError, r"'x'.*rank 3.*needs rank 2"):
             input_shape([1, 3], DENSE, input="x[1,1,3]")
 
-    def test_an_unknown_rank_is_found_from_the_readers(self):
+    def test_an_unknown_rank_is_found_from_the_consumers(self):
         self.assertEqual(input_shape(None, DENSE), (None, None))
         transposed = [const("order", np.array([2, 0, 1], np.int32)), node("y", "Transpose", "x", "order")]
         self.assertEqual(input_shape(None, transposed), (None, None, None))
@@ -42,7 +42,7 @@ class InputShapeTest(unittest.TestCase):
             node("x", "ConcatV2", "part", "part", "axis", N=AttrValue(i=2), T=FLOAT),
         ]
         source = SourceGraph.from_graph_def(graph_def(*nodes, *DENSE, producer=21))
-        self.assertEqual(Ranks(source, readers_of(source.nodes.values())).demanded(TensorRef("axis")), 0)
+        self.assertEqual(Ranks(source, consumers_of(source.nodes.values())).demanded(TensorRef("axis")), 0)
 
     def test_an_unknown_rank_is_found_from_recorded_shapes(self):
         x = placeholder("x", None)
@@ -57,7 +57,7 @@ class InputShapeTest(unittest.TestCase):
         with self.assertNoLogs():
             self.assertEqual(input_shape([], RELU, producer=22), ())
 
-    def test_an_old_empty_shape_yields_to_the_readers(self):
+    def test_an_old_empty_shape_yields_to_the_consumers(self):
         with self.assertNoLogs():
             self.assertEqual(input_shape([], DENSE, producer=21), (None, None))
             self.assertEqual(input_shape([], RELU, producer=21, input="x[4]"), (4,))
