@@ -74,11 +74,15 @@ class GuardsTest(ReshapeTest):
             "crop": crop,
             "fft": lambda x: tf.math.real(tf.signal.fft(tf.complex(x, x))),
             "rfft": lambda x: tf.math.real(tf.raw_ops.RFFT(input=x, fft_length=[4])),
-            "strings": lambda x: tf.gather(np.array([b"a", b"b"], object), tf.cast(x > 0, tf.int32)),
         }
         for name, function in functions.items():
             with self.subTest(name):
                 self.check_refused(function, [floats(0, 4)], [floats(2, 4)])
+
+    def test_an_empty_gather_of_strings_is_guarded_only_in_the_ir(self):
+        case = lambda x: tf.gather(np.array([b"a", b"b"], object), tf.cast(x > 0, tf.int32))
+        self.check_refused(case, [floats(0, 4)], [floats(2, 4)], once_saved=True)
+        self.check_reshape(case, [floats(0, 4)], [floats(2, 4)], by_openvino=False)
 
     def test_a_transform_whose_signal_grows(self):
         def spectrum(x):
