@@ -14,8 +14,10 @@ from mo.cli.parser import Parser, conversion_options
 from mo.cli.terminal import CheckInterrupt, UsageError
 from mo.convert import convert
 from mo.ir.types import type_name
+from mo.middle.workarounds.releases import oldest_release
 from mo.model import Model, Port
 from mo.options import Options
+from mo.target import OLDEST, version_text
 
 _EXAMPLES = """\
 examples:
@@ -61,7 +63,7 @@ def _convert(flags: argparse.Namespace, options: Options) -> int:
     with console.progress() as progress:
         model = convert(options, progress)
         report = model._write(xml, None, progress)
-    _summarise(console, model, report, xml)
+    _summarise(console, model, report, xml, "openvino_version" in dict(options.parameters))
     if flags.check:
         from mo.cli.check_command import check_written
 
@@ -88,7 +90,7 @@ def port_text(port: Port) -> str:
     )
 
 
-def _summarise(console: Console, model: Model, report: WriteReport, xml: Path) -> None:
+def _summarise(console: Console, model: Model, report: WriteReport, xml: Path, has_target: bool) -> None:
     for warning in model.warnings:
         console.say("WARNING", warning)
     for label, ports in ("Input: ", model.inputs), ("Output:", model.outputs):
@@ -96,9 +98,19 @@ def _summarise(console: Console, model: Model, report: WriteReport, xml: Path) -
             console.say("INFO", f"{label} {port_text(port)}")
     if report.compressed or report.kept_fp32:
         console.say("INFO", _compression_text(report))
+    if not has_target and (note := _release_text(model)):
+        console.say("INFO", note)
     console.say("SUCCESS", f"Generated IR version 11 model.\nXML file: {xml}\nBIN file: {xml.with_suffix('.bin')}")
 
 
 def _compression_text(report: WriteReport) -> str:
     count = f"{report.compressed} of {report.compressed + report.kept_fp32} large weight tensors"
     return f"{count} compressed to FP16, saving {report.saved_bytes:,} bytes (--compress_to_fp16=False keeps FP32)."
+
+
+def _release_text(model: Model) -> str:
+    needed, possible = oldest_release(model._legalized)
+    if needed == OLDEST:
+        return ""
+    way_out = f"; for an older one, pass --openvino_version ({version_text(possible)} or later)" * (possible < needed)
+    return f"This IR needs OpenVINO {version_text(needed)} or later{way_out}."

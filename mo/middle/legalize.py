@@ -11,6 +11,7 @@ from mo.middle.lower.fake_quantize import lower_fake_quantization
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.workarounds import table
 from mo.middle.workarounds.entry import Workaround
+from mo.middle.workarounds.releases import refuse_unsupported
 from mo.middle.workarounds.warnings import warn_of_wide_integers
 from mo.ops.builder import Builder
 from mo.progress import Progress
@@ -25,11 +26,13 @@ def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progre
         in_every_graph(rule_pass(rules_of(pseudo_ops))),
         separate_ports,
         *_workarounds(table.AFTER_LOWERING, target),
+        *_workarounds(table.LAST, target),
         in_every_graph(warn_of_wide_integers),
     ]
     copy = graph.duplicate()
     for step in progress.over("Legalising", steps):
         step(Builder(copy, warnings))
+    refuse_unsupported(copy, target)
     return copy
 
 

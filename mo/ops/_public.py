@@ -82,6 +82,7 @@ from mo.ops.reduction import (
 )
 from mo.ops.resize import Interpolate
 from mo.ops.rows import ScatterUpdate
+from mo.ops.scatter_elements import ScatterElementsUpdate
 from mo.ops.shape import Broadcast, Range, Reshape, ShapeOf, Squeeze, Transpose, Unsqueeze
 from mo.ops.sorting import Bucketize, TopK
 from mo.ops.strings import StringTensorUnpack

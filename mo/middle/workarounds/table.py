@@ -11,6 +11,8 @@ from mo.middle.workarounds import (
     cpu_speed,
     fusions,
     loops,
+    old_control_flow,
+    old_opsets,
     old_releases,
     op_semantics,
     scale_factors,
@@ -36,8 +38,9 @@ AFTER_LOWERING = _entries(
     attention,
     scale_factors,
     strings,
-    old_releases,
+    old_opsets,
     loops,
     constant_folding,
 )
-WORKAROUNDS = BEFORE_LOWERING + AFTER_LOWERING
+LAST = _entries(old_control_flow, old_releases)  # these also apply to the layers that the others add
+WORKAROUNDS = BEFORE_LOWERING + AFTER_LOWERING + LAST

@@ -1,0 +1,55 @@
+import unittest
+
+from mo.errors import UnsupportedError
+from mo.ir.dump import dump
+from mo.ir.types import f32, i32, string
+from mo.middle.legalize import legalize
+from mo.middle.workarounds.releases import oldest_release
+from mo.ops.builder import Builder
+from mo.ops.indexing import Roll, ScatterNDUpdate
+from mo.progress import Progress
+from mo.target import LATEST, OLDEST, Target
+
+
+def legalized(function, dtype, version=LATEST):
+    b = Builder()
+    b.origin = "node"
+    b.result(function(b, b.parameter("x", dtype, [4]), b.parameter("y", i32, [4])), ["z"])
+    return legalize(b.graph, Target(version), [], Progress())
+
+
+def scatter(b, x, y):
+    return b(ScatterNDUpdate(x, b.unsqueeze(y, [1]), x, "sum"))
+
+
+class OldestReleaseTest(unittest.TestCase):
+    def test_plain_layers_run_on_any(self):
+        graph = legalized(lambda b, x, y: b.select(b.less(y, 3), x, 0), f32)
+        self.assertEqual(oldest_release(graph), (OLDEST, OLDEST))
+
+    def test_a_new_op_that_can_be_lowered(self):
+        self.assertEqual(oldest_release(legalized(scatter, f32)), ((2024, 6), OLDEST))
+        self.assertEqual(oldest_release(legalized(scatter, f32, OLDEST)), (OLDEST, OLDEST))
+
+    def test_a_bug_counts_and_the_graph_stays_as_it_was(self):
+        graph = legalized(Builder.equal, i32)
+        before = dump(graph)
+        self.assertEqual(oldest_release(graph), ((2026, 5), OLDEST))
+        self.assertEqual(dump(graph), before)
+
+    def test_what_cannot_be_avoided(self):
+        self.assertEqual(oldest_release(legalized(Builder.gather, string)), ((2026, 5), (2026, 5)))
+
+
+class RefusalTest(unittest.TestCase):
+    def test_names_the_node_and_a_release_that_is_accepted(self):
+        cases = {
+            "string tensors": (Builder.gather, string, (2026, 5)),
+            "roll": (lambda b, x, y: b(Roll(x, y, y)), f32, (2025, 4)),
+            "empty constant": (lambda b, x, y: b.const([], f32), f32, (2025, 4)),
+        }
+        for cause, (function, dtype, first) in cases.items():
+            with self.subTest(cause):
+                with self.assertRaisesRegex(UnsupportedError, f"(?s)'node'.*{cause}.*version {first[0]}.{first[1]}"):
+                    legalized(function, dtype, (2024, 6))
+                legalized(function, dtype, first)
