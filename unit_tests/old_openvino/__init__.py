@@ -1,0 +1,1 @@
+"""Scores the IR of `--openvino_version` on the old releases themselves."""
