@@ -3,9 +3,11 @@ VENV ?= .venv
 JOBS ?= auto
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BENCH_VENV ?= build/bench-venv
+OLD_OPENVINO ?= 2023.3.0 2024.6.0
+CASES ?= $(wildcard $(addprefix ../shared/cases/,public field traps))
 PACKAGING := requirements.txt setup.cfg setup.py pyproject.toml
 
-.PHONY: demo test test-fast lint bench
+.PHONY: demo test test-fast test-old-openvino lint bench
 
 # CI=true keeps OpenVINO's usage reports off.
 demo: $(VENV)/.demo
@@ -17,6 +19,18 @@ test: $(VENV)/.dev
 
 test-fast: $(VENV)/.test
 	$(BIN)/python -m pytest --quiet --numprocesses $(JOBS) --dist worksteal --without-tensorflow
+
+# CASES names more folders of cases.
+test-old-openvino: $(VENV)/.dev $(OLD_OPENVINO:%=build/openvino-%/.ready)
+	rm -rf build/cases
+	CI=true $(BIN)/python -m unit_tests.old_openvino.export build/cases
+	CI=true $(BIN)/python -m unit_tests.old_openvino build/cases/ops build/cases/fuzz $(CASES) \
+		$(OLD_OPENVINO:%=--python build/openvino-%/bin/python)
+
+build/openvino-%/.ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --no-deps openvino==$* numpy==1.26.4 packaging
+	touch $@
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
