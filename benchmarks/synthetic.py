@@ -5,7 +5,7 @@ from pathlib import Path
 
 FLOAT, INT32, BOOL = 1, 3, 10
 WIDTH = 16
-LOOP_STATE = {"trip": INT32, "trips": INT32, "x": FLOAT}
+LOOP_STATE = {"i": INT32, "count": INT32, "x": FLOAT}
 
 
 def _varint(number: int) -> bytes:
@@ -92,14 +92,14 @@ def write_nest(path: Path, depth: int) -> None:
     """While loops inside each other. The trip count is an input, so none can be unrolled."""
     functions = []
     for level in range(depth):
-        test = _math("more", "Less", INT32, "trip", "trips")
-        body = [_integer("one", 1), _math("next", "AddV2", INT32, "trip", "one:output:0")]
+        test = _math("more", "Less", INT32, "i", "count")
+        body = [_integer("one", 1), _math("next", "AddV2", INT32, "i", "one:output:0")]
         body.append(_math("step", "Tanh", FLOAT, "x"))
         x = "step:y:0"
         if level + 1 < depth:
-            body += [_integer("zero", 0), _loop(level + 1, "zero:output:0", "trips", x)]
+            body += [_integer("zero", 0), _loop(level + 1, "zero:output:0", "count", x)]
             x = "loop:output:2"
         functions.append(_function(f"cond{level}", [test], [("more:z:0", BOOL)]))
-        functions.append(_function(f"body{level}", body, [("next:z:0", INT32), ("trips", INT32), (x, FLOAT)]))
-    inputs = [_placeholder("x", FLOAT, 1, WIDTH), _placeholder("trips", INT32)]
-    _write(path, [*inputs, _integer("zero", 0), _loop(0, "zero", "trips", "x")], "loop:2", functions)
+        functions.append(_function(f"body{level}", body, [("next:z:0", INT32), ("count", INT32), (x, FLOAT)]))
+    inputs = [_placeholder("x", FLOAT, 1, WIDTH), _placeholder("count", INT32)]
+    _write(path, [*inputs, _integer("zero", 0), _loop(0, "zero", "count", "x")], "loop:2", functions)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from mo.errors import ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
+from mo.ir.dims import provably_different
 from mo.ir.types import boolean, broadcast, string
 from mo.ir.value import Value
 from mo.ops import elementwise as ew
@@ -65,4 +66,10 @@ def logical_not(b: Builder, node: SourceNode, x: Value) -> Value:
 def select(b: Builder, node: SourceNode, condition: Value, then: Value, otherwise: Value) -> Value:
     if node.op == "Select" and condition.rank == 1:  # it chooses whole rows
         condition = b.unsqueeze(condition, range(1, then.rank))
-    return b(Select(condition, then, otherwise)) if node.op == "Select" else b.select(condition, then, otherwise)
+    if node.op == "SelectV2":
+        return b.select(condition, then, otherwise)
+    branches = broadcast(then.shape, otherwise.shape)
+    stretched = broadcast(branches, condition.shape)
+    if len(stretched) > len(branches) or any(map(provably_different, branches, stretched)):
+        raise ShapeError(f"the condition {condition.type} is larger than the branches {then.type}.")
+    return b(Select(condition, then, otherwise))

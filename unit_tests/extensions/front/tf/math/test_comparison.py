@@ -1,7 +1,12 @@
+import unittest
+
 import numpy as np
 import tensorflow as tf
 
+import mo
+from mo.errors import ShapeError
 from unit_tests.extensions.front.tf.math.test_arithmetic import apply
+from unit_tests.utils.graph_defs import FLOAT, const, graph_def, node
 from unit_tests.utils.oracle import OracleTest, covers, floats, ints
 
 raw = tf.raw_ops
@@ -46,3 +51,10 @@ class ComparisonTest(OracleTest):
     def test_strings(self):
         words = np.array([b"a", b"bc"], object)
         self.check(tf.where, [[True], [False]], words, words[:1])
+
+
+class MalformedSelectTest(unittest.TestCase):
+    def test_a_condition_larger_than_the_branches_is_refused(self):
+        operands = const("c", np.ones((2, 3), bool)), const("x", np.float32([[1], [2]]))
+        with self.assertRaisesRegex(ShapeError, "larger than the branches"):
+            mo.convert_model(graph_def(*operands, node("y", "Select", "c", "x", "x", T=FLOAT)))
