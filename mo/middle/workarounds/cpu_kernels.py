@@ -41,13 +41,14 @@ from mo.ops.shape import Reshape, Transpose, View, axes_of
 from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
 _FEW_CHANNELS = 4
+_AVX512_ONLY = "it has been seen only with AVX-512"
 
 
-@workaround(Floor, Ceiling, Convert, seen_in="2026.5")
+@workaround(Floor, Ceiling, Convert, seen_in="2026.5", device="any")
 def round_true_quotient(b: Builder, op: Floor | Ceiling | Convert) -> Value | None:
     """Floor(Divide(x, y)) -> Round(Divide(x - FloorMod(x, y), y)), and likewise Ceiling and Convert to an integer
 
-    Floats may be divided by multiplying by the reciprocal, and 41 * (1 / 41) rounds down to 0.
+    `ConvertDivide` multiplies by the reciprocal instead, and 41 * (1 / 41) rounds down to 0.
     """
     match op, op.x.producer:
         case _, Divide(x, y) if not is_float(x.dtype) or is_power_of_two(y):
@@ -151,7 +152,7 @@ def with_spare_elements(b: Builder, op: Op, ports: Container[int]) -> Value:
     return b.slices(longer, range(longer.rank), [0] * longer.rank, [-1] * longer.rank)
 
 
-@workaround(Convolution, GroupConvolution, seen_in="2026.5")
+@workaround(Convolution, GroupConvolution, seen_in="2026.5", elusive=_AVX512_ONLY)
 def swap_hw_of_single_channel_conv(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
     """Convolution(x, w) -> Transpose(Convolution(Transpose(x), Transpose(w))), with height and width swapped
 
@@ -171,7 +172,7 @@ def swap_hw_of_single_channel_conv(b: Builder, op: Convolution | GroupConvolutio
     return b.transpose(b(op.replace(x=x, weights=weights, **lists)), swapped(range(rank)))
 
 
-@workaround(Add, Subtract, seen_in="2026.5")
+@workaround(Add, Subtract, seen_in="2026.5", elusive=_AVX512_ONLY)
 def block_sum_fusion_into_narrow_conv(b: Builder, op: Add | Subtract) -> Value | None:
     """Add(Convolution(x), y) -> Add(barrier(Convolution(x)), y)
 
@@ -191,7 +192,7 @@ def block_sum_fusion_into_narrow_conv(b: Builder, op: Add | Subtract) -> Value |
     return None
 
 
-@workaround(ReduceMean, seen_in="2026.5")
+@workaround(ReduceMean, seen_in="2026.5", elusive=_AVX512_ONLY)
 def decompose_mean_over_batch(b: Builder, op: ReduceMean) -> Value | None:
     """ReduceMean(x) -> Divide(ReduceSum(x), count), if the batch axis is reduced
 

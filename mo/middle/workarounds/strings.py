@@ -14,7 +14,8 @@ from mo.ops.shape import Reshape, Transpose, View
 def pad_single_row_string_table(b: Builder, op: Gather) -> Value | None:
     """Gather(one row of strings) -> Gather(two rows)
 
-    OpenVINO folds a Gather from one row to a constant, and the CPU plugin cannot unpack constant strings.
+    OpenVINO folds a Gather from one row to a constant. What follows from it is then constant too, and the CPU plugin
+    cannot compile a constant layer that gives strings, or whose shape is dynamic.
     """
     if op.x.dtype != string or op.x.tensor is None or op.x.shape[op.along()] != 1:
         return None

@@ -110,8 +110,9 @@ class ShapeInferenceTest(ReshapeTest):
         self.check(function, floats(0, 3))
 
     @regression_test_of(shape_inference.fix_empty_reduction)
-    def test_reductions_over_no_elements(self):
-        self.check(lambda x: [f(x, 0) for f in (tf.reduce_mean, tf.reduce_max)], floats(0, 3), modes=[STATIC])
+    def test_reductions_that_a_reshape_leaves_no_elements(self):
+        function = lambda x: [f(x, 1) for f in (tf.reduce_mean, tf.reduce_max, tf.reduce_min)]
+        self.check_reshape(function, [floats(2, 3)], [floats(2, 0)], by_openvino=False)
 
     @regression_test_of(shape_inference.fix_empty_broadcast)
     def test_a_broadcast_of_no_elements(self):

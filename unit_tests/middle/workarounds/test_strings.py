@@ -13,7 +13,7 @@ WORDS = np.array([b"a", b"", b"bc"], object)
 class StringsTest(WorkaroundTest):
     @regression_test_of(strings.pad_single_row_string_table)
     def test_a_table_of_one_row(self):
-        self.check(lambda index: tf.strings.length(tf.gather(WORDS[2:], index)), 0)
+        self.check(lambda index: tf.gather(WORDS, tf.strings.length(tf.gather(WORDS[2:], index))), 0)
 
     def test_several_views_of_one_tensor(self):
         def function(ids):
