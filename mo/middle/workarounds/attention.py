@@ -64,7 +64,7 @@ def isolate_attention(b: Builder, op: MatMul) -> Value | None:
     """MatMul(Softmax(MatMul(q, k)), v) -> barrier(MatMul(Softmax(MatMul(barrier(q), k)), v))
 
     The fused attention kernel absorbs the Transposes of its queries and of its result, and any elementwise op after it.
-    It crashes if that op has another computed input. With as many queries as heads it writes its result over the
+    It crashes if those ops continue outside it. With as many queries as heads it writes its result over the
     queries, which is wrong unless both or neither are transposed.
     """
     if not (scores := _scores(op)):
