@@ -7,7 +7,7 @@ OLD_OPENVINO ?= 2023.3.0 2024.6.0
 CASES ?= $(wildcard $(addprefix ../shared/cases/,public field traps))
 PACKAGING := requirements.txt setup.cfg setup.py pyproject.toml
 
-.PHONY: demo test test-fast test-old-openvino lint bench
+.PHONY: demo test test-fast test-old-openvino canaries lint bench
 
 # CI=true keeps OpenVINO's usage reports off.
 demo: $(VENV)/.demo
@@ -31,6 +31,9 @@ build/openvino-%/.ready:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet --no-deps openvino==$* numpy==1.26.4 packaging
 	touch $@
+
+canaries: $(VENV)/.dev
+	$(BIN)/python -m unit_tests.canaries $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -24,7 +24,7 @@ from mo.ops.unique import Unique
 _LOWEST_I32 = -(2**31)
 
 
-@workaround(Greater, GreaterEqual, seen_in="2026.5")
+@workaround(Greater, GreaterEqual, seen_in="2026.5", elusive="it has been seen only with AVX-512")
 def mirror_float_greater(b: Builder, op: Greater | GreaterEqual) -> Value | None:
     """Greater(x, y) -> Less(y, x), and so for GreaterEqual, because the CPU plugin finds NaN greater than anything."""
     if not is_float(op.x.dtype):
