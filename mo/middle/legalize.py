@@ -15,7 +15,7 @@ from mo.middle.workarounds.releases import refuse_unsupported
 from mo.middle.workarounds.warnings import warn_of_wide_integers
 from mo.ops.builder import Builder
 from mo.progress import Progress
-from mo.target import Target
+from mo.target import LATEST, Target
 
 
 def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progress) -> Graph:
@@ -27,6 +27,7 @@ def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progre
         separate_ports,
         *_workarounds(table.AFTER_LOWERING, target),
         *_workarounds(table.LAST, target),
+        *_workarounds(table.AGAIN_AFTER_LAST if target.openvino_version < LATEST else (), target),
         in_every_graph(warn_of_wide_integers),
     ]
     copy = graph.duplicate()

@@ -154,3 +154,19 @@ def copy_input_to_output(b: Builder, op: ew.Convert) -> Value | None:
     """
     is_copy = op.x.dtype == op.output.dtype != string and isinstance(op.x.producer, Parameter)
     return fusion_barrier(b, op.x) if is_copy and not is_static(op.x.shape) else None
+
+
+@workaround(Concat, seen_in="2023.3", fixed_in="2024.6")
+def make_concat_inputs_static(b: Builder, op: Concat) -> Value | None:
+    """Concat(static x, dynamic y), with a static result -> Concat(x, Reshape(y, the dimensions of x))
+
+    Otherwise the CPU plugin miscomputes a Convolution of the result that has a scale and a shift fused into it.
+    """
+    static = next((x for x in op.inputs if is_static(x.shape)), None)
+    if static is None or not is_static(op.output.shape) or all(is_static(x.shape) for x in op.inputs):
+        return None
+
+    def reshaped(x: Value) -> Value:
+        return b.reshape(x, [b.dim(x if axis == op.axis else static, axis) for axis in range(x.rank)])
+
+    return b.concat([x if is_static(x.shape) else reshaped(x) for x in op.inputs], op.axis)

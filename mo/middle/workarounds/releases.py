@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from mo.errors import OptionError, UnsupportedError, suggestion
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.types import string
+from mo.ir.types import is_float, string
+from mo.ir.value import Value
 from mo.middle.workarounds.entry import Workaround
 from mo.middle.workarounds.table import WORKAROUNDS
 from mo.ops.builder import Builder
+from mo.ops.control import Loop
 from mo.ops.indexing import Roll
 from mo.ops.parameter import Result
 from mo.target import LATEST, OLDEST, Target, Version, parse_version, version_text
@@ -33,9 +35,15 @@ def _limits(op: Op) -> Iterator[tuple[Version, str]]:
         yield (2025, 4), "cannot roll along axes that are computed at inference time"
     if isinstance(op, Result) and op.names and op.inputs[0].tensor is not None and 0 in op.inputs[0].shape:
         yield (2025, 4), "crashes on an output that is an empty constant"
+    if isinstance(op, Loop) and any(map(_is_empty_float_vector, op.operands[: op.carried])):
+        yield (2025, 4), "crashes on a loop that starts with an empty vector of floats"
     if (opset := op.version()) > _LAST_OPSETS[OLDEST]:
         first = next((release for release, last in _LAST_OPSETS.items() if opset <= last), LATEST)
         yield first, f"has no {op.type_name} of opset {opset}"
+
+
+def _is_empty_float_vector(x: Value) -> bool:
+    return is_float(x.dtype) and [dim for dim in x.shape if dim != 1] == [0]
 
 
 def refuse_unsupported(legalized: Graph, target: Target) -> None:

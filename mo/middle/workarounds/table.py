@@ -43,4 +43,5 @@ AFTER_LOWERING = _entries(
     constant_folding,
 )
 LAST = _entries(old_control_flow, old_releases)  # these also apply to the layers that the others add
+AGAIN_AFTER_LAST = (loops.copy_loop_invariants,)  # the layers that those add may read an invariant
 WORKAROUNDS = BEFORE_LOWERING + AFTER_LOWERING + LAST

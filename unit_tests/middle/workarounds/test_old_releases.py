@@ -83,6 +83,16 @@ class KernelTest(OldReleaseTest):
     def test_an_input_that_is_also_an_output(self):
         self.check(lambda x: (tf.tanh(x) * tf.exp(x), x), floats(2, 80), also=[(floats(4, 10),)], modes=[DYNAMIC])
 
+    @regression_test_of(old_releases.make_concat_inputs_static)
+    def test_a_static_concat_of_a_dynamic_input(self):
+        def function(x, y):
+            joined = tf.concat([x, tf.tanh(tf.nn.conv2d(y, floats(3, 1, 3, 1), [2, 1], "SAME"))], 1)
+            filtered = tf.nn.depthwise_conv2d(joined, floats(3, 2, 1, 2), [1] * 4, "VALID")
+            return tf.maximum(2.0, joined), -0.5 + filtered * [0.5, 0.75]
+
+        shapes = [[1, 3, 3, 1], [None, 5, 3, 3]]
+        self.check(function, floats(1, 3, 3, 1), floats(1, 5, 3, 3), dynamic=shapes, modes=[DYNAMIC])
+
 
 class FusionTest(OldReleaseTest):
     @regression_test_of(old_releases.block_concat_reduce_fusion)
@@ -109,12 +119,12 @@ class ControlFlowTest(OldReleaseTest):
     def test_a_list_that_starts_empty(self):
         def function(x):
             def step(i, kept):
-                return i + 1, tf.cond(x[i] > 0, lambda: kept.write(kept.size(), x[i]), lambda: kept)
+                return i + 1, tf.cond(x[i, 0] > 0, lambda: kept.write(kept.size(), x[i]), lambda: kept)
 
-            empty = tf.TensorArray(x.dtype, 0, dynamic_size=True, element_shape=[])
-            return tf.while_loop(lambda i, _: i < tf.size(x), step, [0, empty])[1].stack()
+            empty = tf.TensorArray(x.dtype, 0, dynamic_size=True, element_shape=[2])
+            return tf.while_loop(lambda i, _: i < tf.shape(x)[0], step, [0, empty])[1].stack()
 
-        self.check(function, np.float32([1, -2, 3, 4]), modes=[DYNAMIC])
+        self.check(function, np.float32([[1, 2], [-3, 4], [5, 6]]), dynamic=[[None, 2]], modes=[DYNAMIC])
 
     @regression_test_of(old_control_flow.pass_initial_values_around_loop)
     def test_no_iterations_after_some(self):

@@ -7,6 +7,7 @@ from mo.middle.legalize import legalize
 from mo.middle.workarounds.releases import oldest_release
 from mo.ops.builder import Builder
 from mo.ops.indexing import Roll, ScatterNDUpdate
+from mo.ops.nesting import repeat
 from mo.progress import Progress
 from mo.target import LATEST, OLDEST, Target
 
@@ -20,6 +21,10 @@ def legalized(function, dtype, version=LATEST):
 
 def scatter(b, x, y):
     return b(ScatterNDUpdate(x, b.unsqueeze(y, [1]), x, "sum"))
+
+
+def grow(b, x, y):
+    return repeat(b, b.gather(y, 0), [b.const([], f32)], lambda body, _, kept: [body.concat([kept, x], 0)])[0]
 
 
 class OldestReleaseTest(unittest.TestCase):
@@ -46,6 +51,7 @@ class RefusalTest(unittest.TestCase):
         cases = {
             "string tensors": (Builder.gather, string, (2026, 5)),
             "roll": (lambda b, x, y: b(Roll(x, y, y)), f32, (2025, 4)),
+            "empty vector": (grow, f32, (2025, 4)),
             "empty constant": (lambda b, x, y: b.const([], f32), f32, (2025, 4)),
         }
         for cause, (function, dtype, first) in cases.items():
