@@ -85,9 +85,7 @@ def xml_path(flags: argparse.Namespace, model: str) -> Path:
 
 
 def port_text(port: Port) -> str:
-    return (
-        f"{port.name}  {type_name(port.dtype)}[{','.join('?' if size is None else str(size) for size in port.shape)}]"
-    )
+    return f"{port.name}  {type_name(port.dtype)}[{','.join('?' if dim is None else str(dim) for dim in port.shape)}]"
 
 
 def _summarise(console: Console, model: Model, report: WriteReport, xml: Path, has_target: bool) -> None:

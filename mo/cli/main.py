@@ -56,7 +56,7 @@ def _execute(command: str, words: list[str], written: list[Path]) -> int:
 def run() -> NoReturn:
     """`main`, in a process that is ours to set up."""
     gc.disable()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than any product here
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than any MatMul here
     stdout, _ = guard_stream("stdout"), guard_stream("stderr")
     for number in _STOP_SIGNALS:
         if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup

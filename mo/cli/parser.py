@@ -11,7 +11,7 @@ from mo.cli.terminal import UsageError
 from mo.errors import OptionError, suggestion
 from mo.options import Options
 from mo.options.flags import FLAGS, GROUPS, Flag
-from mo.options.grammar import is_truth
+from mo.options.grammar import is_boolean
 from mo.options.parse import MODEL_FLAGS, parse_options, read_flag
 
 # A prefix that meant one of these in Model Optimizer 2024.6 still does, whatever flags have been added since.
@@ -60,7 +60,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def conversion_options(flags: argparse.Namespace) -> Options:
-    """The options that the flags of `add_conversion_flags` ask for. Switches in `flags` become truth values."""
+    """The options that the flags of `add_conversion_flags` ask for. Switches in `flags` become booleans."""
     models = [model for name in ("model", *MODEL_FLAGS) if (model := getattr(flags, name, None))]
     models += _models_after_switches(flags, needed=not models)
     for flag in FLAGS.values():
@@ -77,7 +77,7 @@ def conversion_options(flags: argparse.Namespace) -> Options:
 def _models_after_switches(flags: argparse.Namespace, needed: bool) -> list[str]:
     """In `mo --static_shape model.pb`, argparse takes the model for the switch's value. Take it back."""
     words = {name: word for name, word in vars(flags).items() if name in FLAGS and FLAGS[name].is_switch and word}
-    names = [name for name, word in words.items() if not is_truth(word) and (needed or os.path.exists(word))]
+    names = [name for name, word in words.items() if not is_boolean(word) and (needed or os.path.exists(word))]
     if needed and not names:  # TensorFlow Serving's folders have names such as 1
         names = [name for name, word in words.items() if os.path.isdir(word)]
     for name in names:

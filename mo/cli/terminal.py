@@ -44,7 +44,7 @@ class GuardedStream:
 
 
 def guard_stream(name: str) -> GuardedStream:
-    """Put a guard round `sys.stdout` or `sys.stderr`."""
+    """Put a guard around `sys.stdout` or `sys.stderr`."""
     stream = getattr(sys, name)
     # A closed stream's descriptor is taken, or the next file to be opened would get what libraries print.
     guarded = GuardedStream(stream or open(os.devnull, "w"))  # noqa: SIM115

@@ -14,10 +14,10 @@ from mo.target import parse_version
 
 class Flag(NamedTuple):
     name: str
-    read: Callable[[Any], Any] = parse_bool  # a flag that reads a truth value may stand alone
+    read: Callable[[Any], Any] = parse_bool  # a flag that reads a boolean may stand alone
     metavar: str = "BOOL"
     help: str = ""
-    aliases: tuple[str, ...] = ()  # further spellings on the command line
+    aliases: tuple[str, ...] = ()  # other names on the command line
     era: int = 2024  # 2024 and 2021 are Intel's releases; 0 is a flag of ovc's or our own
     note: str = ""  # it has no effect, for this reason
     refusal: str = ""  # it is refused, with this way out
@@ -79,7 +79,7 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
     "inputs and outputs": (
         Flag("input", inputs.parse_inputs, "NAME[SHAPE]{TYPE}->VALUE,...",
              "the inputs, in order; an inner tensor cuts the graph, and a value freezes it"),
-        Flag("input_shape", grammar.parse_shapes, "[SHAPE],...", "a shape for each input; ? is any size, 1..8 a range"),
+        Flag("input_shape", grammar.parse_shapes, "[SHAPE],...", "a shape for each input; ? is dynamic, 1..8 a range"),
         Flag("example_input", inputs.parse_examples, "ARRAYS", "arrays to trace or take shapes from", only="python"),
         Flag("batch", grammar.parse_count, "N", "the batch size of every input", ("-b",)),
         Flag("freeze_placeholder_with_value", inputs.parse_frozen, "NAME->VALUE,...", "make inputs constants"),

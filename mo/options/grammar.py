@@ -17,7 +17,7 @@ from mo.ir.types import DType, Shape, element_type, f32, i32, type_name, type_na
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _QUOTED = r"""'[^']*'|"[^"]*\""""
 _MOST_AXES = 32
-_TRUTHS = {"true": True, "false": False}
+_BOOLEANS = {"true": True, "false": False}
 
 
 def is_list(given: Any) -> bool:
@@ -66,12 +66,12 @@ def parse_text(given: Any) -> str:
     return os.fsdecode(given)
 
 
-def is_truth(given: Any) -> bool:
-    return str(given).lower() in (*_TRUTHS, "1", "0")
+def is_boolean(given: Any) -> bool:
+    return str(given).lower() in (*_BOOLEANS, "1", "0")
 
 
 def parse_bool(given: Any) -> bool:
-    if not is_truth(given):
+    if not is_boolean(given):
         raise OptionError(f"{given!r} is neither true nor false.")
     return str(given).lower() in ("true", "1")
 
@@ -88,7 +88,7 @@ def parse_number(given: Any) -> float:
 
 def parse_count(given: Any) -> int:
     if not re.fullmatch(r"[0-9]{1,18}", str(given)) or not int(str(given)):
-        raise OptionError(f"{given!r} is not a positive whole number.")
+        raise OptionError(f"{given!r} is not a positive integer.")
     return int(str(given))
 
 
@@ -97,7 +97,7 @@ def is_dimension(given: Any) -> bool:
 
 
 def is_shape(given: Any) -> bool:
-    """Whether a Python object is one shape: a list of sizes, a PartialShape, a Shape or a TensorShape."""
+    """Whether a Python object is one shape: a list of dimensions, a PartialShape, a Shape or a TensorShape."""
     if is_list(given):
         return all(is_dimension(x) or (isinstance(x, str) and re.fullmatch(r"[-0-9.?]+", x)) for x in given)
     return hasattr(given, "__iter__") and type(given).__name__.endswith("Shape")
@@ -110,7 +110,7 @@ def parse_shape(given: Any) -> Shape:
     elif not is_shape(given):
         raise OptionError(f"{given!r} is not a shape.", "Write it as [1,224,224,3].")
     elif (rank := getattr(given, "rank", 0)) is None or getattr(rank, "is_dynamic", False):
-        raise OptionError("A shape needs a known rank.", "Write -1 for each size that may vary.")
+        raise OptionError("A shape needs a known rank.", "Write -1 for each dynamic dimension.")
     return tuple(map(_dimension, given))
 
 
@@ -130,7 +130,7 @@ def _dimension(given: Any) -> Dim:
         least, most = int(match[1] or 0), int(match[2]) if match[2] else math.inf
         if least <= most:
             return least if least == most else unknown(least, most)
-    raise OptionError(f"{text!r} is not a dimension.", "Write a number, ? for any size, or a range such as 1..8.")
+    raise OptionError(f"{text!r} is not a dimension.", "Write a number, ? for a dynamic one, or a range such as 1..8.")
 
 
 def parse_type(given: Any) -> DType:
@@ -161,7 +161,7 @@ def _type_named(name: str) -> DType:
 
 
 def parse_value(text: str, depth: int = 0) -> Any:
-    """What follows `->`: a truth value, a number, a string, or a list whose items are split by commas or spaces."""
+    """What follows `->`: a boolean, a number, a string, or a list whose items are split by commas or spaces."""
     text = text.strip()
     if not text or depth > _MOST_AXES:
         raise OptionError("The value after -> is missing or nested too deeply.", "Write NAME->False or NAME->[1 2].")
@@ -177,7 +177,7 @@ def parse_value(text: str, depth: int = 0) -> Any:
     try:
         return float(text)
     except ValueError:
-        return _TRUTHS.get(text.lower(), text)
+        return _BOOLEANS.get(text.lower(), text)
 
 
 def _inside(text: str) -> str:

@@ -18,11 +18,11 @@ class Layout(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Layout:
         """From `nhwc` or `[n,h,w,c]`."""
-        spelt = text.strip().upper()
-        if spelt.startswith("[") and spelt.endswith("]"):
-            axes = [_LONG_NAMES.get(axis.strip(), axis.strip()) for axis in spelt[1:-1].split(",")]
+        compact = text.strip().upper()
+        if compact.startswith("[") and compact.endswith("]"):
+            axes = [_LONG_NAMES.get(axis.strip(), axis.strip()) for axis in compact[1:-1].split(",")]
         else:
-            axes = re.findall(r"\.\.\.|.", spelt, re.DOTALL)
+            axes = re.findall(r"\.\.\.|.", compact, re.DOTALL)
         if not axes or not all(re.fullmatch(r"[A-Z][A-Z0-9_]*|\?|\.\.\.", axis) for axis in axes):
             raise OptionError(f"{text!r} is not a layout.", "Write nhwc or [n,h,w,c]; ? is one axis, ... any number.")
         named = [axis for axis in axes if axis != _ANY]
@@ -31,10 +31,10 @@ class Layout(NamedTuple):
         return cls(tuple(axes))
 
     def __str__(self) -> str:
-        """As the IR spells it."""
+        """As the IR writes it."""
         return f"[{','.join(self.axes)}]"
 
-    def spelt_out(self, rank: int) -> tuple[str, ...]:
+    def expanded(self, rank: int) -> tuple[str, ...]:
         """One entry for each axis."""
         spare = rank - len(self.axes) + (_REST in self.axes)
         if spare < 0 or (spare and _REST not in self.axes):
@@ -42,12 +42,12 @@ class Layout(NamedTuple):
         return tuple(name for axis in self.axes for name in ([_ANY] * spare if axis == _REST else [axis]))
 
     def axis(self, name: str, rank: int) -> int | None:
-        axes = self.spelt_out(rank)
+        axes = self.expanded(rank)
         return axes.index(name) if name in axes else None
 
     def order_to(self, other: Layout, rank: int) -> Permutation:
         """The Transpose from this layout to `other`. Axes that only one of them names keep their order."""
-        mine, theirs = self.spelt_out(rank), other.spelt_out(rank)
+        mine, theirs = self.expanded(rank), other.expanded(rank)
         shared = set(mine) & set(theirs) - {_ANY}
         rest = [axis for axis, name in enumerate(mine) if name not in shared]
         order = tuple(mine.index(name) if name in shared else rest.pop(0) for name in theirs)

@@ -42,14 +42,14 @@ class SpellingTest(unittest.TestCase):
                     for words in [f"--{prefix}", "2"], [f"--{prefix}=2"]:
                         self.assertEqual(getattr(PARSER.read(words), name), "2", prefix)
 
-    def test_truth_values(self):
+    def test_booleans(self):
         for ending, want in {"": True, " TRUE": True, "=True": True, " false": False, "=False": False}.items():
             for name in "compress_to_fp16", "reverse_input_channels", "static_shape":
                 for line in f"net.pb --{name}{ending}", f"--{name}{ending} net.pb":
                     read = options(line)
                     self.assertEqual((read.input_model, getattr(read, name)), ("net.pb", want), line)
 
-    def test_a_folder_named_like_a_truth_value(self):
+    def test_a_folder_named_like_a_boolean(self):
         Path("0").mkdir()
         self.assertEqual(options("--compress_to_fp16 0"), options("0"))
         self.assertFalse(options("--compress_to_fp16 0 --static_shape net.pb").compress_to_fp16)

@@ -19,7 +19,7 @@ def to_half(array: np.ndarray) -> np.ndarray:
             return array.astype(np.float16, order="C")
         flat, result = np.ascontiguousarray(array).reshape(-1), np.empty(array.size, np.uint16)
         scratch = np.empty((4, min(_CHUNK, array.size)), np.uint32)
-        scratch[3] = _LEAST_NORMAL  # an array, for numpy has no vector loop for the maximum with a scalar
+        scratch[3] = _LEAST_NORMAL  # an array, because numpy has no vector loop for the maximum with a scalar
         for start in range(0, array.size, _CHUNK):
             part = flat[start : start + _CHUNK]
             _cast(part, result[start : start + _CHUNK], scratch[:, : len(part)])

@@ -56,8 +56,8 @@ def sensitive_constants(graphs: Sequence[Graph]) -> set[Op]:
         behind(operands(Sin, Cos, Tan)),  # a phase may be thousands of turns
         behind(x for op in ops for x in _rounded_operands(op)),
         behind(x for x in near_zero if _weights_of(x.producer)),
-        behind((x for x, sizes in offsets if _is_large_mean(sizes)), _carries_no_offset),
-        behind((x for x, sizes in offsets if sizes.max() > LARGE_OFFSET), _carries_no_offset, nearest=True),
+        behind((x for x, magnitudes in offsets if _is_large_mean(magnitudes)), _carries_no_offset),
+        behind((x for x, magnitudes in offsets if magnitudes.max() > LARGE_OFFSET), _carries_no_offset, nearest=True),
         # An exponent is below 89, so the error of the earlier layers stays in proportion.
         behind(operands(ew.Exp, Sinh, Cosh), nearest=True),
         # Any error can flip a near tie, but a tie of the weights themselves is not left to chance.
@@ -83,7 +83,7 @@ def _weights_of(op: Op) -> list[Value]:
 
 
 def _rounded_operands(op: Op) -> list[Value]:
-    """Those that become an integer, a level or a size."""
+    """Those that become an integer, a quantisation level or a dimension."""
     if isinstance(op, ew.Convert):
         return [op.x] if is_integer(op.destination_type) else []
     if not op.exact_ports or isinstance(op, ew.Comparison | NonMaxSuppression):
@@ -127,8 +127,8 @@ def _offsets(op: Op) -> Iterator[tuple[Value, np.ndarray]]:
     if isinstance(op, ew.Add | ew.Subtract | ew.SquaredDifference) and (operands := _with_constant(op)):
         x, offset = operands
         with np.errstate(all="ignore"):
-            for sizes in offset, *(offset * scale for scale in _scales_after(op.output, offset.shape)):
-                yield x, np.where(sizes < _MASK, sizes, 0)
+            for magnitudes in offset, *(offset * scale for scale in _scales_after(op.output, offset.shape)):
+                yield x, np.where(magnitudes < _MASK, magnitudes, 0)
 
 
 def _scales_after(value: Value, shape: tuple[int, ...]) -> Iterator[np.ndarray]:
@@ -138,9 +138,9 @@ def _scales_after(value: Value, shape: tuple[int, ...]) -> Iterator[np.ndarray]:
             yield scale if scale.shape == shape else scale.max()
 
 
-def _is_large_mean(sizes: np.ndarray) -> bool:
+def _is_large_mean(magnitudes: np.ndarray) -> bool:
     """Large in most channels, so the layers before carry it too. Anchors differ: they vary along several axes."""
-    return sizes.size == max(sizes.shape, default=1) and float(np.mean(sizes > LARGE_OFFSET)) >= 0.5
+    return magnitudes.size == max(magnitudes.shape, default=1) and float(np.mean(magnitudes > LARGE_OFFSET)) >= 0.5
 
 
 def _has_large_gate_bias(op: Op) -> bool:

@@ -54,7 +54,7 @@ def _only_serves(op: Op) -> bool:
     """Whether it is an operand made for its node. It may outlast a node that is fused, but is not that node."""
     if not isinstance(op, Const | Transpose) or op.output.names or _TEMPORARY in op.origin:
         return False
-    return any(not isinstance(reader, Result) for reader in op.output.consumers)
+    return any(not isinstance(consumer, Result) for consumer in op.output.consumers)
 
 
 def tensor_names(graph: Graph, ops: Sequence[Op], reserved: Iterable[str] = ()) -> dict[Value, list[str]]:

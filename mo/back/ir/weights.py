@@ -194,7 +194,7 @@ def _copy(tensor: Tensor, file: BinaryIO) -> None:
     if place and hasattr(os, "copy_file_range") and data.nbytes >= _THREADED_BYTES:
         file.flush()
         start = file.tell()
-        with contextlib.suppress(OSError, io.UnsupportedOperation):  # a real fault will recur below
+        with contextlib.suppress(OSError, io.UnsupportedOperation):  # a real I/O error will recur below
             while copied < data.nbytes:
                 step = os.copy_file_range(
                     place[0].descriptor, file.fileno(), data.nbytes - copied, place[1] + copied, start + copied

@@ -34,7 +34,7 @@ _DECOMPRESSION = '<rt_info><attribute name="decompression" version="0"/></rt_inf
 
 
 def escape(text: str) -> str:
-    """For an attribute. A character that XML cannot hold at all is spelt as Python would."""
+    """For an attribute. A character that XML cannot hold at all is escaped as Python would."""
     if text.isprintable() and _ESCAPES.keys().isdisjoint(text):
         return text
     return "".join(_ESCAPES.get(char) or (char if _is_xml(char) else ascii(char)[1:-1]) for char in text)
@@ -116,7 +116,7 @@ class _Section:
         return _layer(number, name, op.type_name, op.version(), attributes, inputs, outputs, extra)
 
     def _constant(self, op: Const, name: str) -> str:
-        """A compressed constant is an FP16 one and a Convert, which the runtime knows by its mark."""
+        """A compressed constant is an FP16 one and a Convert, which OpenVINO recognises by its rt_info."""
         entry, value, number = self.entries[op], op.output, self.ids[op]
         dtype = f16 if entry.compressed else value.dtype
         data = {"element_type": dtype, "shape": value.shape, "offset": entry.offset, "size": entry.size}
