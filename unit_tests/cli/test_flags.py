@@ -49,6 +49,7 @@ CONVERSIONS = [
     ("net.pb --batch 2", PAIR, [Y]),
     ("net.pb --check", BOTH, [Y]),
     ("net.pb --batch 2 --static_shape --fast_int8", PAIR, [Y]),
+    ("net.pb --openvino_version 2023.3 --disable_workarounds block_pad_fusion", BOTH, [Y]),
     ("net.pb --output y,product:0", BOTH, [Y, PRODUCT]),
     ("net.pb --input_names x=data --output_names sum", {"data": "[?,64]", "k": "[]"}, [Y]),
     ("net.pb --extensions doubled.py", BOTH, [PRODUCT * 2 + K]),

@@ -3,13 +3,13 @@
 import random
 
 from .conditioning import RealProgram
-from .generators import GENERATORS, IDIOMS, RESIZING, SCALES, STRINGS, TAILS, WEIGHTS
+from .generators import GENERATORS, IDIOMS, RESIZING, SCALES, SERVING, STRINGS, TAILS, TEXT, WEIGHTS
 from .generators.resizing import ResizedProgram
 from .generators.strings import StringProgram
 from .program import Program
 from .trials import AFTER_READING, BY_MO, BY_OPENVINO, Source, Trial
 
-FIRST_IDIOM_SEED = 1_000_000
+FIRST_IDIOM_SEED, FIRST_SERVING_SEED = 1_000_000, 2_000_000
 
 
 def graph(seed):
@@ -39,6 +39,20 @@ def strings(seed):
     return program
 
 
+def serving(seed):
+    program = Program(seed, GENERATORS)
+    for table in [GENERATORS] * program.chance(0.3) + [SERVING] * 2 + [GENERATORS] * program.chance(0.3):
+        program.grow(1, table)
+    return program
+
+
+def text(seed):
+    program = StringProgram(seed, STRINGS)
+    for table in [STRINGS] * program.chance(0.3) + [TEXT] * program.integer(1, 3) + [STRINGS] * program.chance(0.3):
+        program.grow(1, table)
+    return program
+
+
 def scales(seed):
     return _real(seed, SCALES, 4)
 
@@ -61,6 +75,8 @@ KINDS = graph, resizing, scales, graph, tails, resizing, graph, weights, strings
 
 
 def kind_of(seed):
+    if seed >= FIRST_SERVING_SEED:
+        return text if seed % 2 else serving
     return KINDS[seed % len(KINDS)] if seed < FIRST_IDIOM_SEED else idiom
 
 

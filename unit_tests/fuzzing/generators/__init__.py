@@ -18,15 +18,17 @@ from . import (
     tails,
     weights,
 )
-from .table import GENERATORS, IDIOMS, RESIZING, SCALES, STRINGS, TAILS, WEIGHTS
+from .table import GENERATORS, IDIOMS, RESIZING, SCALES, SERVING, STRINGS, TAILS, TEXT, WEIGHTS
 
 __all__ = [
     "GENERATORS",
     "IDIOMS",
     "RESIZING",
     "SCALES",
+    "SERVING",
     "STRINGS",
     "TAILS",
+    "TEXT",
     "WEIGHTS",
     "arithmetic",
     "arithmetic_idioms",

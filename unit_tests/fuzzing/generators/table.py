@@ -1,6 +1,7 @@
 GENERATORS = {}  # each function's weight in the draw
-IDIOMS = {}  # the same, for runs of ops that OpenVINO rewrites as a whole, which single steps would hardly ever spell
+IDIOMS = {}  # the same, for patterns that OpenVINO rewrites as a whole, which single steps would hardly ever form
 SCALES, TAILS, WEIGHTS, STRINGS, RESIZING = {}, {}, {}, {}, {}  # the same, for the other kinds of program
+SERVING, TEXT = {}, {}  # ops on numbers and on strings that have their own range of seeds
 
 
 def generator(weight=1.0, table=GENERATORS):
