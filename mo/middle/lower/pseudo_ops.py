@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 from mo.ir.dims import provably_equal
 from mo.ir.types import f32, i64
@@ -11,6 +10,7 @@ from mo.ir.value import Value
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Abs, Exp
+from mo.ops.formulas import evaluate_polynomial
 from mo.ops.pseudo import Erfc, FusionBarrier, Scanned, SetRow, UnseededUniform
 from mo.ops.random import RandomUniform
 from mo.ops.rows import ScatterUpdate
@@ -25,14 +25,6 @@ _ERFC_FIT = (
 def widened(b: Builder, x: Value) -> Value:
     """At least f32, because 16 bits would round the coefficients of a formula."""
     return b.cast(x, f32) if x.dtype.itemsize < f32.itemsize else x
-
-
-def evaluate_polynomial(b: Builder, coefficients: Sequence[float], x: Value) -> Value:
-    """By Horner's method, highest power first."""
-    total = b.const(coefficients[0], x.dtype)
-    for coefficient in coefficients[1:]:
-        total = b.add(b.mul(total, x), coefficient)
-    return total
 
 
 @rule(Erfc)

@@ -10,7 +10,7 @@ import math
 from mo.ir.graph import Graph
 from mo.ir.op import Op
 from mo.ir.value import Value
-from mo.middle.lower.pseudo_ops import evaluate_polynomial, widened
+from mo.middle.lower.pseudo_ops import widened
 from mo.middle.rules import apply_rules, rule
 from mo.middle.workarounds.barriers import source_after_folding, with_barrier
 from mo.middle.workarounds.entry import workaround
@@ -18,6 +18,7 @@ from mo.middle.workarounds.magnification import gains
 from mo.ops.activation import Clamp, Gelu, Relu, SoftPlus, Tanh
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Abs, Erf, Exp, Log, Multiply, Negative
+from mo.ops.formulas import evaluate_polynomial
 from mo.ops.pseudo import Erfc
 
 # The gains, in bits, that bring each kernel's error to about 1e-4. In a hidden layer, 5e-4 is allowed.

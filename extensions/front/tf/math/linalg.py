@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import f32, i64
+from mo.ir.types import DType, f32, i64
 from mo.ir.value import Value
 from mo.ops import nesting
 from mo.ops.builder import Builder
@@ -14,9 +14,9 @@ from mo.ops.reduction import ReduceMax, ReduceMin, ReduceProd, ReduceSum
 _SINGULAR = "A singular matrix gives meaningless numbers, where TensorFlow raises an error."
 
 
-def _identity(b: Builder, like: Value) -> Value:
-    places = b.range(0, b.dim(like, -1))
-    return b.cast(b.equal(places, b.unsqueeze(places, [1])), like.dtype)
+def identity_matrix(b: Builder, size: Value, dtype: DType) -> Value:
+    places = b.range(0, size)
+    return b.cast(b.equal(places, b.unsqueeze(places, [1])), dtype)
 
 
 def _eliminated(b: Builder, matrix: Value, right: Value | None) -> tuple[Value, Value]:
@@ -52,7 +52,9 @@ def _operand(b: Builder, node: SourceNode, matrix: Value) -> Value:
 @extractor("MatrixInverse", "BatchMatrixInverse", limits=_SINGULAR)
 def inverse(b: Builder, node: SourceNode, x: Value) -> Value:
     matrix = _operand(b, node, x)
-    return b.cast(_eliminated(b, matrix, b.broadcast(_identity(b, matrix), b.shape_of(x)))[0], x.dtype)
+    return b.cast(
+        _eliminated(b, matrix, b.broadcast(identity_matrix(b, b.dim(x, -1), matrix.dtype), b.shape_of(x)))[0], x.dtype
+    )
 
 
 @extractor("MatrixSolve", "BatchMatrixSolve", limits=_SINGULAR)
