@@ -41,7 +41,14 @@ class Entries(NamedTuple):
     inherited: bool = False  # they include whatever earlier inferences wrote
 
 
-@extractor("HashTable", "HashTableV2", "MutableHashTable", "MutableHashTableV2", limits="Keys are integers or strings.")
+@extractor(
+    "HashTable",
+    "HashTableV2",
+    "AnonymousHashTable",
+    "MutableHashTable",
+    "MutableHashTableV2",
+    limits="Keys are integers or strings.",
+)
 def hash_table(b: Builder, node: SourceNode) -> Table:
     table = Table(b.origin, node.dtype("key_dtype"), node.dtype("value_dtype"), node.op.startswith("Mutable"))
     if table.key_type != string and not is_integer(table.key_type):
@@ -55,8 +62,8 @@ def hash_table(b: Builder, node: SourceNode) -> Table:
 def _unfilled(table: Table) -> UnsupportedError:
     if table.saved:
         return UnsupportedError(
-            "this mutable table is filled from the checkpoint, and saved tables are not read.",
-            f"Export the model with a tf.lookup.StaticHashTable in its place. Or: {_CUT}",
+            "this mutable table is filled from a checkpoint, and none is given that holds it.",
+            f"Convert the SavedModel, or name the checkpoint with --input_checkpoint. Or: {_CUT}",
         )
     return UnsupportedError(
         "nothing in the model fills this table.",

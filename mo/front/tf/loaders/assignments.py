@@ -13,6 +13,7 @@ VARIABLE_OPS = ("VarHandleOp", "VariableV2", "Variable")
 RESTORE_OPS = ("RestoreV2", "RestoreSlice", "Restore")
 _ASSIGN_OPS = ("Assign", "AssignVariableOp")
 _UPDATE_OPS = ("Assign", "Scatter", "Apply", "ResourceScatter", "ResourceApply")  # how their names begin
+TABLE_IMPORT = "LookupTableImport"  # how the names of its versions begin
 _CONDITIONALS = ("If", "StatelessIf")
 _PASS_THROUGH = ("Identity", "RefIdentity", "Snapshot", "Switch", "RefSwitch", "Enter", "RefEnter", "EnsureShape")
 _MAX_STEPS = 10_000  # from a tensor back to its origin; only a cycle takes more
@@ -117,18 +118,32 @@ def _needed(graph: SourceGraph, roots: Iterable[str]) -> Iterator[SourceNode]:
             yield node
 
 
-def assignments(graph: SourceGraph, roots: Iterable[str]) -> Iterator[Assignment]:
-    """Every write to a top-level variable that running the nodes named `roots` may make."""
+def _executed(graph: SourceGraph, roots: Iterable[str]) -> Iterator[tuple[_Frame, SourceNode]]:
+    """Every node that running the nodes named `roots` may run, inside functions too."""
     top = _Frame(graph)
     pending = [(top, node) for node in _needed(graph, roots)]
     while pending:
-        frame, node = pending.pop()
+        yield (found := pending.pop())
+        for body in found[0].called(found[1]):
+            pending += [(body, inner) for inner in body.graph.nodes.values()]
+
+
+def assignments(graph: SourceGraph, roots: Iterable[str]) -> Iterator[Assignment]:
+    """Every write to a top-level variable that running the nodes named `roots` may make."""
+    for frame, node in _executed(graph, roots):
         if node.op.startswith(_UPDATE_OPS) and len(node.inputs) > 1:
             home, variable, _ = frame.origin(node.inputs[0])
-            if home is top and variable.op in VARIABLE_OPS:
+            if not home.caller and variable.op in VARIABLE_OPS:
                 yield Assignment(variable, frame.source(node.inputs[1]) if node.op in _ASSIGN_OPS else None)
-        for body in frame.called(node):
-            pending += [(body, inner) for inner in body.graph.nodes.values()]
+
+
+def table_imports(graph: SourceGraph, roots: Iterable[str]) -> Iterator[tuple[SourceNode, Restored, Restored]]:
+    """Each top-level table that running the nodes named `roots` fills from the checkpoint, with its keys and values."""
+    for frame, node in _executed(graph, roots):
+        if node.op.startswith(TABLE_IMPORT) and len(node.inputs) == 3:
+            (home, table, _), keys, values = frame.origin(node.inputs[0]), *map(frame.source, node.inputs[1:])
+            if not home.caller and isinstance(keys, Restored) and isinstance(values, Restored):
+                yield table, keys, values
 
 
 def restore_roots(graph: SourceGraph) -> list[str]:
@@ -138,5 +153,7 @@ def restore_roots(graph: SourceGraph) -> list[str]:
     return [
         node.name
         for node in graph.nodes.values()
-        if node.op in _ASSIGN_OPS or (restoring and any(callee.name in restoring for callee in _callees(graph, node)))
+        if node.op in _ASSIGN_OPS
+        or node.op.startswith(TABLE_IMPORT)
+        or (restoring and any(callee.name in restoring for callee in _callees(graph, node)))
     ]

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import contextlib
+from collections.abc import Callable, Collection
 
+from mo.errors import ConversionError
+from mo.front.tf.checkpoint.reader import Checkpoint
+from mo.front.tf.extractors.utils import tf_dtype_number
 from mo.front.tf.graph.graph import CALL_OPS, SourceGraph, SourceModel
-from mo.front.tf.graph.node import SourceNode
+from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.sharing import resource_key
 from mo.front.tf.graph.traversal import origin
-from mo.front.tf.loaders.assignments import RESTORE_OPS
+from mo.front.tf.loaders.assignments import RESTORE_OPS, TABLE_IMPORT, restore_roots, table_imports
+from mo.ir.tensor import Tensor
 
-_STATIC_TABLES = ("HashTable", "HashTableV2")
-_IMPORT = "LookupTableImport"
-_FILLERS = ("InitializeTable", _IMPORT)  # how their names begin
+_STATIC_TABLES = ("HashTable", "HashTableV2", "AnonymousHashTable")
+_FILLERS = ("InitializeTable", TABLE_IMPORT)  # how their names begin
 
 
 def prepare_tables(model: SourceModel) -> None:
@@ -29,8 +33,31 @@ def prepare_tables(model: SourceModel) -> None:
         model.initializers = [node.name for node in graph.nodes.values() if _fills(graph, node, static)]
 
 
+def restore_tables(model: SourceModel, open_it: Callable[[], Checkpoint], restore_op: str | None) -> None:
+    """Fill the saved tables ahead of the init op. One that cannot be read fails only where it is used."""
+    graph = model.graph
+    imports = (
+        list(table_imports(graph, [restore_op] if restore_op else restore_roots(graph)))
+        if graph.library.saved_tables
+        else []
+    )
+    for table, *saved in imports:
+        with contextlib.suppress(ConversionError):
+            checkpoint, name = open_it(), f"{table.name}/restored"
+            if name in graph.nodes or any(part.part or part.key not in checkpoint for part in saved):
+                continue
+            tensors = [checkpoint.read(part.key, None) for part in saved]
+            keys, values = (x.read(x.whole()) if isinstance(x, Tensor) else x for x in tensors)
+            constants = [SourceNode.constant(f"{name}/keys", keys), SourceNode.constant(f"{name}/values", values)]
+            op = f"{TABLE_IMPORT}V2" if table.op.endswith("V2") else TABLE_IMPORT
+            attrs = {"Tin": tf_dtype_number(keys.dtype), "Tout": tf_dtype_number(values.dtype)}
+            fill = SourceNode(name, op, [TensorRef(node.name) for node in (table, *constants)], attrs=attrs)
+            graph.nodes.update({node.name: node for node in (*constants, fill)})
+            model.initializers = [name, *model.initializers]
+
+
 def _restores_table(ops: set[str]) -> bool:
-    return not ops.isdisjoint(RESTORE_OPS) and any(op.startswith(_IMPORT) for op in ops)
+    return not ops.isdisjoint(RESTORE_OPS) and any(op.startswith(TABLE_IMPORT) for op in ops)
 
 
 def _fills(graph: SourceGraph, node: SourceNode, tables: Collection[str]) -> bool:

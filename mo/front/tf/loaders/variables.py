@@ -19,6 +19,7 @@ from mo.front.tf.graph.graph import SourceGraph, SourceModel
 from mo.front.tf.graph.node import SourceNode
 from mo.front.tf.graph.sharing import ResourceKey, SharedVariables, resource_key
 from mo.front.tf.loaders.assignments import VARIABLE_OPS, Assignment, Restored, assignments, restore_roots
+from mo.front.tf.loaders.tables import restore_tables
 from mo.ir.tensor import Region, Tensor
 from mo.ir.types import shape_text, type_name
 
@@ -41,9 +42,11 @@ def attach_variables(
 
     `objects` gives, for the nodes that have one, their number in a TensorFlow 2 checkpoint's object graph.
     """
+    open_it = functools.cache(open_it)
+    restore_tables(model, open_it, restore_op)
     variables = [node for node in model.graph.nodes.values() if node.op in VARIABLE_OPS]
     if variables:
-        values = _Values(model, functools.cache(open_it), restore_op, objects)
+        values = _Values(model, open_it, restore_op, objects)
         for node in variables:
             node.stored_value = functools.cache(functools.partial(values.of, node))
         model.graph.library.variables = SharedVariables(sorted(variables, key=values.precedence), values.is_object)

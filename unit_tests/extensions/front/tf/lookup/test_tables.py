@@ -1,3 +1,4 @@
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -250,7 +251,32 @@ class TablesTest(OracleTest):
         model = mo.convert_model(self.save(tf.lookup.StaticHashTable(vocabulary, -1)))
         assert_same(run_model(model, {"x": TEXT[0]})[0], np.array([0, -1, 1, -1], np.int64))
 
-    def test_a_table_in_the_checkpoint_is_refused(self):
+    def test_a_table_in_the_checkpoint(self):
         saved = tf.lookup.experimental.MutableHashTable(tf.string, tf.int64, -1)
         saved.insert(WORDS, KEYS)
-        self.assertRaisesRegex(mo.ConversionError, "from the checkpoint", mo.convert_model, self.save(saved))
+        path = self.save(saved)
+        assert_same(run_model(mo.convert_model(path), {"x": TEXT[0]})[0], saved.lookup(TEXT[0]).numpy())
+        self.assertTrue(mo.check(path)["agrees"])
+        shutil.rmtree(path / "variables")
+        self.assertRaisesRegex(mo.ConversionError, "from a checkpoint", mo.convert_model, path)
+
+    def test_a_table_in_a_tensorflow_1_checkpoint(self):
+        with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+            saved = tf.lookup.experimental.MutableHashTable(tf.int64, tf.float32, -1, name="saved")
+            y = tf.identity(saved.lookup(tf.compat.v1.placeholder(tf.int64, None, "x")), "y")
+            session.run(saved.insert(KEYS, VALUES))
+            prefix, want = (
+                tf.compat.v1.train.Saver().save(session, str(self.folder / "m")),
+                session.run(y, {"x:0": IDS}),
+            )
+        model = mo.convert_model(f"{prefix}.meta", input={"x": IDS.shape}, output="y")
+        assert_same(run_model(model, {"x:0": IDS})[0], want)
+
+    @covers("AnonymousHashTable")
+    def test_an_anonymous_table(self):
+        def look_up(x):
+            handle = raw.AnonymousHashTable(key_dtype=tf.int64, value_dtype=tf.float32)
+            with tf.control_dependencies([raw.LookupTableImportV2(table_handle=handle, keys=KEYS, values=VALUES)]):
+                return find(handle, x, 3.0)
+
+        self.check(look_up, IDS)
