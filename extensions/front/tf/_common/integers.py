@@ -15,9 +15,10 @@ import numpy as np
 from mo.ir import dims
 from mo.ir.types import DType, boolean, i32, i64, is_integer, is_static
 from mo.ir.value import Value, common_dtype
-from mo.ops.bitwise import BitwiseAnd, BitwiseOr
+from mo.ops.bitwise import BitwiseAnd, BitwiseOr, BitwiseRightShift
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Convert, Divide, LogicalXor
+from mo.ops.parameter import Parameter
 from mo.ops.reduction import CumSum, ReduceMax, ReduceMin, ReduceProd, ReduceSum
 from mo.ops.shape import ShapeOf
 from mo.ops.shape_agnostic import shape_agnostic
@@ -84,6 +85,21 @@ def is_plain(*operands: Value) -> bool:
     return all(x.tensor is not None for x in operands) or all(map(is_shape_value, operands))
 
 
+def wide_input(x: Value) -> str | None:
+    """Describes a 64-bit input that reaches `x` through 64-bit integers only."""
+    pending, seen = [x], set()
+    while pending:
+        value = pending.pop()
+        if value in seen or value.known is not None or not (is_integer(value.dtype) and value.dtype.itemsize == 8):
+            continue
+        seen.add(value)
+        if isinstance(op := value.producer, Parameter):
+            return f"the 64-bit input {op.names[0]!r}" if op.names else "a 64-bit loop variable"
+        if op.type_name != "ShapeOf":
+            pending += op.inputs
+    return None
+
+
 def is_mask(x: Value) -> bool:
     return isinstance(x.producer, Convert) and x.producer.x.dtype == boolean
 
@@ -115,6 +131,26 @@ def truncating_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
     quotient, rest = floor_divmod(b, x, y)
     lack = b.cast(signs_differ(b, rest, x), x.dtype)
     return b.add(quotient, lack), b.sub(rest, b.mul(lack, y))
+
+
+def signed_word(number: int) -> int:
+    """The low 32 bits of a number, as an int32."""
+    return (number + 2**31) % 2**32 - 2**31
+
+
+def upper_product(b: Builder, x: Value, y: Value) -> Value:
+    """The upper word of the product of two unsigned words that are held as int32."""
+
+    def lower(word: Value) -> Value:
+        return b.binary(BitwiseAnd, word, 0xFFFF)
+
+    def upper(word: Value) -> Value:
+        return lower(b.binary(BitwiseRightShift, word, 16))
+
+    x_high, x_low, y_high, y_low = upper(x), lower(x), upper(y), lower(y)
+    first = b.add(b.mul(x_high, y_low), upper(b.mul(x_low, y_low)))
+    second = b.add(b.mul(x_low, y_high), lower(first))
+    return b.add(b.add(b.mul(x_high, y_high), upper(first)), upper(second))
 
 
 def integer_power(b: Builder, base: Value, exponent: Value) -> Value:

@@ -18,8 +18,8 @@ from mo.ir.types import INT_MAX, INT_MIN, i64, is_integer, is_static, string, un
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.guards import empty
-from mo.ops.parameter import Parameter
 
+from .._common.integers import wide_input
 from ._key_search import search_computed, search_constant
 from ._vocabulary import read_columns
 
@@ -191,21 +191,6 @@ def _observed(node: SourceNode, table: Table) -> Entries | Failure:
     return entries
 
 
-def _wide_input(keys: Value) -> str | None:
-    """Describes a 64-bit input that reaches `keys` through 64-bit integers only."""
-    pending, seen = [keys], set()
-    while pending:
-        value = pending.pop()
-        if value in seen or value.known is not None or not (is_integer(value.dtype) and value.dtype.itemsize == 8):
-            continue
-        seen.add(value)
-        if isinstance(op := value.producer, Parameter):
-            return f"the 64-bit input {op.names[0]!r}" if op.names else "a 64-bit loop variable"
-        if op.type_name != "ShapeOf":
-            pending += op.inputs
-    return None
-
-
 @extractor("LookupTableFind", "LookupTableFindV2", accepts=_OPERANDS, limits=_NARROW)
 def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Value) -> Value | Failure:
     entries = _observed(node, table)
@@ -215,7 +200,7 @@ def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Val
         raise ShapeError(f"the keys {wanted.type} and the default {default.type} are not of the table's types.")
     if is_static(wanted.shape) and 0 in wanted.shape:
         return empty(b, b.shape_of(wanted), table.value_type)
-    if source := _wide_input(wanted):
+    if source := wide_input(wanted):
         b.warn(
             f"its keys come from {source}, which the CPU plugin narrows to 32 bits, so an id beyond that range wraps "
             "around and may find another key. Replace such ids with one that is not in the table before inference."

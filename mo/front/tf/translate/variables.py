@@ -34,6 +34,7 @@ class VariableState:
         self.stateful = stateful or {}  # by name, with the axes whose dimensions change
         self.variables: dict[str, Variable] = {}
         self.tables: dict[ResourceKey, Table] = {}
+        self.numerals: dict[Value, Value] = {}  # the integers behind strings that are their plain decimal text
         self.running = False
 
     def variable(self, name: str, create: Callable[[], Variable]) -> Variable:

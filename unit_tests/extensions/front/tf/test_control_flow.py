@@ -42,7 +42,7 @@ class ConditionalTest(OracleTest):
     @both_dialects
     def test_a_constant_predicate_leaves_no_trace_of_the_dead_branch(self):
         def function(x):
-            dead = lambda: tf.cast(tf.strings.to_hash_bucket_strong(tf.as_string(x), 9, [1, 2]), tf.float32)
+            dead = lambda: tf.cast(tf.fingerprint(x)[:, 0], tf.float32)
             return tf.cond(tf.compat.v1.placeholder_with_default(False, []), dead, lambda: x + 1)
 
         self.assertEqual(op_counts(self.check(function, floats(3))), {"Add": 1})
@@ -122,11 +122,11 @@ class LoopTest(OracleTest):
     @both_dialects
     def test_an_unsupported_op_matters_only_if_an_output_needs_it(self):
         def loop(x):
-            step = lambda i, y, junk: (i + 1, y * 2, tf.strings.to_hash_bucket_strong(tf.as_string(junk), 9, [1, 2]))
+            step = lambda i, y, junk: (i + 1, y * 2, tf.cast(tf.fingerprint([junk])[0, 0], tf.int64))
             return tf.while_loop(lambda i, *_: i < 3, step, [0, x, tf.constant(0, tf.int64)])
 
         self.check(lambda x: loop(x)[1], floats(3))
-        self.assertIn("StringToHashBucketStrong", self.refusal(lambda x: loop(x)[2], floats(3)))
+        self.assertIn("Fingerprint", self.refusal(lambda x: loop(x)[2], floats(3)))
 
     def test_deep_nesting_is_not_exponential(self):
         def nest(x, depth):

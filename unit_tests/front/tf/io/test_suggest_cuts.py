@@ -39,11 +39,11 @@ class AvoidingCutTest(unittest.TestCase):
 
     def test_text_is_cut_where_it_becomes_numbers(self):
         def embed(x):
-            words = tf.reshape(tf.strings.regex_replace(x, "a", "b"), [-1])
-            return tf.gather([1.0, 2.0], tf.strings.to_hash_bucket_fast(words, 2, name="ids"))
+            words = tf.reshape(tf.io.read_file(x), [-1])
+            return tf.cast(tf.fingerprint(words, name="ids"), tf.float32) * 2
 
         message, flags = self.advice(embed)
-        self.assertRegex(message, "(?s)regular expressions.*hash strings")
+        self.assertRegex(message, "(?s)of the hashes.*read files")
         self.assertEqual(flags, {"input": "ids:0"})
 
     def test_a_callback_at_the_end_is_cut_before(self):
@@ -56,4 +56,4 @@ class AvoidingCutTest(unittest.TestCase):
         self.assertEqual(flags, {"input": "image:0", "output": "brighter:0"})
 
     def test_no_cut_is_named_if_nothing_would_be_left(self):
-        self.assertEqual(self.advice(lambda x: tf.strings.to_hash_bucket_fast(x, 2))[1], {})
+        self.assertEqual(self.advice(lambda x: tf.fingerprint(x), shape=[1])[1], {})
