@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from mo.errors import UnsupportedError
 from mo.front.tf.graph.node import SourceNode
@@ -12,29 +13,40 @@ from mo.ops.elementwise import Pointwise
 from mo.ops.nesting import loop
 from mo.ops.shape import Broadcast, View
 
-WITHOUT_XLA = "Export the model without XLA ops (enable_xla=False)."
+SIMPLER_FUNCTION = "Express it with a sum, a product, a maximum or a minimum, and export the model again."
+
+
+class InlineFunction(NamedTuple):
+    """An attribute's function that is not in the graph's library, such as a region of StableHLO."""
+
+    build: Callable[[Builder, Sequence[Value]], list[Value]]
+    op: str | None  # TensorFlow's op, if the function only applies that to its two arguments
 
 
 class Computation:
-    """A node's function, translated once for scalars. It takes the running results, and then the next elements."""
+    """A node's function, translated once for scalars. Its arguments have the types of `like`."""
 
     def __init__(self, b: Builder, node: SourceNode, attribute: str, like: Sequence[Value]) -> None:
         body = b.nested()
-        self.parameters = [body.parameter(b.origin, x.dtype, ()) for x in [*like, *like]]
-        function = node.scope.graph.library.instantiate(node.function(attribute))
-        self.results = node.scope.fork(body).call(function, self.parameters, None)
+        self.parameters = [body.parameter(b.origin, x.dtype, ()) for x in like]
+        if isinstance(inline := node.attr(attribute), InlineFunction):
+            self.results = inline.build(body, self.parameters)
+        else:
+            function = node.scope.graph.library.instantiate(node.function(attribute))
+            self.results = node.scope.fork(body).call(function, self.parameters, None)
         if not all(isinstance(x, Value) for x in self.results):
-            raise UnsupportedError("its computation cannot be converted.", WITHOUT_XLA)
+            raise UnsupportedError("its computation cannot be converted.", SIMPLER_FUNCTION)
         for result in self.results:
             body.result(result)
         body.graph.remove_dead()
+        self.outer = {body.capture(x): x for x in body.captured}
         self.steps = [op for op in body.graph.ordered() if op.inputs and op.outputs]
         if not all(isinstance(op, Pointwise | View | Broadcast) and not op.output.rank for op in self.steps):
-            raise UnsupportedError("its computation does more than arithmetic on scalars.", WITHOUT_XLA)
+            raise UnsupportedError("its computation does more than arithmetic on scalars.", SIMPLER_FUNCTION)
 
     def __call__(self, b: Builder, *operands: Value) -> list[Value]:
         """The results for each element of `operands`, which are of one shape."""
-        values = dict(zip(self.parameters, operands, strict=True))
+        values = self.outer | dict(zip(self.parameters, operands, strict=True))
 
         def own(x: Value) -> Value:
             return values[x] if x.tensor is None else b.const(x.tensor)

@@ -11,11 +11,14 @@ from mo.ir.value import Value
 
 
 class DimensionNumbers:
-    """The attribute `dimension_numbers`: a serialized message whose fields are all axes."""
+    """The attribute `dimension_numbers`: a serialized message whose fields are all axes, or a dict of them."""
 
     def __init__(self, node: SourceNode) -> None:
-        data = memoryview(node.text("dimension_numbers").encode("latin-1"))
         self._fields: defaultdict[int, list[int]] = defaultdict(list)
+        if isinstance(given := node.attr("dimension_numbers"), dict):
+            self._fields.update(given)
+            return
+        data = memoryview(node.text("dimension_numbers").encode("latin-1"))
         for field, _, _, position, end in fields(data):
             while position < end:  # one number, or a packed list
                 axis, position = read_varint(data[:end], position)

@@ -15,9 +15,10 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.guards import guarded
 from mo.ops.reduction import ReduceProd
+from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
 from ..nn.patches import windows
-from ._computations import WITHOUT_XLA, Computation
+from ._computations import SIMPLER_FUNCTION, Computation, InlineFunction
 from ._dimensions import factors
 from .movement import padded
 
@@ -62,6 +63,8 @@ def _origin(graph: SourceGraph, ref: TensorRef) -> TensorRef:
 
 def _reducers(node: SourceNode, attribute: str) -> list[_Reducer] | None:
     """What the node's function does to each operand, if IR has a reduction for each."""
+    if isinstance(inline := node.attr(attribute), InlineFunction):
+        return [_REDUCERS[inline.op]] if inline.op in _REDUCERS else None
     function = node.scope.graph.library.instantiate(node.function(attribute))
     reducers = []
     for index, result in enumerate(function.results):
@@ -81,7 +84,7 @@ def _reduced_in_pairs(b: Builder, node: SourceNode, data: Sequence[Value], initi
     for x, start in zip(data, initial, strict=True):
         rows = b.reshape(b.transpose(x, axes + kept), [count, shape])
         stacks.append(b.concat([b.broadcast(start, [1, shape]), rows], 0))
-    return Computation(b, node, "reducer", data).folded(b, stacks)
+    return Computation(b, node, "reducer", [*data, *data]).folded(b, stacks)
 
 
 @extractor("XlaReduce", "XlaVariadicReduce", "XlaVariadicReduceV2", limits="The limits of Max and Min apply.")
@@ -96,11 +99,29 @@ def reduce(b: Builder, node: SourceNode, *operands: Value) -> list[Value]:
     ]
 
 
+def _cumulative_sum(b: Builder, node: SourceNode, x: Value, geometry: Sequence[Value]) -> Value | None:
+    """JAX writes a cumsum as a window as long as the axis, with one element less of padding on one side."""
+    window, *steps, padding = geometry
+    if padding.shape != (x.rank, 2) or any(vector.ints is None or set(vector.ints) - {1} for vector in steps):
+        return None
+    sizes, pads = window.entries(), padding.symbolic().tolist()
+    axes = [axis for axis, size in enumerate(sizes) if size != 1 or pads[axis] != [0, 0]]
+    if len(axes) != 1 or sizes[axis := axes[0]] != x.shape[axis]:
+        return None
+    if pads[axis] not in ([sizes[axis] - 1, 0], [0, sizes[axis] - 1]):
+        return None
+    if shape_agnostic_entries(window)[axis] != shape_agnostic(x).shape[axis]:
+        x = guarded(b, x, window, padding, b.dim(x, axis))
+    return node.scope.apply("Cumsum", x, b.const(axis), reverse=pads[axis][0] == 0)
+
+
 @extractor("XlaReduceWindow", limits=f"The window, strides and dilations must be known when converting. {_LIMITS}")
 def reduce_window(b: Builder, node: SourceNode, x: Value, initial: Value, *geometry: Value) -> Value:
     if (reducers := _reducers(node, "computation")) is None:
-        raise UnsupportedError(f"its computation is not {_COMPUTATIONS}.", WITHOUT_XLA)
+        raise UnsupportedError(f"its computation is not {_COMPUTATIONS}.", SIMPLER_FUNCTION)
     (reducer,) = reducers
+    if reducer is _SUM and (running := _cumulative_sum(b, node, x, geometry)):
+        return reducer.starting_from(node, initial, running)
     x = guarded(b, x, *geometry[:4])
     window, strides, spacing, dilations = (factors(vector, x.rank) for vector in geometry[:4])
     if geometry[4].rank != 2:

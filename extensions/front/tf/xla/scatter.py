@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from mo.errors import UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import boolean, i64
@@ -13,19 +12,17 @@ from mo.ops.nesting import repeat
 from mo.ops.rows import ScatterUpdate
 
 from ..array.scatter import scattered
-from ._computations import WITHOUT_XLA, Computation
+from ._computations import Computation
 from ._dimensions import DimensionNumbers
 
 # The fields of ScatterDimensionNumbers.
-_WINDOW_AXES, _INSERTED, _START_INDEX_MAP, _INDEX_VECTOR, _OPERAND_BATCH = range(1, 6)
+_WINDOW_AXES, _INSERTED, _START_INDEX_MAP, _INDEX_VECTOR, _OPERAND_BATCH, _INDICES_BATCH = range(1, 7)
 _REDUCTIONS = {ew.Add: "sum", ew.Multiply: "prod", ew.Maximum: "max", ew.Minimum: "min"}
 
 
-@extractor("XlaScatter", limits="Batching dimensions are refused. A maximum or a minimum may ignore a NaN.")
+@extractor("XlaScatter", limits="A maximum or a minimum may ignore a NaN.")
 def scatter(b: Builder, node: SourceNode, x: Value, indices: Value, updates: Value) -> Value:
-    numbers, combine = DimensionNumbers(node), Computation(b, node, "update_computation", [x])
-    if numbers.axes(_OPERAND_BATCH):
-        raise UnsupportedError("its batching dimensions are not supported.", WITHOUT_XLA)
+    numbers, combine = DimensionNumbers(node), Computation(b, node, "update_computation", [x, x])
     places = b.reshape(_flat_indices(b, numbers, x, indices, updates), [-1, 1])
     flat, values = b.concat([b.flatten(x), b.const([0], x.dtype)], 0), b.flatten(updates)
 
@@ -54,8 +51,11 @@ def _flat_indices(b: Builder, numbers: DimensionNumbers, x: Value, indices: Valu
     """Where each element of `updates` goes in the flattened `x`. Those that are skipped go one past its end."""
     vector_axis, window_axes = numbers.axis(_INDEX_VECTOR), numbers.axes(_WINDOW_AXES)
     indices = b.cast(b.unsqueeze(indices, [-1]) if vector_axis == indices.rank else indices, i64)
-    spanned = [axis for axis in range(x.rank) if axis not in numbers.axes(_INSERTED)]
+    spanned = [axis for axis in range(x.rank) if axis not in numbers.axes(_INSERTED) + numbers.axes(_OPERAND_BATCH)]
     windows = dict(zip(spanned, window_axes, strict=True))
+    scattered_axes = [axis for axis in range(updates.rank) if axis not in window_axes]
+    for axis, twin in zip(numbers.axes(_OPERAND_BATCH), numbers.axes(_INDICES_BATCH), strict=True):
+        windows[axis] = scattered_axes[twin - (twin > vector_axis)]  # like a window that covers the whole axis
     places, fits = b.full(b.shape_of(updates), 0, i64), b.const(True)
     for axis in range(x.rank):
         places, size = b.mul(places, b.dim(x, axis)), b.dim(updates, windows[axis]) if axis in windows else b.const(1)

@@ -78,6 +78,4 @@ def refusal(failures: Iterable[Failure], find_cut: Callable[[], str] = str) -> C
     if any(map(why_inexpressible, unknown)) and (cut := find_cut()):
         advice = f"Do what IR cannot in your application, and convert the rest with: {cut}"
         way_out = advice if all(map(why_inexpressible, unknown)) else f"{way_out}\n{advice}"
-    if "XlaCallModule" in unknown:
-        way_out = f"XlaCallModule holds StableHLO: export with jax2tf's native_serialization=False instead.\n{way_out}"
     return UnsupportedError("\n".join(lines), f"{way_out}\nAlso: {other}" if other else way_out)

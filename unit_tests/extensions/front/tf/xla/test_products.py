@@ -79,9 +79,3 @@ class XlaProductsTest(XlaTest):
             ]
 
         self.check(dots, floats(2, 3, 4), floats(4, 3, 2))
-
-    def test_stablehlo_is_refused_with_a_way_out(self):
-        def call(x):
-            return xla.xla_call_module([x], version=9, module="", Sout=[[2]], Tout=[tf.float32])
-
-        self.assertIn("native_serialization=False", self.refusal(call, floats(2)))

@@ -1,0 +1,1 @@
+"""Translates StableHLO, the MLIR dialect in which an XlaCallModule holds its program."""
