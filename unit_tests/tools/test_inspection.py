@@ -235,7 +235,7 @@ class CommandTest(InspectionTest):
         with tf.Graph().as_default(), v1.Session() as session:
             x, text = v1.placeholder(tf.float32, [1, 6]), v1.placeholder(tf.string, [])
             signatures = {
-                "a": v1.saved_model.predict_signature_def({"text": text}, {"upper": tf.strings.upper(text)}),
+                "a": v1.saved_model.predict_signature_def({"text": text}, {"contents": tf.io.read_file(text)}),
                 "b": v1.saved_model.predict_signature_def({"features": x}, {"scores": dense(x)}),
             }
             saver.add_meta_graph_and_variables(session, ["cpu"], signatures)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 
-from mo.errors import ModelError, UnsupportedError
+from mo.errors import ModelError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import is_float, is_integer, string
@@ -28,8 +28,10 @@ _DROPS_NAN = "The CPU plugin may drop a NaN."
 
 @extractor(*_BINARY)
 def binary(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
-    if x.dtype == string:
-        raise UnsupportedError("IR cannot join strings.", "Cut the model after this node with --input.")
+    if x.dtype == string and _BINARY[node.op] is ew.Add:
+        from ..strings.join import concatenated  # here, because most models have no strings
+
+        return concatenated(b, [x, y])
     return wrapping(b, functools.partial(b.binary, _BINARY[node.op]), x, y)
 
 

@@ -100,7 +100,7 @@ def compacted(b: Builder, text: Unpacked) -> Unpacked:
     """The strings as a vector, with a spare one of one byte at its end, and their symbols in order without gaps."""
     sources, lengths = with_spare(b, text.begins, 0), with_spare(b, b.sub(text.ends, text.begins), 1)
     ends = cumulative(b, lengths)
-    begins, size = b.sub(ends, lengths), b.scalar(b.slice(ends, 0, -1, None))
+    begins, size = b.sub(ends, lengths), b.gather(ends, b.size_of(text.begins))
     places = b.add(b.range(0, size), spread(b, b.sub(sources, begins), begins, size))
     return Unpacked(begins, ends, b.gather(text.symbols, places))
 

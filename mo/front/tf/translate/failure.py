@@ -13,13 +13,12 @@ from mo.errors import ConversionError, UnsupportedError, printable
 
 _INEXPRESSIBLE = {
     r"Fingerprint|RaggedCross": "of the hashes, only StringToHashBucket and SparseCross ops are converted",
-    r"(Static)?Regex\w+": "IR has no regular expressions",
     r"(De|En)code(AndCrop)?(Jpeg|Png|Gif|Bmp|WebP|Image)\w*|ExtractJpegShape": "IR cannot decode or encode images",
     r"(De|En)codeWav": "IR cannot decode or encode audio",
     r"Parse\w*(Example|Tensor)\w*|Decode(CSV|JSONExample|ProtoV2|\w*Raw|Compressed)": "IR cannot parse records",
     r"(Eager)?PyFunc\w*": "it calls Python code, which is not in the model",
     r"ReadFile": "IR cannot read files",
-    r"String\w+|Substr|\w+Join|Unicode\w+|(De|En)codeBase64": "IR cannot process text",
+    r"String\w+|UnicodeScript|(De|En)codeBase64": "IR cannot process text",
 }
 
 

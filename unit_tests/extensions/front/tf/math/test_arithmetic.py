@@ -59,6 +59,3 @@ class ArithmeticTest(OracleTest):
 
         self.check(lambda x: [clip(x, -1.0, 0.1), clip(x, 0.0, np.inf), clip(x, 1.0, -1.0)], floats(9))
         self.check(clip, ints(9), ints(9, high=0), ints(9, low=0))
-
-    def test_refuses_to_join_strings(self):
-        self.assertIn("join strings", self.refusal(lambda x: raw.Add(x=x, y=x), np.array([b"a"], object)))
