@@ -13,6 +13,7 @@ import numpy as np
 
 from mo.back.files import recover, replacing
 from mo.back.ir.writer import WriteReport, write_ir
+from mo.back.tokenizers import core_with_tokenizers
 from mo.errors import ConversionError, OutputError, ShapeError, UnsupportedError
 from mo.ir.graph import Graph
 from mo.ir.sources import Sources, record, recording, refuse_overwriting, same_file
@@ -21,6 +22,7 @@ from mo.ir.value import Value
 from mo.middle.io.preprocess import Preprocessing
 from mo.middle.legalize import legalize
 from mo.ops.shape_agnostic import rely_on_input_shapes
+from mo.ops.tokenizers import needs_tokenizers
 from mo.progress import Progress
 from mo.target import Target
 
@@ -169,12 +171,13 @@ class Model:
             import openvino
         except ImportError as error:
             raise ConversionError("to_openvino() needs OpenVINO.", "Install it: pip install openvino") from error
+        core = core_with_tokenizers() if needs_tokenizers(self._legalized) else _core()
         text, weights = io.BytesIO(), io.BytesIO()
         self._sources.check_unchanged()
         write_ir(self._legalized, "model", text, weights, self._compress, Progress())
         self._sources.check_unchanged()
         data = openvino.Tensor(np.frombuffer(weights.getbuffer(), np.uint8))
-        return _core().read_model(text.getvalue().decode(), data)
+        return core.read_model(text.getvalue().decode(), data)
 
 
 @functools.cache

@@ -12,6 +12,7 @@ Version = tuple[int, int]
 
 OLDEST: Version = (2023, 3)
 LATEST: Version = (2026, 5)  # the release that the tests run on
+TOKENIZERS: Version = (2026, 4)  # the latest release that openvino-tokenizers is built for
 
 
 def parse_version(given: Any) -> Version:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mo import __version__
 from mo.back.ir.writer import WriteReport
+from mo.back.tokenizers import INSTALL_TOKENIZERS
 from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
 from mo.cli.terminal import CheckInterrupt, UsageError
@@ -16,6 +17,7 @@ from mo.convert import convert
 from mo.ir.types import type_name
 from mo.middle.workarounds.releases import oldest_release
 from mo.model import Model, Port
+from mo.ops.tokenizers import needs_tokenizers
 from mo.options import Options
 from mo.target import OLDEST, version_text
 
@@ -98,6 +100,11 @@ def _summarise(console: Console, model: Model, report: WriteReport, xml: Path, h
         console.say("INFO", _compression_text(report))
     if not has_target and (note := _release_text(model)):
         console.say("INFO", note)
+    if needs_tokenizers(model._legalized):
+        usage = "import openvino_tokenizers before you create a Core"
+        console.say(
+            "INFO", f"This IR needs openvino-tokenizers for its regular expressions: {usage}. {INSTALL_TOKENIZERS}"
+        )
     console.say("SUCCESS", f"Generated IR version 11 model.\nXML file: {xml}\nBIN file: {xml.with_suffix('.bin')}")
 
 

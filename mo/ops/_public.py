@@ -86,5 +86,6 @@ from mo.ops.scatter_elements import ScatterElementsUpdate
 from mo.ops.shape import Broadcast, Range, Reshape, ShapeOf, Squeeze, Transpose, Unsqueeze
 from mo.ops.sorting import Bucketize, TopK
 from mo.ops.strings import StringTensorPack, StringTensorUnpack
+from mo.ops.tokenizers import RegexNormalization
 from mo.ops.trigonometry import Acos, Acosh, Asin, Asinh, Atan, Atanh, Cos, Cosh, Sin, Sinh, Tan
 from mo.ops.unique import Unique

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import mo.ops
-from mo.back.ir.xml_writer import attribute_text
+from mo.back.ir.xml_writer import attribute_text, version_of
 from mo.errors import UnsupportedError
 from mo.ir.op import Op
 from mo.ir.types import type_named
@@ -52,7 +52,7 @@ def op_of(kind: str, version: str, data: Mapping[str, str], inputs: Sequence[Val
     """The op that would be written as this layer. Several classes may share a type."""
     for cls in plain_classes().get(kind, ()):
         op = _built(cls, data, inputs)
-        if op is not None and f"opset{op.version()}" == version:
+        if op is not None and version_of(op) == version:
             return op
     if kind in plain_classes():
         raise foreign(f"mo writes no {kind!r} layer of {version!r} with these attributes and {len(inputs)} inputs.")

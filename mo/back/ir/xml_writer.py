@@ -19,6 +19,7 @@ from mo.ir.value import Value
 from mo.ops.const import Const
 from mo.ops.control import If, Loop
 from mo.ops.parameter import Parameter, Result
+from mo.ops.tokenizers import RegexNormalization
 
 # Of what we write within IR version 11. A file without the mark is version 1, whose string constants end in a NUL.
 FORMAT_VERSION = 2
@@ -113,7 +114,7 @@ class _Section:
             attributes, extra = {}, self._loop(op) if isinstance(op, Loop) else self._if(op)
         inputs = [self._port(port, value, value.dtype) for port, value in enumerate(op.inputs)]
         outputs = [self._port(len(inputs) + value.index, value, value.dtype, named=True) for value in op.outputs]
-        return _layer(number, name, op.type_name, op.version(), attributes, inputs, outputs, extra)
+        return _layer(number, name, op.type_name, version_of(op), attributes, inputs, outputs, extra)
 
     def _constant(self, op: Const, name: str) -> str:
         """A compressed constant is an FP16 one and a Convert, which OpenVINO recognises by its rt_info."""
@@ -121,13 +122,15 @@ class _Section:
         dtype = f16 if entry.compressed else value.dtype
         data = {"element_type": dtype, "shape": value.shape, "offset": entry.offset, "size": entry.size}
         if not entry.compressed:
-            return _layer(number, name, "Const", 1, data, [], [self._port(0, value, dtype, named=True)])
+            return _layer(number, name, "Const", "opset1", data, [], [self._port(0, value, dtype, named=True)])
         self.spare_id += 1
         self._edge(self.spare_id, 0, number, 0)
         port, restored = self._port(0, value, f16), self._port(1, value, value.dtype, named=True)
-        stored = _layer(self.spare_id, self.layer_names.unique(f"{name}/tmp_compressed"), "Const", 1, data, [], [port])
+        stored = _layer(
+            self.spare_id, self.layer_names.unique(f"{name}/tmp_compressed"), "Const", "opset1", data, [], [port]
+        )
         return stored + _layer(
-            number, name, "Convert", 1, {"destination_type": value.dtype}, [port], [restored], _DECOMPRESSION
+            number, name, "Convert", "opset1", {"destination_type": value.dtype}, [port], [restored], _DECOMPRESSION
         )
 
     def _if(self, op: If) -> str:
@@ -190,11 +193,15 @@ def _name_list(names: Iterable[str]) -> str:
     return escape(",".join(name.replace(",", "\\,") for name in names))
 
 
+def version_of(op: Op) -> str:
+    return "extension" if isinstance(op, RegexNormalization) else f"opset{op.version()}"
+
+
 def _layer(
     number: int,
     name: str,
     kind: str,
-    opset: int,
+    version: str,
     attributes: Mapping[str, Any],
     inputs: Sequence[str],
     outputs: Sequence[str],
@@ -202,7 +209,7 @@ def _layer(
 ) -> str:
     data = "".join([f' {key}="{attribute_text(value)}"' for key, value in attributes.items() if value is not None])
     return (
-        f'<layer id="{number}" name="{escape(name)}" type="{kind}" version="opset{opset}">\n'
+        f'<layer id="{number}" name="{escape(name)}" type="{kind}" version="{version}">\n'
         + (f"\t<data{data}/>\n" if data else "")
         + (f"\t<input>{''.join(inputs)}</input>\n" if inputs else "")
         + (f"\t<output>{''.join(outputs)}</output>\n" if outputs else "")

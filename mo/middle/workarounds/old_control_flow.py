@@ -50,7 +50,7 @@ def _kept_alive(b: Builder, x: Value) -> Value:
     return b.slices(x, range(x.rank), [0] * x.rank, b.shape_of(x))
 
 
-@workaround(Loop, seen_in="2026.2", fixed_in="2026.5", device="any")
+@workaround(Loop, seen_in="2026.2", fixed_in="2026.4", device="any")
 def make_initial_dims_dynamic(b: Builder, op: Loop) -> Sequence[Value] | None:
     """Loop(initial value with a static dimension that the body changes) -> Loop(the same with a dynamic one)
 
@@ -84,7 +84,7 @@ def _was_made_dynamic(x: Value, axis: int) -> bool:
     return has_dynamic_dim(x, axis)
 
 
-@workaround(Loop, seen_in="2026.2", fixed_in="2026.5")
+@workaround(Loop, seen_in="2026.2", fixed_in="2026.4")
 def pass_initial_values_around_loop(b: Builder, op: Loop) -> list[Value] | None:
     """Loop(initial) -> Loop(initial) if it iterates, else initial
 

@@ -30,7 +30,7 @@ def check_disabled(target: Target) -> None:
 def _limits(op: Op) -> Iterator[tuple[Version, str]]:
     """What no work-around avoids: the first release that is known to run `op`, and what earlier ones cannot do."""
     if any(x.dtype == string and not (isinstance(op, Result) and x.tensor is None) for x in op.inputs):
-        yield LATEST, "crashes on string tensors, or corrupts them"
+        yield (2026, 4), "crashes on string tensors, or corrupts them"
     if isinstance(op, Roll) and op.axes.tensor is None:
         yield (2025, 4), "cannot roll along axes that are computed at inference time"
     if isinstance(op, Result) and op.names and op.inputs[0].tensor is not None and 0 in op.inputs[0].shape:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mo.back.tokenizers import core_with_tokenizers, has_tokenizers_layers
 from mo.errors import INSTALL_CHECK_EXTRA, ConversionError
 from mo.ir.types import bfloat16, string, type_name
 from mo.model import Model
@@ -43,6 +44,8 @@ class Device:
         self._core = _openvino().Core()
 
     def read(self, xml: Path) -> Any:
+        if xml.is_file() and has_tokenizers_layers(xml):
+            self._core = core_with_tokenizers()
         with _openvino_errors(f"read {xml}"):
             return self._core.read_model(xml)
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mo.back.ir.names import first_names
+from mo.back.tokenizers import core_with_tokenizers, has_tokenizers_layers
 from mo.errors import ConversionError, ModelError, OptionError, ShapeError, suggestion
 from mo.ir.dims import bounds
 from mo.ir.types import DType, string, type_named
@@ -121,6 +122,8 @@ class Session:
             raise OptionError(f"A Session takes a Model or an .xml file, not {what}.", "Call mo.convert_model first.")
         if not os.path.isfile(path := os.fspath(model)):
             raise ModelError(f"There is no file {path!r}.")
+        if has_tokenizers_layers(path):
+            self._core = core_with_tokenizers()
         with _openvino_errors(ModelError, f"OpenVINO cannot read {path!r}"):
             return self._core.read_model(path), first_names(path)
 

@@ -14,7 +14,7 @@ import mo
 import mo.ops
 from mo.back.ir.opsets import op_of
 from mo.back.ir.reader import read_ir
-from mo.back.ir.xml_writer import attribute_text
+from mo.back.ir.xml_writer import attribute_text, version_of
 from mo.errors import ModelError, UnsupportedError
 from mo.ir import mapped
 from mo.ir.dims import unknown
@@ -190,7 +190,7 @@ class EveryOpTest(unittest.TestCase):
                     fields = {name: self.sample(cls, name, vary) for name in cls.attribute_names}
                     op = cls.from_attrs([x for port in cls.ports if vary or "None" not in cls.fields[port]], fields)
                     data = {key: attribute_text(value) for key, value in op.attributes().items() if value is not None}
-                    read = op_of(op.type_name, f"opset{op.version()}", data, op.inputs)
+                    read = op_of(op.type_name, version_of(op), data, op.inputs)
                     self.assertEqual((type(read), read.attributes(), read.inputs), (cls, op.attributes(), op.inputs))
 
 

@@ -43,13 +43,13 @@ class OldestReleaseTest(unittest.TestCase):
         self.assertEqual(dump(graph), before)
 
     def test_what_cannot_be_avoided(self):
-        self.assertEqual(oldest_release(legalized(Builder.gather, string)), ((2026, 5), (2026, 5)))
+        self.assertEqual(oldest_release(legalized(Builder.gather, string)), ((2026, 4), (2026, 4)))
 
 
 class RefusalTest(unittest.TestCase):
     def test_names_the_node_and_a_release_that_is_accepted(self):
         cases = {
-            "string tensors": (Builder.gather, string, (2026, 5)),
+            "string tensors": (Builder.gather, string, (2026, 4)),
             "roll": (lambda b, x, y: b(Roll(x, y, y)), f32, (2025, 4)),
             "empty vector": (grow, f32, (2025, 4)),
             "empty constant": (lambda b, x, y: b.const([], f32), f32, (2025, 4)),
