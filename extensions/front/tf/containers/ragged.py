@@ -11,7 +11,6 @@ from mo.ir.types import i64, is_float
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Ceiling
-from mo.ops.reduction import CumSum
 
 from .._common.coordinates import dim_list, unraveled, volume
 from .._common.float_math import nearest_quotient
@@ -19,21 +18,7 @@ from .._common.grouping import UNCHECKED, as_count, as_ids, largest, occurrences
 from .._common.index_vectors import element, with_length
 from .._common.integers import floor_divmod
 from ..strings._data_movement import moves_strings
-
-
-def _row_count(b: Builder, splits: Value) -> Value:
-    return b.sub(b.dim(splits, 0), 1)
-
-
-def _lengths(b: Builder, splits: Value) -> Value:
-    return b.sub(b.slice(splits, 0, 1, None), b.slice(splits, 0, 0, -1))
-
-
-def _rows_and_columns(b: Builder, splits: Value) -> tuple[Value, Value]:
-    """For each element, its row and its column."""
-    total = b.gather(splits, _row_count(b, splits))
-    rows = b(CumSum(occurrences(b, b.slice(splits, 0, 1, None), total), b.const(0)))
-    return rows, b.sub(positions(b, rows), b.gather(splits, rows))
+from ._splits import gathered_ranges, lengths_of, row_count_of, rows_and_columns
 
 
 @extractor("RaggedRange", limits="Floats are `start + i * delta`; TensorFlow adds step by step, which rounds more.")
@@ -43,7 +28,7 @@ def ragged_range(b: Builder, node: SourceNode, starts: Value, limits: Value, del
     else:
         steps = b.sub(0, b.cast(floor_divmod(b, b.sub(starts, limits), deltas)[0], i64))
     splits = running_totals(b, b.maximum(b.flatten(steps), 0))
-    rows, columns = _rows_and_columns(b, splits)
+    rows, columns = rows_and_columns(b, splits)
     start, delta = (b.gather(x, rows) if x.rank else x for x in (starts, deltas))
     return [b.cast(splits, node.dtype("Tsplits")), b.add(start, b.mul(b.cast(columns, starts.dtype), delta))]
 
@@ -55,9 +40,8 @@ def ragged_gather(b: Builder, node: SourceNode, *inputs: Value) -> list[Value]:
     results = [b.mul(b.range(0, b.add(volume(b, sizes[:axis]), 1)), sizes[axis]) for axis in range(1, indices.rank)]
     picked = as_ids(b, indices)
     for splits in (as_ids(b, splits) for splits in nested):
-        results.append(running_totals(b, b.gather(_lengths(b, splits), picked)))
-        rows, columns = _rows_and_columns(b, results[-1])
-        picked = b.add(b.gather(b.gather(splits, picked), rows), columns)
+        own, picked = gathered_ranges(b, b.gather(splits, picked), b.gather(lengths_of(b, splits), picked))
+        results.append(own)
     kept = results if indices.rank else results[1:]
     return [*(b.cast(splits, node.dtype("Tsplits")) for splits in kept), b.gather(values, picked)]
 
@@ -68,9 +52,9 @@ def ragged_to_sparse(b: Builder, node: SourceNode, *inputs: Value) -> list[Value
     sizes, flat = dim_list(b, b.shape_of(values)), b.flatten(values)
     coordinates = unraveled(b, positions(b, flat), sizes)
     for splits in reversed(nested):
-        coordinates[:1] = [b.gather(part, coordinates[0]) for part in _rows_and_columns(b, splits)]
-    widths = [largest(b, _lengths(b, splits)) for splits in nested]
-    return [b.stack(coordinates, 1), flat, b.vector([_row_count(b, nested[0]), *widths, *sizes[1:]])]
+        coordinates[:1] = [b.gather(part, coordinates[0]) for part in rows_and_columns(b, splits)]
+    widths = [largest(b, lengths_of(b, splits)) for splits in nested]
+    return [b.stack(coordinates, 1), flat, b.vector([row_count_of(b, nested[0]), *widths, *sizes[1:]])]
 
 
 @extractor("RaggedTensorToTensor", limits=UNCHECKED)
@@ -89,10 +73,10 @@ def ragged_to_tensor(
         return b.select(b.less(wanted, 0), natural, wanted)
 
     # Every level has one more row, an empty one, that the padding points to. Among the values it holds the default.
-    spare_rows = [*(_row_count(b, splits) for splits in nested), b.dim(values, 0)]
+    spare_rows = [*(row_count_of(b, splits) for splits in nested), b.dim(values, 0)]
     sources = b.minimum(b.range(0, size(0, spare_rows[0])), spare_rows[0])
     for axis, splits in enumerate(nested, 1):
-        lengths = b.concat([_lengths(b, splits), b.ints([0])], 0)
+        lengths = b.concat([lengths_of(b, splits), b.ints([0])], 0)
         columns = b.range(0, size(axis, largest(b, lengths)))
         start, length = (b.unsqueeze(b.gather(vector, sources), [-1]) for vector in (splits, lengths))
         sources = b.select(b.less(columns, length), b.add(start, columns), spare_rows[axis])
@@ -109,7 +93,7 @@ def _nested_splits(b: Builder, kinds: Sequence[str], partitions: Sequence[Value]
             row_count = as_count(b, partition)
         elif kind == "ROW_SPLITS":
             nested.append(splits := as_ids(b, partition))
-            row_count = b.gather(splits, _row_count(b, splits))
+            row_count = b.gather(splits, row_count_of(b, splits))
         elif kind == "VALUE_ROWIDS" and row_count is not None:
             nested.append(running_totals(b, occurrences(b, as_ids(b, partition), row_count)))
             row_count = b.dim(partition, 0)

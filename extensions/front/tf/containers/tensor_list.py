@@ -10,6 +10,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 from ._list import TensorList
+from ._ragged_list import VARIANT, RaggedList
 
 _ON_LISTS = (TensorList, Value)
 _ONE_RANK = (
@@ -30,7 +31,9 @@ def _writable(b: Builder, node: SourceNode, items: TensorList, x: Value | None =
 
 
 @extractor("TensorListReserve")
-def reserve(b: Builder, node: SourceNode, element_shape: Value, count: Value) -> TensorList:
+def reserve(b: Builder, node: SourceNode, element_shape: Value, count: Value) -> TensorList | RaggedList:
+    if node.integer("element_dtype") == VARIANT:
+        return RaggedList.blank(b, count)
     return _blank(b, node, count, element_shape)
 
 
