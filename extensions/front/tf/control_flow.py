@@ -101,7 +101,9 @@ def while_loop(b: Builder, node: SourceNode, *items: Any) -> list[Any]:
     if not len(items) == len(body.arguments) == len(body.results):
         raise ModelError(f"it has {len(items)} inputs, but its body gives {len(body.results)} results.")
     plan = node.memo.setdefault("plan", Plan(body))
-    return iterate(node.scope, plan, cond, body, list(items), _as_boolean)
+    # A loop does not carry a failure, so the body must not compute with the initial value that one may hold.
+    loop_vars = [Failure(None, [item]) if isinstance(item, Failure) else item for item in items]
+    return iterate(node.scope, plan, cond, body, loop_vars, _as_boolean)
 
 
 @extractor("Enter", "NextIteration", "LoopCond", accepts=(object,))

@@ -10,6 +10,7 @@ from mo.errors import UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.node import SourceNode
+from mo.front.tf.translate.failure import Failure
 from mo.ir.dims import high, low, provably_different
 from mo.ir.types import Shape, i32, i64, inverse, shape_text
 from mo.ir.value import Value
@@ -21,6 +22,7 @@ from mo.ops.shape import Transpose
 from mo.ops.shape_agnostic import shape_agnostic
 
 from .._common.runtime_axis import RuntimeAxis
+from ._open_rank import OpenRank
 
 _shape_matters: WeakKeyDictionary[SourceGraph, dict[str, bool]] = WeakKeyDictionary()
 
@@ -65,8 +67,12 @@ def expand_dims(b: Builder, node: SourceNode, x: Value, axis: Value) -> Value:
     return b.reshape(x, b.gather(b.vector([b.shape_of(x), 1]), picks))
 
 
-@extractor("Squeeze", limits="Without axes, dynamic dimensions are refused unless the graph fixes the result's rank.")
-def squeeze(b: Builder, node: SourceNode, x: Value) -> Value:
+@extractor(
+    "Squeeze",
+    limits="Without axes, dynamic dimensions are refused unless the graph fixes the result's rank, or the result "
+    "reaches only Reshape, Size or a reduction of all axes, directly or through elementwise ops and Gather's indices.",
+)
+def squeeze(b: Builder, node: SourceNode, x: Value) -> Value | OpenRank:
     if axes := node.ints("squeeze_dims"):
         return b.squeeze(x, axes)
     ones = [axis for axis, dim in enumerate(x.shape) if dim == 1]
@@ -80,12 +86,14 @@ def squeeze(b: Builder, node: SourceNode, x: Value) -> Value:
         if more in (0, len(doubtful)):
             return b.squeeze(x, ones + doubtful[:more])
         return _squeeze_to_rank(b, x, len(recorded))
-    if _is_only_reshaped(node) or _axes_sliced(node) == x.rank - len(ones):
+    if _axes_sliced(node) == x.rank - len(ones):
         return b.squeeze(x, ones)
-    raise UnsupportedError(
+    error = UnsupportedError(
         f"it drops every axis of size 1 from {shape_text(x.shape)}, so the rank of its result is not fixed.",
         "Give the inputs fixed shapes with --input.",
     )
+    optional = [axis - sum(one < axis for one in ones) for axis in doubtful]
+    return OpenRank(Failure(error.at(b.origin, node.op)), b.squeeze(x, ones), optional)
 
 
 def _squeeze_to_rank(b: Builder, x: Value, new_rank: int) -> Value:
