@@ -46,6 +46,12 @@ def concat(b: Builder, node: SourceNode, *inputs: Value) -> Value:
     return along.unfolded(b.concat([along.folded(part) for part in parts], 1), parts[0])
 
 
+@extractor("ParallelConcat")
+@moves_strings
+def parallel_concat(b: Builder, node: SourceNode, *parts: Value) -> Value:
+    return b.concat(parts, 0)
+
+
 @extractor("Split")
 @moves_strings
 def split(b: Builder, node: SourceNode, axis: Value, x: Value) -> list[Value]:

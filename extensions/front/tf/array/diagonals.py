@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mo.errors import ShapeError
+from mo.errors import ShapeError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import i64
@@ -10,20 +10,33 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder, Operand
 from mo.ops.guards import guarded
 
-_KNOWN_BAND = "The diagonals `k` must be known when converting."
+_KNOWN_BAND = (
+    "A pair of diagonals `k` must be known when converting, because the rank depends on whether they are equal."
+)
 
 
 class _Band:
-    def __init__(self, node: SourceNode, k: Value | None) -> None:
-        numbers = (0,) if k is None else k.require_ints("the diagonals k")
-        self.low, self.high = numbers[0], numbers[-1]
-        if self.low > self.high:
-            raise ShapeError(f"the diagonals k={list(numbers)} are not in order.")
-        self.single = self.low == self.high
+    """The diagonals from `low` to `high`. Those of a `single` one are packed without an axis for the rows."""
+
+    def __init__(self, b: Builder, node: SourceNode, k: Value | None, single: bool | None = None) -> None:
+        if k is None or k.known is not None:
+            numbers = (0,) if k is None else k.require_ints("the diagonals k")
+            if numbers[0] > numbers[-1]:
+                raise ShapeError(f"the diagonals k={list(numbers)} are not in order.")
+            self.low, self.high, self.single = b.const(numbers[0]), b.const(numbers[-1]), numbers[0] == numbers[-1]
+        else:
+            if single is None and k.shape not in ((), (1,)):
+                raise UnsupportedError(
+                    "the diagonals k may be a pair, and the rank of the result depends on whether they are equal.",
+                    "Freeze k with --input 'NAME->VALUE', or make it a scalar.",
+                )
+            pair = b.cast(b.flatten(k), i64)
+            self.low, self.high = b.gather(pair, 0), b.gather(pair, b.sub(b.dim(pair, 0), 1))
+            self.single = single is None or single
         self.upper_side, self.lower_side = node.text("align", "LEFT_LEFT").split("_")
 
     def longest(self, b: Builder, rows: Value, columns: Value) -> Value:
-        return b.minimum(b.add(rows, min(self.high, 0)), b.sub(columns, max(self.low, 0)))
+        return b.minimum(b.add(rows, b.minimum(self.high, 0)), b.sub(columns, b.maximum(self.low, 0)))
 
     def extent(self, b: Builder, k: Value, rows: Value, columns: Value) -> tuple[Value, Value]:
         """How long the diagonals `k` are, and where each starts in its packed row."""
@@ -42,8 +55,8 @@ def _picked(b: Builder, x: Value, axes: int, places: Value, valid: Value, otherw
 @extractor("MatrixDiagPart", "MatrixDiagPartV2", "MatrixDiagPartV3", "BatchMatrixDiagPart", limits=_KNOWN_BAND)
 def diag_part(b: Builder, node: SourceNode, x: Value, k: Value | None = None, padding: Operand = 0) -> Value:
     x = guarded(b, x, k)
-    band, rows, columns = _Band(node, k), b.dim(x, -2), b.dim(x, -1)
-    numbers = b.const(band.low) if band.single else b.const([[n] for n in range(band.high, band.low - 1, -1)])
+    band, rows, columns = _Band(b, node, k), b.dim(x, -2), b.dim(x, -1)
+    numbers = band.low if band.single else b.unsqueeze(b.range(band.high, b.sub(band.low, 1), -1), [1])
     length, start = band.extent(b, numbers, rows, columns)
     along = b.sub(b.range(0, band.longest(b, rows, columns)), start)
     places = b.add(b.mul(b.sub(along, b.minimum(numbers, 0)), columns), b.add(along, b.maximum(numbers, 0)))
@@ -59,15 +72,16 @@ def _unpacked(b: Builder, band: _Band, packed: Value, rows: Value, columns: Valu
     return _picked(b, packed, 1 if band.single else 2, places, inside, otherwise)
 
 
-@extractor("MatrixSetDiag", "MatrixSetDiagV2", "MatrixSetDiagV3", "BatchMatrixSetDiag", limits=_KNOWN_BAND)
+@extractor("MatrixSetDiag", "MatrixSetDiagV2", "MatrixSetDiagV3", "BatchMatrixSetDiag")
 def set_diag(b: Builder, node: SourceNode, x: Value, packed: Value, k: Value | None = None) -> Value:
-    return _unpacked(b, _Band(node, k), guarded(b, packed, k), b.dim(x, -2), b.dim(x, -1), x)
+    band = _Band(b, node, k, single=packed.rank < x.rank)
+    return _unpacked(b, band, guarded(b, packed, k), b.dim(x, -2), b.dim(x, -1), x)
 
 
 @extractor("MatrixDiag", "MatrixDiagV2", "MatrixDiagV3", "BatchMatrixDiag", limits=_KNOWN_BAND)
 def matrix_diag(b: Builder, node: SourceNode, packed: Value, k: Value | None = None, *options: Value) -> Value:
-    band, packed = _Band(node, k), guarded(b, packed, k)
-    least = b.sub(b.dim(packed, -1), min(band.high, 0)), b.add(b.dim(packed, -1), max(band.low, 0))
+    band, packed = _Band(b, node, k), guarded(b, packed, k)
+    least = b.sub(b.dim(packed, -1), b.minimum(band.high, 0)), b.add(b.dim(packed, -1), b.maximum(band.low, 0))
     given = [b.cast(size, i64) for size in options[:2]] or [b.const(-1)] * 2
     square = b.logical_and(b.less(given[0], 0), b.less(given[1], 0))
     rows, columns = (b.select(square, b.maximum(*least), b.maximum(*pair)) for pair in zip(given, least, strict=True))

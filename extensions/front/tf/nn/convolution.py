@@ -17,8 +17,12 @@ from mo.ops.window import spans, window_counts
 
 from .._common.data_format import DataFormat
 from .._common.float_math import WIDE_INTEGERS, as_float
+from ._dynamic_kernel import DynamicKernel
 
-_LIMITS = f"The filter's shape must be static, and so must the channels of a grouped convolution. {WIDE_INTEGERS}"
+_LIMITS = (
+    "A filter of dynamic shape takes a Loop over the kernel, which is much slower. "
+    f"With a static filter, the channels of a grouped convolution must be static too. {WIDE_INTEGERS}"
+)
 
 
 @extractor("BiasAdd", "BiasAddV1")
@@ -47,6 +51,8 @@ def batched_convolution(b: Builder, node: SourceNode, x: Value, filters: Value) 
 def convolve(b: Builder, node: SourceNode, layout: DataFormat, x: Value, filters: Value) -> Value:
     """The convolution that the attributes of `node` describe."""
     x.expect_rank(layout.rank)
+    if not is_static(filters.shape):
+        return DynamicKernel(b, node, layout, filters, _dilations(node, layout)).convolved(x)
     weights = _weights(b, node, layout, filters, x.shape[layout.channel_axis])
     kind = ops.Convolution if weights.rank == layout.rank else ops.GroupConvolution
     pads, strides = layout.padding(node), layout.spatial_attr(node, "strides")
@@ -64,6 +70,8 @@ def transposed_convolution(b: Builder, node: SourceNode, sizes: Value, filters: 
         channels, sizes = b.gather(sizes, layout.channel_axis), b.gather(sizes, layout.spatial_axes)
     elif sizes.shape != (layout.rank - 2,):
         raise ShapeError(f"the shape of the result must be {layout.rank} numbers, but are {sizes.type}.")
+    if not is_static(filters.shape):
+        return DynamicKernel(b, node, layout, filters, _dilations(node, layout)).transposed(x, sizes, channels)
 
     weights = _weights(b, node, layout, filters, None if channels is None else channels.entries()[0])
     kind = ops.ConvolutionBackpropData if weights.rank == layout.rank else ops.GroupConvolutionBackpropData

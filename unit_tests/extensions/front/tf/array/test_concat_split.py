@@ -33,3 +33,12 @@ class JoiningTest(OracleTest):
         self.check(
             lambda x, n: raw.SplitV(value=x, size_splits=n, axis=1, num_split=3), x, [1, 2, 3], also=[(x, [4, -1, 0])]
         )
+
+
+class ParallelConcatTest(OracleTest):
+    @covers("ParallelConcat")
+    def test_parallel_stack(self):
+        def function(x, y):
+            return tf.parallel_stack([tf.reshape(part, [2, 3]) for part in (x, y, x)])
+
+        self.check(function, floats(6), floats(3, 2))

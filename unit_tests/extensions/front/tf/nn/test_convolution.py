@@ -113,8 +113,6 @@ class ConvolutionTest(OracleTest):
 
         x, w = floats(1, 4, 4, 3), floats(2, 2, 3, 2)
         self.assertIn("rank", self.refusal(lambda x: tf.nn.conv2d(x, w, 1, "SAME"), x, edit=drop_an_axis))
-        message = self.refusal(lambda x, w: tf.nn.conv2d(x, w, 1, "SAME"), x, w, dynamic=[x.shape, [None] * 4])
-        self.assertIn("shape of the filter", message)
 
 
 class TransposedConvolutionTest(OracleTest):
