@@ -14,10 +14,11 @@ class ComputedDiagonalTest(OracleTest):
 
     def test_setting_a_band(self):
         def function(x, band, k):
+            band = tf.compat.v1.placeholder_with_default(band, None)  # or shape inference assumes one diagonal
             return [tf.linalg.set_diag(x, band, k=k, align=align) for align in ("RIGHT_LEFT", "LEFT_RIGHT")]
 
         also = [(floats(3, 4), floats(2, 2), [-2, -1]), (floats(3, 4), floats(3, 3), [1, 3])]
-        self.check(function, floats(3, 4), floats(4, 3), [-1, 2], also=also, dynamic=[[None, None], [None, None], [2]])
+        self.check(function, floats(3, 4), floats(4, 3), [-1, 2], also=also)
 
     def test_a_pair_that_decides_the_rank_is_refused(self):
         for function in tf.linalg.diag_part, tf.linalg.diag:
