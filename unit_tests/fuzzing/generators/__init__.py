@@ -17,6 +17,7 @@ from . import (
     special_functions,
     strings,
     tails,
+    text,
     weights,
 )
 from .table import GENERATORS, IDIOMS, RESIZING, SCALES, SERVING, STRINGS, TAILS, TEXT, WEIGHTS
@@ -47,5 +48,6 @@ __all__ = [
     "special_functions",
     "strings",
     "tails",
+    "text",
     "weights",
 ]

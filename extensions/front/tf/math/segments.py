@@ -6,16 +6,14 @@ import math
 
 import numpy as np
 
-from mo.errors import ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import DType, f32, i32, i64, is_float, u32
+from mo.ir.types import DType, f32, i32, is_float, u32
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.elementwise import IsNaN, Sqrt
-from mo.ops.shape_agnostic import is_always_empty
 
-from .._common.grouping import UNCHECKED, as_count, as_ids, as_rows, combined, extent, occurrences, per_row, positions
+from .._common.grouping import UNCHECKED, as_count, as_ids, as_rows, combined, extent, occurrences, per_row
 from .._common.integers import narrowed, signed, truncating_divmod
 
 _EXTREMES = f"{UNCHECKED} In a 64-bit type, an empty segment holds the 32-bit limit."
@@ -110,20 +108,3 @@ def sparse_segment(
         return sums
     divisors = _divisors(b, ids, count, sums)
     return b.div(sums, b(Sqrt(divisors)) if "SqrtN" in node.op else divisors)
-
-
-@extractor("Bincount", "DenseBincount", limits=UNCHECKED)
-def bincount(b: Builder, node: SourceNode, x: Value, size: Value, weights: Value) -> Value:
-    bins, count = b.cast(x, i64), as_count(b, size)
-    binary = node.flag("binary_output", False)
-    terms = b.full([b.size_of(x)], 1, weights.dtype)
-    if not binary and not is_always_empty(weights):  # the weights may turn out empty at inference time
-        terms = b.slice(b.concat([b.flatten(weights), terms], 0), 0, 0, b.size_of(x))
-    reduction = "max" if binary else "sum"
-    if node.op == "Bincount" or x.rank == 1:
-        return combined(b, terms, b.flatten(bins), count, reduction)
-    if x.rank != 2:
-        raise ShapeError(f"the input must be a vector or a matrix, but is {x.type}.")
-    offsets = per_row(b, b.mul(positions(b, x), count), x)
-    ids = b.flatten(b.select(b.less(bins, count), b.add(bins, offsets), -1))
-    return b.reshape(combined(b, terms, ids, b.mul(b.dim(x, 0), count), reduction), [b.dim(x, 0), count])
