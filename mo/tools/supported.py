@@ -7,12 +7,14 @@ from typing import Any
 
 from mo import plugins
 from mo.front.tf.graph.graph import CALL_OPS
-from mo.front.tf.graph.input_ops import INPUT_OPS
+from mo.front.tf.graph.input_ops import INPUT_OPS, PARSERS
 
 # These define the graph's structure, and need no extractor.
 STRUCTURAL = {
     **dict.fromkeys(CALL_OPS, ""),
     **dict.fromkeys(INPUT_OPS, "Its outputs become inputs."),
+    **dict.fromkeys(PARSERS, "Its features become inputs. It must parse an input, outside loops and branches."),
+    "DecodeWav": "The input that it decodes takes the samples instead. It must be outside loops and branches.",
     "Assert": "Dropped, with the nodes that only it needs.",
     "NoOp": "",
 }

@@ -86,10 +86,10 @@ class FactsTest(InspectionTest):
 
     def test_an_op_behind_another_unsupported_one_has_its_cut(self):
         with self.graph():
-            image = tf.io.decode_png(v1.placeholder(tf.string, [], "file"), channels=3, name="image")
+            image = tf.io.decode_bmp(v1.placeholder(tf.string, [], "file"), channels=3, name="image")
             tf.io.encode_png(tf.reverse(image, [0], name="flipped"))
         cuts = {row["op"]: row["cuts"] for row in mo.inspect("net.pb")["unsupported"]}
-        self.assertEqual(cuts, {"DecodePng": ["--input image:0"], "EncodePng": ["--output flipped:0"]})
+        self.assertEqual(cuts, {"DecodeBmp": ["--input image:0"], "EncodePng": ["--output flipped:0"]})
 
     def test_our_own_ir(self):
         with self.graph():
@@ -168,7 +168,7 @@ class CommandTest(InspectionTest):
 
     def test_cuts_off_a_decoder(self):
         with self.graph():
-            image = tf.io.decode_png(v1.placeholder(tf.string, [], "file"), channels=3, name="image")
+            image = tf.io.decode_bmp(v1.placeholder(tf.string, [], "file"), channels=3, name="image")
             tf.sigmoid(tf.cast(image, tf.float32), name="y")
         facts = mo.inspect("net.pb")
         self.assertEqual(facts["inputs"], [port("file:0", [], "string")])
@@ -199,7 +199,7 @@ class CommandTest(InspectionTest):
             energy = tf.raw_ops.AudioSpectrogram(input=sound, window_size=64, stride=32)
             tf.raw_ops.Mfcc(spectrogram=energy, sample_rate=rate, filterbank_channel_count=13)
         flags = self.suggested(fill={"<SAMPLE_RATE>": "8000"})
-        self.assertEqual(flags, ["--input", "wav:0,wav:1-><SAMPLE_RATE>"])
+        self.assertEqual(flags, ["--input", "file/sample_rate-><SAMPLE_RATE>"])
 
     def test_unknown_ranks(self):
         cases = {

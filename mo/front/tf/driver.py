@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from mo.errors import UnsupportedError
 from mo.front.extractor import Registry
-from mo.front.tf.graph.graph import MERGES, SourceModel
+from mo.front.tf.graph.graph import MERGES, SourceGraph, SourceModel
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.structure import schedule
 from mo.front.tf.io import boundary
-from mo.front.tf.io.default_outputs import default_outputs
 from mo.front.tf.io.feeds import make_feeds
+from mo.front.tf.io.images import ImageInput
 from mo.front.tf.io.input_types import InputTypes
+from mo.front.tf.io.interface import choose_interface
 from mo.front.tf.io.suggest_cuts import avoiding_cut
 from mo.front.tf.translate.complex import Complex
 from mo.front.tf.translate.failure import Failure, refusal
@@ -49,13 +50,14 @@ def extract(model: SourceModel, options: Options, registry: Registry, b: Builder
 def translate_model(
     model: SourceModel, options: Options, registry: Registry, b: Builder, progress: Progress
 ) -> Translation:
-    b.warnings.extend(model.warnings)
-    graph, outputs = model.graph, _outputs(model, options, b)
-    refs = [output.ref for output in outputs]
-    inputs = boundary.chosen_inputs(model, options, outputs)
-    stops = boundary.FeedPoints(graph, {entry.ref for entry in inputs})
-    nodes = graph.ordered(refs, stops, controlling=graph.nodes)
-    inputs += boundary.implied_inputs(graph, {*refs, *(ref for node in nodes for ref in node.inputs)}, inputs)
+    graph, notes = model.graph, list[str]()
+    interface = choose_interface(model, options, notes.append)
+    b.warnings += [*model.warnings, *notes]
+    outputs, nodes, stops = interface.outputs, interface.nodes, interface.stops
+    refs, inputs = [output.ref for output in outputs], interface.inputs
+    if interface.images:
+        inputs = [_taking_pixels(graph, entry, interface.images.get(entry.ref), b) for entry in inputs]
+        nodes = graph.ordered(refs, stops, controlling=graph.nodes)
     inputs = boundary.with_unnamed(inputs, "shape", options.input_shapes)
     inputs = boundary.with_unnamed(inputs, "dtype", options.input_types)
 
@@ -91,11 +93,15 @@ def connect_outputs(translation: Translation, b: Builder) -> None:
     _drop_unused_inputs(b, inputs, feeds)
 
 
-def _outputs(model: SourceModel, options: Options, b: Builder) -> list[boundary.Output]:
-    if names := options.outputs or list(model.outputs):
-        return boundary.named_outputs(model, names)
-    refs = default_outputs(model.graph, boundary.cut_tensors(model, options), b.warnings.append)
-    return [boundary.Output(ref, (str(ref),)) for ref in refs]
+def _taking_pixels(graph: SourceGraph, entry: boundary.Input, image: ImageInput | None, b: Builder) -> boundary.Input:
+    if image is None:
+        return entry
+    graph.nodes |= {node.name: node for node in image.replacements}
+    b.warnings.append(
+        f"IR cannot decode images, so {entry.names[0]!r} takes their pixels, with height, width and channels last. "
+        "Your application must decode the files." + " The images of a batch must have one size." * bool(image.batch)
+    )
+    return entry._replace(pixels=image.pixel_type())
 
 
 def _drop_unused_inputs(

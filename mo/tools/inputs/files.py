@@ -1,4 +1,4 @@
-"""Reads the files that hold a model's inputs: .npy, .npz, .pb, text, images and test cases."""
+"""Reads the files that hold a model's inputs: .npy, .npz, .pb, text, images, TFRecord files and test cases."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ import numpy as np
 from mo.errors import INSTALL_CHECK_EXTRA, ConversionError, OptionError
 from mo.ir.types import is_float, shape_text, string, type_name
 from mo.model import Model, Port
+from mo.options import Options
 from mo.options.inputs import parse_inputs
 from mo.options.options import answers_to
 from mo.tools.inputs.numpy_files import read_arrays
@@ -22,13 +23,14 @@ Feed = dict[str, np.ndarray]
 
 MAX_ELEMENTS = 1 << 29  # to generate or resize to: in f32, the 2 GiB that a tensor file can hold
 _IMAGES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
+_RECORDS = re.compile(r"\.(tfrecords?|tfrec|records?)(-\d+-of-\d+)?$", re.IGNORECASE)
 _IMAGE_MODES = {1: "L", 3: "RGB", 4: "RGBA"}
 _BOOLEANS = {"true": 1, "false": 0}
 _COMMENT = re.compile(r"#+(\s.*|$)")  # but not a spreadsheet's #N/A
 _AMBIGUOUS_COMMA = re.compile(r"\d,\d")
 
 
-def read_given(paths: Sequence[str | os.PathLike[str]], model: Model) -> list[Feed]:
+def read_given(paths: Sequence[str | os.PathLike[str]], model: Model, options: Options | None = None) -> list[Feed]:
     """The data sets, each with the inputs that the files give.
 
     An archive is one data set and a folder has several. Files of one tensor go to the inputs in order, starting another
@@ -41,6 +43,8 @@ def read_given(paths: Sequence[str | os.PathLike[str]], model: Model) -> list[Fe
             named.setdefault(port, []).append(path)
         elif path.is_dir():
             feeds += [_matched(inputs, ports, path) for inputs, _ in read_data_sets(path)]
+        elif _RECORDS.search(path.name):
+            feeds += [_matched(arrays, ports, path) for arrays in _records(path, model, options)]
         elif path.suffix.lower() == ".npz":
             feeds.append(_matched(_without_frozen(read_arrays(path), model), ports, path))
         else:
@@ -61,6 +65,17 @@ def read_given(paths: Sequence[str | os.PathLike[str]], model: Model) -> list[Fe
         for n, feed in enumerate(feeds):
             feed[port.name] = arrays[n % len(arrays)]
     return feeds
+
+
+def _records(path: Path, model: Model, options: Options | None) -> list[Feed]:
+    if options is None:
+        raise OptionError(f"{str(path)!r} holds records, which only the source model can parse.", "Check that instead.")
+    from mo.tools.reference import import_tensorflow
+
+    import_tensorflow()
+    from mo.tools.reference.records import read_records
+
+    return read_records(path, model, options)
 
 
 def _split(entry: str, ports: Sequence[Port]) -> tuple[Port | None, Path]:

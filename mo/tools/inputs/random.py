@@ -19,6 +19,7 @@ from mo.ops.control import If, Loop
 from mo.ops.convolution import Convolution
 from mo.ops.random import RandomUniform
 from mo.options import Options
+from mo.tools.inputs.composites import consistent_parts
 from mo.tools.inputs.files import MAX_ELEMENTS, read_given
 from mo.tools.inputs.ranges import POSITIVE_PORTS, SCALED, Ranges, Shapes, input_ranges, positive_part
 from mo.tools.inputs.shapes import workable_shapes
@@ -58,14 +59,15 @@ def seeded_inputs(
             feed[port.name] = given[port.name]
         else:
             feed[port.name] = _sample(random, graph, port.name, value, shapes, expected[position])
-    return feed
+    return feed | consistent_parts(ports, feed, given)
 
 
 def read_inputs(
     paths: Sequence[str | os.PathLike[str]], model: Model, seed: int = 0, options: Options | None = None
 ) -> list[dict[str, np.ndarray]]:
     """A feed for each data set in the files, each of which is `FILE` or `NAME=FILE`. What they lack is seeded."""
-    return [seeded_inputs(model, seed + n, given, options) for n, given in enumerate(read_given(paths, model))]
+    feeds = read_given(paths, model, options)
+    return [seeded_inputs(model, seed + n, given, options) for n, given in enumerate(feeds)]
 
 
 def _expected_ranges(graph: Graph, shapes: Shapes, options: Options | None) -> list[Ranges | None]:

@@ -16,12 +16,12 @@ from mo.front.extractor import Registry
 from mo.front.formats import load
 from mo.front.tf.extractors.utils import converting, tf_dtype_extractor, tf_dtype_number
 from mo.front.tf.graph.declared import declared_shape
-from mo.front.tf.graph.graph import SourceGraph, SourceModel
+from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.traversal import origin
 from mo.front.tf.io import boundary
-from mo.front.tf.io.default_outputs import default_outputs
 from mo.front.tf.io.input_types import InputTypes
+from mo.front.tf.io.interface import choose_interface
 from mo.ir.types import DType, element_type, string
 from mo.middle.io.preprocess import InputSteps
 from mo.model import Model
@@ -40,7 +40,7 @@ class Reference:
     """The source model in a TensorFlow session, with the cuts, frozen values and preprocessing of its conversion."""
 
     def __init__(self, options: Options, model: Model) -> None:
-        self._tf = tf = _import_tensorflow()
+        self._tf = tf = import_tensorflow()
         from mo.tools.reference.program import Program
 
         assert model._preprocessing is not None, "the model must come from a conversion"
@@ -51,7 +51,9 @@ class Reference:
             self._source = graph = source.graph
             program = Program(graph, registry)
             self._body = body = program.main
-            self._outputs, inputs = _outputs_and_inputs(source, options)
+            interface = choose_interface(source, options, lambda warning: None)
+            self._outputs, inputs = [output.ref for output in interface.outputs], interface.inputs
+            self._images = interface.images
             self._inputs = self._fed_tensors(model, inputs)
             for ref, steps in zip(self._inputs, self._steps.inputs, strict=True):
                 self._cut(ref, steps.dtype)
@@ -79,11 +81,17 @@ class Reference:
 
         `feed` is what the IR is fed, by the names of its inputs. Variables keep their values from run to run.
         """
+        from mo.tools.reference.images import encode_images
+
         given = dict(self._fixed)
         for port, ref, steps in zip(self._ports, self._inputs, self._steps.inputs, strict=True):
             if port.name not in feed:
                 raise OptionError(f"The input {port.name!r} has no value.")
-            given[self._body.edges[ref].name] = _source_value(steps, feed[port.name])
+            value = _source_value(steps, feed[port.name])
+            if ref in self._images:
+                with self._tensorflow_errors(f"encode the input {port.name!r} as images"):
+                    value = encode_images(value, self._images[ref].encoding)
+            given[self._body.edges[ref].name] = value
         wanted = {name: fetch for name in tensors if (fetch := self._fetch(TensorRef.parse(name)))}
         with self._tensorflow_errors("run the source model on these inputs"):
             outputs, inner = self._session.run(([self._body.edge(ref).name for ref in self._outputs], wanted), given)
@@ -154,7 +162,7 @@ class Reference:
         edge, tf = self._inner.get(ref), self._tf
         if edge is None or edge.base in (RESOURCE, VARIANT) or self._body.depths.get(ref.node):
             return None
-        if self._body.is_blocked(ref):
+        if self._body.is_blocked(ref) or any(ref in image.tensors for image in self._images.values()):
             return None
         if ref.node not in self._body.conditional:
             return [edge.name]
@@ -184,7 +192,7 @@ class Reference:
             raise TensorFlowError(f"TensorFlow cannot {task}: {detail}", way_out) from error
 
 
-def _import_tensorflow() -> Any:
+def import_tensorflow() -> Any:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     try:
         import tensorflow
@@ -194,19 +202,6 @@ def _import_tensorflow() -> Any:
             INSTALL_CHECK_EXTRA,
         ) from error
     return tensorflow
-
-
-def _outputs_and_inputs(source: SourceModel, options: Options) -> tuple[list[TensorRef], list[boundary.Input]]:
-    """The outputs and inputs that the conversion chose."""
-    graph = source.graph
-    if names := options.outputs or list(source.outputs):
-        outputs = boundary.named_outputs(source, names)
-    else:
-        found = default_outputs(graph, boundary.cut_tensors(source, options), lambda warning: None)
-        outputs = [boundary.Output(ref, ()) for ref in found]
-    refs, inputs = [output.ref for output in outputs], boundary.chosen_inputs(source, options, outputs)
-    nodes = graph.ordered(refs, boundary.FeedPoints(graph, {entry.ref for entry in inputs}), controlling=graph.nodes)
-    return refs, inputs + boundary.implied_inputs(graph, {*refs, *(x for node in nodes for x in node.inputs)}, inputs)
 
 
 def _declared_type(graph: SourceGraph, ref: TensorRef) -> int | None:

@@ -249,6 +249,7 @@ class SourceModel:
     ) -> None:
         self.graph, self.format_name = graph, format_name
         self.inputs, self.outputs = dict(inputs or {}), dict(outputs or {})
+        self.optional_inputs: set[TensorRef] = set()  # those of `inputs` that are left out if nothing reads them
         self.folder: Path | None = None  # where a SavedModel or a MetaGraph lies
         self.initializers: list[str] = []  # nodes that run once, on loading, such as those that fill tables
         self.warnings: list[str] = []  # from the loader

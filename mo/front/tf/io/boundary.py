@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from mo.errors import OptionError
@@ -11,7 +11,7 @@ from mo.front.tf.graph.input_ops import INPUT_OPS
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import upstream
 from mo.front.tf.io.naming import Place, locate
-from mo.ir.types import DType, Shape
+from mo.ir.types import DType, Shape, TensorType
 from mo.options import InputSpec, Options
 
 
@@ -23,6 +23,8 @@ class Input(NamedTuple):
     spec: InputSpec
     listed: bool = False  # by the user or the signature, so it stays even if nothing reads it
     other_values: tuple[InputSpec, ...] = ()  # further freezings of the same tensor, which must agree
+    pixels: TensorType | None = None  # what it takes in place of image files
+    unbatched: bool = False  # known to have no batch axis, as one image or a sparse feature's indices
 
     @property
     def frozen(self) -> bool:
@@ -50,6 +52,22 @@ class FeedPoints:
         return ref in self.cuts or (isinstance(ref, TensorRef) and is_source(self.graph, ref))
 
 
+class WithoutAsserts:
+    """The nodes to which control edges are followed when checks do not count."""
+
+    def __init__(self, graph: SourceGraph) -> None:
+        self.graph = graph
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name in self.graph.nodes and self.graph.nodes[name].op != "Assert"
+
+
+def needed_tensors(graph: SourceGraph, outputs: Iterable[TensorRef], stops: Container[TensorRef]) -> set[TensorRef]:
+    """The outputs, and what they and the side effects before them read, except for Asserts."""
+    nodes = graph.ordered(outputs, stops, controlling=WithoutAsserts(graph))
+    return {*outputs, *(ref for node in nodes for ref in node.inputs)}
+
+
 def _distinct(*names: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
@@ -73,16 +91,12 @@ def chosen_inputs(model: SourceModel, options: Options, outputs: Sequence[Output
     keyed = [ref for ref in dict.fromkeys(model.inputs.values()) if ref not in listed]
     if listed or options.outputs:
         keyed = _not_cut_off(model, keyed, listed, outputs)
-    return [*listed.values(), *(Input(ref, _keys(model, ref), InputSpec(""), listed=True) for ref in keyed)]
+    rest = (Input(ref, _keys(model, ref), InputSpec(""), listed=ref not in model.optional_inputs) for ref in keyed)
+    return [*listed.values(), *rest]
 
 
 def _keys(model: SourceModel, ref: TensorRef) -> tuple[str, ...]:
     return tuple(key for key, known in model.inputs.items() if known == ref)
-
-
-def cut_tensors(model: SourceModel, options: Options) -> list[TensorRef]:
-    """The tensors that --input or the signature feeds."""
-    return [*(locate(model, spec.name, "--input").ref for spec in options.inputs), *model.inputs.values()]
 
 
 def _listed_inputs(model: SourceModel, options: Options) -> dict[TensorRef, Input]:

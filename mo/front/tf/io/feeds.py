@@ -72,7 +72,8 @@ def _batched(
     changed, sizes = {}, {}
     for position, entry in enumerate(inputs):
         dtype, shape = typed[entry.ref]
-        if shape and (axis := options.batch_axis(entry.names, len(shape), position)) is not None:
+        axis = options.batch_axis(entry.names, len(shape), position) if shape and not entry.unbatched else None
+        if axis is not None:
             changed[entry.ref], sizes[entry.ref] = TensorType(dtype, with_dim(shape, axis, batch)), shape[axis]
     if not changed:
         b.warnings.append("--batch has no effect: no input has a batch dimension.")

@@ -24,7 +24,7 @@ from mo.front.tf.io.ranks import Ranks
 from mo.front.tf.translate.failure import Failure
 from mo.front.tf.translate.scope import Scope
 from mo.ir.dims import unknown
-from mo.ir.types import DType, Shape, TensorType, f32, shape_text
+from mo.ir.types import DType, Shape, TensorType, f32, is_static, shape_text
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
@@ -43,6 +43,8 @@ class InputTypes:
     def of(self, entry: Input) -> TensorType:
         """The tensor as the graph reads it. The caller may feed another element type."""
         ref, given = entry.ref, entry.spec.shape
+        if entry.pixels is not None:
+            return _pixel_type(entry.pixels, given)
         dtype, declared = self._known_type(ref, wants_shape=given is None)
         if given is not None and declared is not None and len(given) != len(declared) == self._ranks.demanded(ref):
             own = shape_text(_dims(declared))
@@ -123,6 +125,18 @@ class InputTypes:
     @functools.cached_property
     def _ranks(self) -> Ranks:
         return Ranks(self.graph, self._consumers)
+
+
+def _pixel_type(own: TensorType, given: Shape | None) -> TensorType:
+    if given is None:
+        return own
+    channels = own.shape[-1]
+    if len(given) != len(own.shape) or (is_static([channels, given[-1]]) and channels != given[-1]):
+        raise ShapeError(
+            f"it takes decoded pixels, {shape_text(own.shape)}, which the shape {shape_text(given)} does not fit.",
+            "End the shape with the height, the width and the channels.",
+        )
+    return TensorType(own.dtype, (*given[:-1], channels) if isinstance(channels, int) else given)
 
 
 def _name(entry: Input) -> str:

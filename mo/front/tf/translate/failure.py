@@ -13,9 +13,11 @@ from mo.errors import ConversionError, UnsupportedError, printable
 
 _INEXPRESSIBLE = {
     r"Fingerprint|RaggedCross": "of the hashes, only StringToHashBucket and SparseCross ops are converted",
+    r"Decode(Jpeg|Png|Image|Wav)": "IR can take the decoded data only for an input that is just decoded, in full",
+    r"Parse\w*Example(V2)?": "IR can take the features only of an input that is parsed outside loops and branches",
     r"(De|En)code(AndCrop)?(Jpeg|Png|Gif|Bmp|WebP|Image)\w*|ExtractJpegShape": "IR cannot decode or encode images",
-    r"(De|En)codeWav": "IR cannot decode or encode audio",
-    r"Parse\w*(Example|Tensor)\w*|Decode(CSV|JSONExample|ProtoV2|\w*Raw|Compressed)": "IR cannot parse records",
+    r"EncodeWav": "IR cannot encode audio",
+    r"ParseExampleDataset\w*|ParseTensor|Decode(CSV|JSONExample|ProtoV2|\w*Raw|Compressed)": "IR cannot parse records",
     r"(Eager)?PyFunc\w*": "it calls Python code, which is not in the model",
     r"ReadFile": "IR cannot read files",
     r"String\w+|UnicodeScript|(De|En)codeBase64": "IR cannot process text",

@@ -24,14 +24,11 @@ class AvoidingCutTest(unittest.TestCase):
         return message, flags
 
     def test_a_decoder_is_cut_after(self):
-        message, flags = self.advice(lambda x: tf.cast(tf.io.decode_jpeg(x, 3, name="image"), tf.float32) * 2)
-        self.assertIn("cannot decode or encode images", message)
+        message, flags = self.advice(lambda x: tf.cast(tf.io.decode_jpeg(x, 3, ratio=2, name="image"), tf.float32) * 2)
+        self.assertIn("just decoded, in full", message)
         self.assertEqual(flags, {"input": "image:0"})
 
     def test_a_decoder_inside_a_branch(self):
-        _, flags = self.advice(lambda x: tf.cast(tf.io.decode_image(x, 3, expand_animations=False), tf.float32) * 2)
-        self.assertEqual(list(flags), ["input"])
-
         def either(x):
             return tf.cond(tf.equal(x, "a"), lambda: tf.io.decode_png(x), lambda: tf.io.decode_jpeg(x), name="pick") + 1
 
@@ -52,7 +49,7 @@ class AvoidingCutTest(unittest.TestCase):
         self.assertEqual(flags, {"output": "r:0"})
 
     def test_both_ends(self):
-        _, flags = self.advice(lambda x: tf.io.encode_png(tf.add(tf.io.decode_png(x, name="image"), 1, "brighter")))
+        _, flags = self.advice(lambda x: tf.io.encode_png(tf.add(tf.io.decode_bmp(x, name="image"), 1, "brighter")))
         self.assertEqual(flags, {"input": "image:0", "output": "brighter:0"})
 
     def test_no_cut_is_named_if_nothing_would_be_left(self):
