@@ -1,70 +1,42 @@
-"""Random ops that are functions of their seed. TensorFlow's generator, Philox 4x32-10, is built from integer ops.
-
-IR's RandomUniform is the same generator, but its state advances with each inference. Words are held as int32.
-"""
+"""Random ops that are functions of their seed, with the numbers of TensorFlow's CPU kernels."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import f32, i32, i64, type_name, u64
+from mo.ir.types import INT_MAX, INT_MIN, DType, f32, i32, i64, is_integer, type_name, u64
 from mo.ir.value import Value
-from mo.ops.bitwise import BitwiseAnd, BitwiseRightShift, BitwiseXor
+from mo.ops.bitwise import BitwiseXor
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Log, Sqrt
-from mo.ops.reduction import ReduceProd
-from mo.ops.shape_agnostic import shape_agnostic
+from mo.ops.control import ReadValue
+from mo.ops.elementwise import Abs, Log, Sqrt
+from mo.ops.reduction import CumSum, ReduceProd, ReduceSum
 from mo.ops.trigonometry import Cos, Sin
 
-_LIMITS = "The seed must be known when converting. Only float32, and only Philox, which is the default on a CPU."
-_MULTIPLIERS = 0xD2511F53, 0xCD9E8D57
-_KEY_STEPS = 0x9E3779B9, 0xBB67AE85
-_SEED_KEY = 0x3EC8F720, 0x02461E29  # with which a seed is scrambled
+from .._common.integers import floor_divmod
+from ._philox import SplitUint64, Stream, bit_field, block_indices
+
+SEED_LIMIT = "A seed that is not constant must fit in 32 bits."
+_LIMITS = f"Only Philox, which is the default on a CPU. {SEED_LIMIT}"
 _PHILOX, _DEFAULT_ALGORITHM = 1, 3
+_MANTISSA_BITS = {"float32": 23, "float16": 10, "bfloat16": 7}
+_TRUNCATION = 2
+_RESERVED_BLOCKS = 256  # for each four truncated numbers
+_TRIED_BLOCKS = 4  # these hold fewer than four numbers within the truncation once in 10^14 times
+_STILL_RANDOM = (
+    "its seed is a variable, so the model draws new random numbers in each inference, as it does in TensorFlow. "
+    "If this is a Keras augmentation layer, the export left it on: convert the .keras file, in which it is off."
+)
 
-
-def _signed(word: int) -> int:
-    return (word + 2**31) % 2**32 - 2**31
-
-
-def _words(numbers: Value, count: int, what: str) -> list[int]:
-    """The halves of the first `count` 64-bit numbers, the lower one first."""
-    given = shape_agnostic(numbers).require_ints(what)
-    if len(given) < count:
-        raise ShapeError(f"{what} must have {count} numbers, but is {numbers.type}.")
-    return [_signed(number >> shift) for number in given[:count] for shift in (0, 32)]
-
-
-def _wide_product(b: Builder, x: Value, factor: int) -> tuple[Value, Value]:
-    """The upper and the lower word of an unsigned product."""
-
-    def lower(word: Value) -> Value:
-        return b.binary(BitwiseAnd, word, 0xFFFF)
-
-    def upper(word: Value) -> Value:
-        return lower(b.binary(BitwiseRightShift, word, 16))
-
-    x_high, x_low, (high, low) = upper(x), lower(x), divmod(factor, 2**16)
-    first = b.add(b.mul(x_high, low), upper(b.mul(x_low, low)))
-    second = b.add(b.mul(x_low, high), lower(first))
-    return b.add(b.add(b.mul(x_high, high), upper(first)), upper(second)), b.mul(x, _signed(factor))
-
-
-def _philox(b: Builder, counter: Sequence[Value], key: Sequence[int]) -> Sequence[Value]:
-    for turn in range(10):
-        (high0, low0), (high1, low1) = (_wide_product(b, counter[2 * i], _MULTIPLIERS[i]) for i in (0, 1))
-        mixed = [
-            b.binary(BitwiseXor, b.binary(BitwiseXor, high, counter[2 * i + 1]), _signed(key[i] + turn * _KEY_STEPS[i]))
-            for i, high in enumerate((high1, high0))
-        ]
-        counter = [mixed[0], low1, mixed[1], low0]
-    return counter
+_FLOAT_OPS = "StatelessRandomUniform", "StatelessRandomNormal", "StatelessTruncatedNormal"
+_INTEGER_OPS = "StatelessRandomUniformInt", "StatelessRandomUniformFullInt"
+_FLOAT_LIMITS = f"Not float64. {_LIMITS}"
+_INTEGER_LIMITS = f"The bounds must fit in 32 bits. Without bounds, only int32. {_LIMITS}"
 
 
 @extractor("StatelessRandomGetAlg")
@@ -72,37 +44,143 @@ def algorithm(b: Builder, node: SourceNode) -> Value:
     return b.const(_PHILOX, i32)
 
 
-@extractor("StatelessRandomGetKeyCounter", limits="The seed must be known when converting.")
-def key_and_counter(b: Builder, node: SourceNode, seed: Value) -> list[Value]:
-    mixed = _philox(b, [b.const(word, i32) for word in _words(seed, 2, "the seed")], _SEED_KEY)
-    key, upper = np.array([word.require_int("the seed") for word in mixed], "<i4").view("<u8")
-    return [b.const(np.array([key], u64)), b.const(np.array([0, upper], u64))]
+@extractor(
+    "StatelessRandomGetKeyCounter",
+    "StatelessRandomGetKeyCounterAlg",
+    limits=f"{SEED_LIMIT} Only random ops can then read its key and counter.",
+)
+def key_and_counter(b: Builder, node: SourceNode, seed: Value) -> list[Value | SplitUint64]:
+    if _reads_variable(seed) and not any(warning.endswith(_STILL_RANDOM) for warning in b.warnings):
+        b.warn(_STILL_RANDOM)
+    state = [
+        SplitUint64(words) if words.ints is None else b.const(np.array(words.ints, "<i4").view("<u8"), u64)
+        for words in Stream.from_seed(b, seed)
+    ]
+    return [*state, b.const(_PHILOX, i32)] if node.op.endswith("Alg") else state
 
 
-@extractor("StatelessRandomUniform", "StatelessRandomNormal", limits=_LIMITS)
-def from_seed(b: Builder, node: SourceNode, shape: Value, seed: Value) -> Value:
-    state = node.scope.apply("StatelessRandomGetKeyCounter", seed)
-    return node.scope.apply(f"{node.op}V2", shape, *state, b.const(_PHILOX, i32), dtype=node.integer("dtype"))
+def _reads_variable(seed: Value) -> bool:
+    pending, seen = [seed], {seed}
+    for value in pending:
+        if isinstance(value.producer, ReadValue):
+            return True
+        operands = [x for x in value.producer.inputs if is_integer(x.dtype) and x not in seen]
+        pending += operands
+        seen.update(operands)
+    return False
 
 
-@extractor("StatelessRandomUniformV2", "StatelessRandomNormalV2", limits=_LIMITS)
-def from_key(b: Builder, node: SourceNode, shape: Value, key: Value, counter: Value, algorithm: Value) -> Value:
-    if (dtype := node.dtype("dtype")) != f32:
-        raise UnsupportedError(f"TensorFlow's random numbers can be made only in f32, not in {type_name(dtype)}.")
+@extractor(*_FLOAT_OPS, limits=_FLOAT_LIMITS)
+def floats_from_seed(b: Builder, node: SourceNode, shape: Value, seed: Value) -> Value:
+    return _from_seed(node, shape, seed)
+
+
+@extractor(*_INTEGER_OPS, limits=_INTEGER_LIMITS)
+def integers_from_seed(b: Builder, node: SourceNode, shape: Value, seed: Value, *bounds: Value) -> Value:
+    return _from_seed(node, shape, seed, *bounds)
+
+
+def _from_seed(node: SourceNode, shape: Value, seed: Value, *bounds: Value) -> Value:
+    state = node.scope.apply("StatelessRandomGetKeyCounterAlg", seed)
+    return node.scope.apply(f"{node.op}V2", shape, *state, *bounds, dtype=node.integer("dtype"))
+
+
+@extractor(*(f"{op}V2" for op in _FLOAT_OPS), accepts=(Value, SplitUint64), limits=_FLOAT_LIMITS)
+def floats_from_key(
+    b: Builder, node: SourceNode, shape: Value, key: Value | SplitUint64, counter: Value | SplitUint64, algorithm: Value
+) -> Value:
+    if (dtype := node.dtype("dtype")).name not in _MANTISSA_BITS:
+        raise _unsupported_type(dtype, "float32")
+    stream, count = _stream(b, key, counter, algorithm), _count(b, shape)
+    if "Uniform" in node.op:
+        numbers = _uniform(b, stream.words(b, count), _MANTISSA_BITS[dtype.name])
+    elif "Truncated" in node.op:
+        numbers = _truncated_normal(b, stream, count)
+    else:
+        numbers = _normal(b, stream.words(b, count))
+    return b.cast(_shaped(b, numbers, shape), dtype)
+
+
+@extractor(*(f"{op}V2" for op in _INTEGER_OPS), accepts=(Value, SplitUint64), limits=_INTEGER_LIMITS)
+def integers_from_key(
+    b: Builder,
+    node: SourceNode,
+    shape: Value,
+    key: Value | SplitUint64,
+    counter: Value | SplitUint64,
+    algorithm: Value,
+    *bounds: Value,
+) -> Value:
+    if (dtype := node.dtype("dtype")) not in ((i32, i64) if bounds else (i32,)):
+        raise _unsupported_type(dtype, "int32")
+    if any(not INT_MIN <= number <= INT_MAX for bound in bounds for number in bound.ints or ()):
+        raise UnsupportedError("the bounds need more than the CPU plugin's 32 bits.", "Draw the numbers as int32.")
+    words = _stream(b, key, counter, algorithm).words(b, b.mul(_count(b, shape), dtype.itemsize // i32.itemsize))
+    if not bounds:
+        return _shaped(b, words, shape)
+    low, high = (b.cast(bound, i32) for bound in bounds)
+    span = b.sub(high, low)
+    if dtype == i32:
+        offsets = _remainder(b, words, span)
+    else:
+        lower, upper = (b.slice(words, 1, first, None, 2) for first in (0, 1))
+        offsets = _with_low_bits(b, _remainder(b, upper, span), lower, 32, span)
+    return b.cast(_shaped(b, b.add(offsets, low), shape), dtype)
+
+
+def _unsupported_type(dtype: DType, instead: str) -> UnsupportedError:
+    cause = f"the CPU plugin cannot compute TensorFlow's random numbers in {type_name(dtype)}."
+    return UnsupportedError(cause, f"Draw them as {instead}.")
+
+
+def _stream(b: Builder, key: Value | SplitUint64, counter: Value | SplitUint64, algorithm: Value) -> Stream:
     if algorithm.require_int("the algorithm") not in (_PHILOX, _DEFAULT_ALGORITHM):
         raise UnsupportedError("of TensorFlow's generators, only Philox is supported.")
-    start, *others = _words(counter, 2, "the counter")
-    if start:
-        raise UnsupportedError("the counter must start a stream, as one made from a seed does.")
-    count = b.reduce(ReduceProd, b.cast(shape, i64), [0])
-    blocks = b.range(0, b.cast(b.binary(BitwiseRightShift, b.add(count, 3), 2), i32))
-    words = _philox(b, [blocks, *(b.const(word, i32) for word in others)], _words(key, 1, "the key"))
-    numbers = [b.mul(b.cast(b.binary(BitwiseAnd, word, 2**23 - 1), f32), 2.0**-23) for word in words]
-    if node.op == "StatelessRandomNormalV2":
-        numbers = [*_box_muller(b, *numbers[:2]), *_box_muller(b, *numbers[2:])]
-    return b.reshape(b.slice(b.flatten(b.stack(numbers, 1)), 0, 0, count), shape)
+    return Stream.from_key(b, key, counter)
 
 
-def _box_muller(b: Builder, first: Value, second: Value) -> list[Value]:
-    radius, angle = b(Sqrt(b.mul(b(Log(b.maximum(first, 1e-7))), -2))), b.mul(second, 2 * math.pi)
-    return [b.mul(b(wave(angle)), radius) for wave in (Sin, Cos)]
+def _count(b: Builder, shape: Value) -> Value:
+    return b.reduce(ReduceProd, b.cast(shape, i64), [0])
+
+
+def _shaped(b: Builder, numbers: Value, shape: Value) -> Value:
+    return b.reshape(b.slice(b.flatten(numbers), 0, 0, _count(b, shape)), shape)
+
+
+def _uniform(b: Builder, words: Value, bits: int = 23) -> Value:
+    return b.mul(b.cast(bit_field(b, words, 0, bits), f32), 2.0**-bits)
+
+
+def _normal(b: Builder, words: Value) -> Value:
+    """The Box-Muller transform. Each pair of words gives a row of two numbers."""
+    pairs = b.reshape(_uniform(b, words), [-1, 2])
+    radius = b(Sqrt(b.mul(b(Log(b.maximum(b.slice(pairs, 1, 0, 1), 1e-7))), -2)))
+    angle = b.mul(b.slice(pairs, 1, 1, 2), 2 * math.pi)
+    return b.mul(b.concat([b(Sin(angle)), b(Cos(angle))], 1), radius)
+
+
+def _truncated_normal(b: Builder, stream: Stream, count: Value) -> Value:
+    """Each four numbers are the first four within the truncation, from a part of the stream that is their own."""
+    starts = b.unsqueeze(b.mul(block_indices(b, count), _RESERVED_BLOCKS), [1])
+    words = stream.blocks(b, b.flatten(b.add(starts, np.arange(_TRIED_BLOCKS))))
+    candidates = b.reshape(_normal(b, words), [-1, 4 * _TRIED_BLOCKS])
+    accepted = b(CumSum(b.cast(b.less(b(Abs(candidates)), _TRUNCATION), i32), b.const(1)))
+    before = b.less_equal(b.unsqueeze(accepted, [1]), np.arange(4)[:, None])
+    return b.gather(candidates, b.reduce(ReduceSum, b.cast(before, i32), [2]), 1, batch_dims=1)
+
+
+def _remainder(b: Builder, words: Value, divisor: Value) -> Value:
+    """`words % divisor`, both unsigned. Half a word is not negative, and is below any divisor that looks negative."""
+    half = bit_field(b, words, 1, 31)
+    rest = b.select(b.less(divisor, 0), half, floor_divmod(b, half, b.maximum(divisor, 1))[1])
+    return _with_low_bits(b, rest, words, 1, divisor)
+
+
+def _with_low_bits(b: Builder, rest: Value, words: Value, count: int, divisor: Value) -> Value:
+    """Continues an unsigned long division, whose remainder is `rest`, with the lowest `count` bits of `words`."""
+    for bit in reversed(range(count)):
+        addend = b.add(rest, bit_field(b, words, bit, 1))
+        room = b.sub(divisor, addend)
+        fits = b.less(*(b.binary(BitwiseXor, x, -(2**31)) for x in (rest, room)))  # compares them as unsigned
+        rest = b.add(b.sub(rest, room), b.mul(b.cast(fits, i32), divisor))
+    return rest
