@@ -20,7 +20,7 @@ from .._common.integers import narrowed, signed
 from ..strings._data_movement import moves_strings
 
 _REDUCTIONS = {"Update": "none", "Add": "sum", "Sub": "sub", "Max": "max", "Min": "min"}
-_MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
+SLICE_MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
 
 def scattered(b: Builder, x: Value, indices: Value, updates: Value, reduction: str = "none") -> Value:
@@ -73,6 +73,6 @@ def strided_slice_update(
     if is_always_empty(x, value):
         return x
     places = b.reshape(b.range(0, b.size_of(x)), b.shape_of(x))
-    chosen = node.scope.apply("StridedSlice", places, begin, end, strides, **{m: node.integer(m) for m in _MASKS})
+    chosen = node.scope.apply("StridedSlice", places, begin, end, strides, **{m: node.integer(m) for m in SLICE_MASKS})
     updates = as_rows(b, b.broadcast(value, b.shape_of(chosen)), chosen)
     return b.reshape(b(ScatterNDUpdate(b.flatten(x), b.reshape(chosen, [-1, 1]), updates)), b.shape_of(x))

@@ -78,7 +78,7 @@ def squeeze(b: Builder, node: SourceNode, x: Value) -> Value | OpenRank:
     ones = [axis for axis, dim in enumerate(x.shape) if dim == 1]
     doubtful = [axis for axis, dim in enumerate(x.shape) if axis not in ones and not provably_different(dim, 1)]
     if not doubtful:
-        if x.rank and not _is_only_reshaped(node):  # the rank depends on which dimensions are 1
+        if x.rank and not is_only_reshaped(node):  # the rank depends on which dimensions are 1
             x = guarded(b, x, b.equal(b.shape_of(x), 1))
         return b.squeeze(x, ones)
     recorded = next(iter(node.shapes("_output_shapes")), None)
@@ -117,7 +117,7 @@ def _axes_sliced(node: SourceNode) -> int:
     return most
 
 
-def _is_only_reshaped(node: SourceNode) -> bool:
+def is_only_reshaped(node: SourceNode) -> bool:
     graph = node.scope.graph
     if graph not in _shape_matters:
         matters = _shape_matters[graph] = {}

@@ -65,7 +65,7 @@ def resize_nearest(b: Builder, node: SourceNode, images: Value, size: Value) -> 
         return interpolated(b, images, size, coordinate_transformation_mode=coordinates, nearest_mode=rounding)
     resized = images
     for axis in 2, 1:
-        sources = _nearest_pixels(b, grid, b.dim(images, axis), b.cast(b.gather(size, axis - 1), i64))
+        sources = nearest_pixels(b, grid, b.dim(images, axis), b.cast(b.gather(size, axis - 1), i64))
         resized = b.gather(resized, sources, axis)
     return resized
 
@@ -94,7 +94,7 @@ def _same_pixels(grid: Grid, old: int, new: int) -> bool:
     return np.array_equal(*np.floor(places))
 
 
-def _nearest_pixels(b: Builder, grid: Grid, old: Value, new: Value) -> Value:
+def nearest_pixels(b: Builder, grid: Grid, old: Value, new: Value) -> Value:
     """The old pixel for each new one, by TensorFlow's own steps in f32."""
     last = b.sub(old, 1)
     spans = (last, b.maximum(b.sub(new, 1), 1)) if grid is Grid.CORNERS else (old, new)

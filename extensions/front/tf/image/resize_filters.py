@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -26,11 +26,16 @@ _BICUBIC_STEPS = 1024  # TensorFlow looks the weights up in a table, with this m
 _LEAST_TOTAL = 1000 * 2.0**-126  # weights that add up to less count as none
 
 
-class _Axis(NamedTuple):
+class ResizeAxis(NamedTuple):
     number: int  # 0 for the height, 1 for the width
     old: Value  # the sizes, as f32 scalars
     new: Value
     samples: Value  # the indices of the new pixels, as an f32 column
+
+    @classmethod
+    def of(cls, b: Builder, number: int, old: Value, new: Value) -> ResizeAxis:
+        samples = b.unsqueeze(b.cast(b.range(0, new), f32), [1])
+        return cls(number, b.cast(old, f32), b.cast(new, f32), samples)
 
     def step(self, b: Builder, grid: Grid) -> Value:
         """The distance between new pixels, in old ones."""
@@ -43,14 +48,16 @@ class _Axis(NamedTuple):
         return b.minimum(b.maximum(pixels, 0), b.sub(self.old, 1))
 
 
-def _resampled(b: Builder, images: Value, size: Value, taps: Callable[[_Axis], tuple[Value, Value]]) -> Value:
-    """`taps` gives two matrices with a row for each new pixel: the old pixels that it reads, and their weights."""
+# Gives two matrices with a row for each new pixel: the old pixels that it reads, and their weights.
+Taps: TypeAlias = Callable[[ResizeAxis], tuple[Value, Value]]
+
+
+def _resampled(b: Builder, images: Value, size: Value, taps: Taps) -> Value:
     images.expect_rank(4, "the images")
     resized, size = b.cast(images, f32), with_length(b, size, 2)
     for number in 0, 1:
         new, place = b.cast(b.gather(size, number), i64), number + 1
-        samples = b.unsqueeze(b.cast(b.range(0, new), f32), [1])
-        axis = _Axis(number, b.cast(b.dim(images, place), f32), b.cast(new, f32), samples)
+        axis = ResizeAxis.of(b, number, b.dim(images, place), new)
         pixels, weights = taps(axis)
         read = b.gather(resized, b.cast(axis.clamped(b, pixels), i64), place)
         resized = b.reduce(ReduceSum, b.mul(read, b.unsqueeze(weights, range(2, 5 - place))), [place + 1])
@@ -69,10 +76,13 @@ def _normalized(b: Builder, weights: Value) -> Value:
 
 @extractor("ResizeBicubic", limits=_LIMITS)
 def resize_bicubic(b: Builder, node: SourceNode, images: Value, size: Value) -> Value:
-    grid = Grid.of(node)
+    return _resampled(b, images, size, bicubic_taps(b, Grid.of(node)))
+
+
+def bicubic_taps(b: Builder, grid: Grid) -> Taps:
     shift = 0.5 if grid is Grid.CENTERS else 0
 
-    def taps(axis: _Axis) -> tuple[Value, Value]:
+    def taps(axis: ResizeAxis) -> tuple[Value, Value]:
         steps = b(Round(b.mul(b.add(axis.samples, shift), b.mul(axis.step(b, grid), _BICUBIC_STEPS))))
         places = b.sub(b.mul(steps, 1 / _BICUBIC_STEPS), shift)
         pixels = b.add(b(Floor(places)), np.arange(-1, 3))
@@ -82,12 +92,12 @@ def resize_bicubic(b: Builder, node: SourceNode, images: Value, size: Value) -> 
         inside = b.equal(pixels, axis.clamped(b, pixels))
         return pixels, _normalized(b, b.select(inside, cubic(0, 0.5, b, distances), 0))
 
-    return _resampled(b, images, size, taps)
+    return taps
 
 
 @extractor("ResizeArea", limits=_LIMITS)
 def resize_area(b: Builder, node: SourceNode, images: Value, size: Value) -> Value:
-    def taps(axis: _Axis) -> tuple[Value, Value]:
+    def taps(axis: ResizeAxis) -> tuple[Value, Value]:
         step = axis.step(b, Grid.CORNERS if node.flag("align_corners") else Grid.LEGACY)
         start, stop = (rounded_product(b, edge, step) for edge in (axis.samples, b.add(axis.samples, 1)))
         pixels = _run_from(b, b(Floor(start)), step)
@@ -101,6 +111,10 @@ def resize_area(b: Builder, node: SourceNode, images: Value, size: Value) -> Val
 
 @extractor("ScaleAndTranslate", limits=_LIMITS)
 def scale_and_translate(b: Builder, node: SourceNode, images: Value, size: Value, scale: Value, shift: Value) -> Value:
+    return _resampled(b, images, size, scale_and_translate_taps(b, node, scale, shift))
+
+
+def scale_and_translate_taps(b: Builder, node: SourceNode, scale: Value, shift: Value) -> Taps:
     name = node.text("kernel_type")
     if (kernel := KERNELS.get(name.lower())) is None:
         raise ModelError(f"the kernel {name!r} is not one of {', '.join(KERNELS)}.")
@@ -108,7 +122,7 @@ def scale_and_translate(b: Builder, node: SourceNode, images: Value, size: Value
         case Divide(new, old):  # as tf.image.resize has it; the last bit decides where a kernel is truncated
             scale = nearest_quotient(b, new, old)
 
-    def taps(axis: _Axis) -> tuple[Value, Value]:
+    def taps(axis: ResizeAxis) -> tuple[Value, Value]:
         step = b.div(1, b.gather(scale, axis.number))
         origin = rounded_product(b, step, b.gather(shift, axis.number))
         places = b.sub(rounded_product(b, b.add(axis.samples, 0.5), step), origin)
@@ -122,4 +136,4 @@ def scale_and_translate(b: Builder, node: SourceNode, images: Value, size: Value
         weights = b.select(b.logical_and(b.less_equal(pixels, last), in_image), kernel.weigh(b, distances), 0)
         return b.minimum(pixels, last), _normalized(b, weights)
 
-    return _resampled(b, images, size, taps)
+    return taps
