@@ -201,6 +201,7 @@ def slice_rows(b: Builder, op: Loop) -> list[Value | None] | None:
     loop = LoopParts(b, op)
     counters = loop.iteration_counters() if loop.is_counted else []
     gathers = [x for x in op.body if isinstance(x, Gather) and _uncast(x.indices) in counters and x.x in loop.invariant]
+    gathers = [gather for gather in gathers if gather.x.dtype != string]  # a Loop cannot slice strings
     gathers = [
         gather for gather in gathers if gather.along() == 0 and _is_long_enough(loop.invariant[gather.x], op.trip_count)
     ]
@@ -228,7 +229,7 @@ def scan_rows(b: Builder, op: Loop) -> list[Value | None] | None:
         match each.next_value.producer:
             case SetRow(rows, index, item, grows) if rows is each.current and _uncast(index) in counters:
                 private = len(rows.uses) == len(each.next_value.uses) == 1
-                if private and item.shape == each.initial.shape[1:] and is_zeros(each.initial):
+                if private and item.dtype != string and item.shape == each.initial.shape[1:] and is_zeros(each.initial):
                     loop.carried.remove(each)
                     key = loop.scan(item)
                     outputs = loop.rebuilt()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import operator
 
-from mo.errors import UnsupportedError
 from mo.ir.dims import high, low
 from mo.ir.op import Op
 from mo.ir.types import f32, i32, is_static, string
@@ -39,18 +38,6 @@ _MAY_WORK_IN_PLACE = (
     Tile,
     Reduction,
 )
-
-
-@workaround(seen_in="2026.5")
-def refuse_strings(b: Builder) -> None:
-    """A Loop with an input or output of strings -> refused
-
-    OpenVINO reports an error for such a Loop.
-    """
-    for op in b.graph:
-        if isinstance(op, Loop) and any(x.dtype == string for x in (*op.operands, *op.outputs)):
-            way_out = "Cut the model after the strings have become numbers, with --input."
-            raise UnsupportedError("OpenVINO cannot pass strings into or out of a loop.", way_out).at(op.origin)
 
 
 @workaround(seen_in="2026.5")

@@ -17,6 +17,7 @@ from mo.middle.workarounds import (
     op_semantics,
     scale_factors,
     shape_inference,
+    string_encoding,
     strings,
     tails,
 )
@@ -28,7 +29,7 @@ def _entries(*modules: ModuleType) -> tuple[Workaround, ...]:
     return tuple(x for module, x in members if x.rewrite.__module__ == module.__name__)
 
 
-BEFORE_LOWERING = _entries(tails)  # these may emit pseudo-ops
+BEFORE_LOWERING = _entries(tails, string_encoding)  # these may match or emit pseudo-ops
 AFTER_LOWERING = _entries(
     op_semantics,
     cpu_speed,

@@ -3,7 +3,6 @@
 import numpy as np
 import tensorflow as tf
 
-from mo.errors import UnsupportedError
 from mo.middle.workarounds import loops
 from unit_tests.utils.oracle import floats
 from unit_tests.utils.workarounds import WorkaroundTest, regression_test_of
@@ -46,14 +45,6 @@ class LoopsTest(WorkaroundTest):
             return tf.while_loop(lambda i, *_: i < count, lambda i, x, y: (i + 1, y, x), [0, x, y])[1:]
 
         self.check(swapped, 3, 1.0, 2.0)
-
-    @regression_test_of(loops.refuse_strings)
-    def test_a_loop_over_strings_is_refused(self):
-        def function(count, x):
-            return tf.while_loop(lambda i, _: i < count, lambda i, x: (i + 1, tf.gather(x, [1, 0])), [0, x])
-
-        with self.assertRaisesRegex(UnsupportedError, "cannot pass strings into"):
-            self.check(function, 3, np.array([b"a", b"bc"], object))
 
     @regression_test_of(loops.make_carried_dims_dynamic)
     def test_a_loop_of_no_iterations_whose_result_a_reshape_makes_larger(self):

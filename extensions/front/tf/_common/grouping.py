@@ -20,7 +20,7 @@ UNCHECKED = "Indices that TensorFlow rejects are not reported."
 
 def refuse_strings(x: Value) -> None:
     if x.dtype == string:
-        raise UnsupportedError("OpenVINO cannot compare strings.", CUT_IT_OFF)
+        raise UnsupportedError("OpenVINO cannot sort strings.", CUT_IT_OFF)
 
 
 def as_ids(b: Builder, x: Value) -> Value:

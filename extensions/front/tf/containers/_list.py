@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from mo.errors import CUT_IT_OFF, ShapeError, UnsupportedError
+from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.translate.handles import Composite
 from mo.ir.dims import provably_equal
 from mo.ir.types import INT_MAX, DType, Shape, i64, string
@@ -95,9 +95,7 @@ class TensorList(Composite):
         return next((b.dim(x, x.shape.index(size)) for x in nearby if size in x.shape), 0)
 
     def _seeded(self, b: Builder, element_shape: Sequence[Value | int]) -> Self:
-        if self.dtype == string:
-            raise UnsupportedError("OpenVINO cannot write strings into a list.", CUT_IT_OFF)
-        return type(self)(self.dtype, b.full([self.length(b), *element_shape], 0, self.dtype))
+        return type(self)(self.dtype, b.broadcast(zero_of(b, self.dtype), [self.length(b), *element_shape]))
 
     def _sizes(self, b: Builder, rows: Value) -> Value:
         if self.sizes is not None:
@@ -174,7 +172,7 @@ class TensorList(Composite):
         if self.rows is None:
             return self.with_parts([b.cast(length, i64)])
         lacking = b.maximum(b.sub(b.cast(length, i64), self.length(b)), 0)
-        padded = [b.pad(part, [0] * part.rank, [lacking, *[0] * (part.rank - 1)]) for part in self.parts()]
+        padded = [_extended(b, part, [lacking, *[0] * (part.rank - 1)]) for part in self.parts()]
         return self.with_parts([b.slice(part, 0, 0, length) for part in padded])
 
     def joined(
@@ -210,9 +208,17 @@ class TensorList(Composite):
         offsets = b.range(0, b.reduce(ReduceMax, b.vector([lengths, 0]), [0]))
         column = b.unsqueeze(lengths, [1])
         places = b.select(b.less(offsets, column), b.add(starts, offsets), b.dim(x, 0))
-        rows = b.gather(b.pad(x, [0] * x.rank, [1, *[0] * (x.rank - 1)]), places)
+        rows = b.gather(_extended(b, x, [1, *[0] * (x.rank - 1)]), places)
         others = [b.broadcast(b.dim(x, axis), b.shape_of(column)) for axis in range(1, x.rank)]
         return cls(x.dtype, rows, b.add(b.concat([column, *others], 1), 1), [0], oversized=True)
+
+
+def zero_of(b: Builder, dtype: DType) -> Value:
+    return b.const(b"" if dtype == string else 0, dtype)
+
+
+def _extended(b: Builder, x: Value, after: Sequence[Value | int]) -> Value:
+    return b.pad(x, [0] * x.rank, after, zero_of(b, x.dtype))
 
 
 def _merged(b: Builder, rows: Value) -> Value:
@@ -222,7 +228,7 @@ def _merged(b: Builder, rows: Value) -> Value:
 def _padded(b: Builder, x: Value, sizes: Mapping[int, Value]) -> Value:
     """`x` with zeros appended along some axes, up to these sizes."""
     after = [b.sub(sizes[axis], b.dim(x, axis)) if axis in sizes else 0 for axis in range(x.rank)]
-    return b.pad(x, [0] * x.rank, after)
+    return _extended(b, x, after)
 
 
 def _counts_up(indices: Value, count: Value | None, grows: bool) -> bool:

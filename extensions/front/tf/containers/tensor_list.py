@@ -9,7 +9,7 @@ from mo.ir.types import i32, i64
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
-from ._list import TensorList
+from ._list import TensorList, zero_of
 from ._ragged_list import VARIANT, RaggedList
 
 _ON_LISTS = (TensorList, Value)
@@ -126,4 +126,6 @@ def element_shape(b: Builder, node: SourceNode, items: TensorList) -> Value:
 
 @extractor("ZerosLike", accepts=(TensorList,))
 def zeros_like(b: Builder, node: SourceNode, items: TensorList) -> TensorList:
-    return items if items.rows is None else items.with_parts([b.full_like(items.rows, 0), *items.parts()[1:]])
+    if items.rows is None:
+        return items
+    return items.with_parts([b.broadcast(zero_of(b, items.dtype), b.shape_of(items.rows)), *items.parts()[1:]])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mo.errors import ModelError, ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import INT_MAX, boolean, i32, i64, normal_axis, unify
+from mo.ir.types import INT_MAX, boolean, i32, i64, normal_axis, string, unify
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.guards import guarded
@@ -17,6 +17,7 @@ from mo.ops.unique import Unique
 
 from .._common.coordinates import dim_list, unraveled, volume
 from .._common.grouping import (
+    as_ids,
     combined,
     extent,
     largest,
@@ -27,8 +28,7 @@ from .._common.grouping import (
     true_positions,
 )
 from .._common.integers import narrowed, signed
-
-_NO_STRINGS = "Strings are refused."
+from ..strings._bytes import padded_bytes, unpacked
 
 
 def _labels(b: Builder, x: Value) -> Value:
@@ -36,11 +36,13 @@ def _labels(b: Builder, x: Value) -> Value:
 
     The CPU plugin's other outputs of Unique are wrong unless this one has a consumer, so only this one is used.
     """
-    refuse_strings(x)
     if x.tensor is not None:  # the CPU plugin cannot compile a Unique of a constant
         seen: dict[tuple[float, ...], int] = {}
         keys = (tuple(row.ravel().tolist()) for row in x.tensor.array()[:, None])
         return b.const([seen.setdefault(key, len(seen)) for key in keys], i64)
+    if x.dtype == string:
+        text = unpacked(b, x)
+        x = padded_bytes(b, text, b.cast(extent(b, as_ids(b, b.sub(text.ends, text.begins))), i32))
     rows = b.cast(x, i32) if x.dtype == boolean else signed(b, x)
     if x.rank > 1:
         rows = b.reshape(rows, [b.dim(x, 0), volume(b, dim_list(b, b.shape_of(x))[1:])])
@@ -48,7 +50,7 @@ def _labels(b: Builder, x: Value) -> Value:
     return labels
 
 
-@extractor("Unique", "UniqueV2", "UniqueWithCounts", "UniqueWithCountsV2", limits=_NO_STRINGS)
+@extractor("Unique", "UniqueV2", "UniqueWithCounts", "UniqueWithCountsV2")
 def unique(b: Builder, node: SourceNode, x: Value, axis: Value | None = None) -> list[Value]:
     along = 0
     if axis is None or axis.shape == (0,) or x.rank < 2:
@@ -62,7 +64,7 @@ def unique(b: Builder, node: SourceNode, x: Value, axis: Value | None = None) ->
     return [b.gather(x, firsts, along), *(b.cast(vector, node.dtype("out_idx")) for vector in numbers)]
 
 
-@extractor("ListDiff", limits=_NO_STRINGS)
+@extractor("ListDiff")
 def list_diff(b: Builder, node: SourceNode, x: Value, y: Value) -> list[Value]:
     x.expect_rank(1)
     labels, border = _labels(b, b.concat([y, x], 0)), b.dim(y, 0)
@@ -71,7 +73,7 @@ def list_diff(b: Builder, node: SourceNode, x: Value, y: Value) -> list[Value]:
     return [b.gather(x, kept), b.cast(kept, node.dtype("out_idx"))]
 
 
-@extractor("DenseToDenseSetOperation", limits=_NO_STRINGS)
+@extractor("DenseToDenseSetOperation", limits="Strings are refused.")
 def set_operation(b: Builder, node: SourceNode, first: Value, second: Value) -> list[Value]:
     refuse_strings(first)
     if min(first.rank, second.rank) < 2:

@@ -33,8 +33,17 @@ class SetTest(OracleTest):
         self.check(function, ints(12, 1, 2, low=-1, high=2), also=also)
         self.check(lambda x: tuple(raw.UniqueV2(x=x, axis=ints(0))), ints(20))
 
-    def test_strings_are_refused(self):
-        self.assertIn("cannot compare strings", self.refusal(lambda x: tf.unique(x).y, np.array([b"a"], object)))
+    def test_strings(self):
+        def function(x, y):
+            rows = raw.UniqueV2(x=tf.stack([x, x], 1), axis=[0])
+            return [*tf.unique_with_counts(x), *raw.ListDiff(x=x, y=y), *rows]
+
+        x, y = np.array([b"a", b"", b"a\0", b"\xff", b"a", b"", b"ab" * 20], object), np.array([b"a", b"c"], object)
+        self.check(function, x, y, also=[(x[:0], y), (x[1:2], y[:0])])
+
+    def test_sets_of_strings_are_refused(self):
+        message = self.refusal(lambda x: tf.sets.union(x, x).values, np.array([[b"a"]], object))
+        self.assertIn("cannot sort strings", message)
 
     @covers("ListDiff")
     def test_difference_of_lists(self):
