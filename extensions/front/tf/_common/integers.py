@@ -15,7 +15,7 @@ import numpy as np
 from mo.ir import dims
 from mo.ir.types import DType, boolean, i32, i64, is_integer, is_static
 from mo.ir.value import Value, common_dtype
-from mo.ops.bitwise import BitwiseAnd, BitwiseOr, BitwiseRightShift
+from mo.ops.bitwise import BitwiseAnd, BitwiseOr
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Convert, Divide, LogicalXor
 from mo.ops.parameter import Parameter
@@ -138,6 +138,24 @@ def signed_word(number: int) -> int:
     return (number + 2**31) % 2**32 - 2**31
 
 
+def top_bits(b: Builder, word: Value, count: int) -> Value:
+    """The upper 1 to 31 bits of an int32, as an unsigned number.
+
+    The CPU plugin has only a slow reference kernel for shifts. Its Divide is vectorised, and exact for a power of two
+    if the dividend has no more significant bits than a float.
+    """
+
+    def shifted(mask: int) -> Value:
+        divisor = b.const(signed_word(1 << (32 - count)), i32)
+        return b(Divide(b.binary(BitwiseAnd, word, mask), divisor, m_pythondiv=False))
+
+    kept = -1 << (32 - count)
+    if count == 1:  # the divisor is negative too
+        return shifted(kept)
+    signed_bits = shifted(kept) if count <= 24 else b.add(shifted(~0xFFFF), shifted(kept & 0xFFFF))
+    return b.binary(BitwiseAnd, signed_bits, (1 << count) - 1)
+
+
 def upper_product(b: Builder, x: Value, y: Value) -> Value:
     """The upper word of the product of two unsigned words that are held as int32."""
 
@@ -145,7 +163,7 @@ def upper_product(b: Builder, x: Value, y: Value) -> Value:
         return b.binary(BitwiseAnd, word, 0xFFFF)
 
     def upper(word: Value) -> Value:
-        return lower(b.binary(BitwiseRightShift, word, 16))
+        return top_bits(b, word, 16)
 
     x_high, x_low, y_high, y_low = upper(x), lower(x), upper(y), lower(y)
     first = b.add(b.mul(x_high, y_low), upper(b.mul(x_low, y_low)))

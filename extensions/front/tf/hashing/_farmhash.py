@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from mo.ir.types import i32
 from mo.ir.value import Value
 from mo.ops import nesting
 from mo.ops.bitwise import BitwiseAnd, BitwiseRightShift
@@ -57,7 +58,7 @@ def _mix(u: UInt64, v: UInt64, factor: UInt64) -> UInt64:
 
 def _up_to_3(text: Messages) -> UInt64:
     b = text.b
-    middle = text.byte(b.add(text.begins, b.binary(BitwiseRightShift, text.lengths, 1)))
+    middle = text.byte(b.add(text.begins, b.cast(b.less(1, text.lengths), i32)))
     y = UInt64.of(b, b.add(text.byte(text.begins), b.mul(middle, 256)))
     z = UInt64.of(b, b.add(text.lengths, b.mul(text.byte(text.ends, -1), 4)))
     return ((y * _K2 ^ z * _K0).mixed() * _K2).where(b.less(0, text.lengths), _K2)

@@ -15,6 +15,7 @@ from .._common.grouping import largest
 from .._common.integers import signed_word
 from ..strings._bytes import Unpacked, lengths_of, pooled, unpacked, with_spare
 from ..strings._numerals import LONGEST_NUMERAL, numerals
+from ..strings._words import words_at_each_byte
 from ._uint64 import UInt64, to_words
 
 _MARGIN = 64  # every string goes through the formulas for all lengths, which read this far before and after it
@@ -33,9 +34,7 @@ class Messages(NamedTuple):
     @classmethod
     def of(cls, b: Builder, texts: Sequence[Unpacked], longest: int | None) -> Messages:
         texts = pooled(b, texts)
-        symbols = b.pad(b.cast(texts[0].symbols, i32), [_MARGIN], [_MARGIN + 3])
-        pairs = b.add(b.slice(symbols, 0, 0, -1), b.mul(b.slice(symbols, 0, 1, None), 2**8))
-        words = b.add(b.slice(pairs, 0, 0, -2), b.mul(b.slice(pairs, 0, 2, None), 2**16))
+        words = words_at_each_byte(b, texts[0].symbols, _MARGIN, _MARGIN)
         begins, ends = (
             b.add(with_spare(b, b.concat([b.flatten(text[side]) for text in texts], 0), 0), _MARGIN) for side in (0, 1)
         )

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from mo.errors import CUT_IT_OFF, UnsupportedError
 from mo.ir.types import i32, i64
 from mo.ir.value import Value
-from mo.ops.bitwise import BitwiseAnd, BitwiseOr, BitwiseRightShift, BitwiseXor
+from mo.ops.bitwise import BitwiseAnd, BitwiseOr, BitwiseXor
 from mo.ops.builder import Builder
 
-from .._common.integers import signed_word, upper_product
+from .._common.integers import signed_word, top_bits, upper_product
 
 BUCKET_LIMIT = "At most 2^31 buckets."
 
@@ -36,14 +36,14 @@ class UInt64:
             numbers = x.tensor.array().astype(i64)
             return cls(b, b.const((numbers >> 32).astype(i32)), b.const(numbers.astype(i32)))
         low = b.cast(x, i32)
-        return cls(b, _sign_mask(b, low), low)
+        return cls(b, b.sub(0, top_bits(b, low, 1)), low)
 
     def __add__(self, other: UInt64 | Value | int) -> UInt64:
         b, y = self.b, UInt64.of(self.b, other)
         low = b.add(self.low, y.low)
         absorbed = b.binary(BitwiseAnd, b.binary(BitwiseXor, self.low, y.low), low)
         carries = b.binary(BitwiseXor, b.binary(BitwiseOr, self.low, y.low), absorbed)
-        return UInt64(b, b.sub(b.add(self.high, y.high), _sign_mask(b, carries)), low)
+        return UInt64(b, b.add(b.add(self.high, y.high), top_bits(b, carries, 1)), low)
 
     def __mul__(self, other: UInt64 | Value | int) -> UInt64:
         b, y = self.b, UInt64.of(self.b, other)
@@ -65,13 +65,13 @@ class UInt64:
             return UInt64(b, high, low)
 
         def funnel(upper: Value, lower: Value) -> Value:
-            return b.binary(BitwiseOr, b.mul(upper, signed_word(1 << (32 - bits))), _shifted(b, lower, bits))
+            return b.binary(BitwiseOr, b.mul(upper, signed_word(1 << (32 - bits))), top_bits(b, lower, 32 - bits))
 
         return UInt64(b, funnel(low, high), funnel(high, low))
 
     def mixed(self) -> UInt64:
         """`x ^ (x >> 47)`"""
-        return UInt64(self.b, self.high, self.b.binary(BitwiseXor, self.low, _shifted(self.b, self.high, 15)))
+        return UInt64(self.b, self.high, self.b.binary(BitwiseXor, self.low, top_bits(self.b, self.high, 17)))
 
     def where(self, condition: Value, otherwise: UInt64 | Value | int) -> UInt64:
         b, y = self.b, UInt64.of(self.b, otherwise)
@@ -91,7 +91,7 @@ class UInt64:
 
         def reduced(x: Value) -> Value:  # from below twice the count
             excess = b.sub(x, modulus)
-            return b.add(excess, b.binary(BitwiseAnd, _sign_mask(b, excess), modulus))
+            return b.add(excess, b.mul(top_bits(b, excess, 1), modulus))
 
         def times(word: Value, factor: int) -> Value:  # Shoup's method, whose quotient is at most 1 too small
             quotient = upper_product(b, word, b.const(signed_word((factor << 32) // count), i32))
@@ -107,12 +107,3 @@ def to_words(numbers: Sequence[UInt64]) -> list[Value]:
 
 def from_words(b: Builder, words: Sequence[Value]) -> list[UInt64]:
     return [UInt64(b, high, low) for high, low in zip(words[::2], words[1::2], strict=True)]
-
-
-def _sign_mask(b: Builder, word: Value) -> Value:
-    return b.binary(BitwiseRightShift, word, 31)
-
-
-def _shifted(b: Builder, word: Value, bits: int) -> Value:
-    """A logical shift to the right."""
-    return b.binary(BitwiseAnd, b.binary(BitwiseRightShift, word, bits), (1 << (32 - bits)) - 1)

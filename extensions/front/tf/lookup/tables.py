@@ -20,7 +20,7 @@ from mo.ops.builder import Builder
 from mo.ops.guards import empty
 
 from .._common.integers import wide_input
-from ._key_search import search_computed, search_constant
+from ._key_search import search_computed, search_constant, search_numerals
 from ._vocabulary import read_columns
 
 _OPERANDS = (Table, Value)
@@ -213,6 +213,8 @@ def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Val
         if isinstance(keys, Value):
             found, places = search_computed(b, keys, flat)
             values = b.concat([values, fallback], 0)  # there may be no entries
+        elif (integers := node.scope.memory.numerals.get(wanted)) is not None:
+            found, places = search_numerals(b, keys, b.flatten(integers))
         else:
             found, places = search_constant(b, keys, flat)
         result = node.scope.apply("SelectV2", found, b.gather(values, places), fallback)

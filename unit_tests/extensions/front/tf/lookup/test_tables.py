@@ -12,8 +12,10 @@ from unit_tests.utils.oracle import (
     OracleTest,
     assert_same,
     build_graph,
+    compile_model,
     covers,
     ops_in,
+    run_compiled,
     run_model,
 )
 
@@ -67,6 +69,7 @@ class TablesTest(OracleTest):
                     ):
                         assert_same(got, want, label=f"{name} with {mode} inputs")
             self.checked_ops[mode] |= ops_in(graph.as_graph_def())
+        return model
 
     @covers("HashTable", "InitializeTable", "LookupTableImport", "LookupTableFind", "LookupTableSize")
     @covers("HashTableV2", "InitializeTableV2", "LookupTableImportV2", "LookupTableFindV2", "LookupTableSizeV2")
@@ -104,6 +107,40 @@ class TablesTest(OracleTest):
             return ids, find(table(numbers, words[:40_000]), ids, "?")
 
         self.check_filled(there_and_back, words)
+
+    def test_a_perfect_hash_with_long_and_colliding_keys(self):
+        random = np.random.default_rng(0)
+        letters = random.bytes(2**21)
+        words = {letters[start : start + 4 + start % 8] for start in range(0, len(letters), 11)}
+        words = np.array(sorted(words | {b"a" * n + end for n in range(40) for end in (b"", b"\0")}), object)
+        near = np.array(
+            [other for word in words[::50] for other in (word + b"\0", word[:-1], word + b"b" * 12)], object
+        )
+        graph, outputs = build_graph(
+            lambda x: find(table(words, np.arange(len(words))), x, np.int64(-1)), [near], [[None]]
+        )
+        compiled = compile_model(self.convert(graph, outputs))
+        with v1.Session(graph=graph) as session:
+            session.run(graph.get_collection("fill"))
+            for given in words, near, words[:0], words[:1], near[:9]:
+                assert_same(run_compiled(compiled, {"x0:0": given})[0], session.run(outputs[0], {"x0:0": given}))
+
+    def test_a_perfect_hash_of_integers(self):
+        scattered = np.random.default_rng(0).integers(-(2**31), 0, 3000)
+        keys = np.unique([*KEYS, *range(3000), *range(0, 2**31, 2**20), *scattered])
+        wanted = np.concatenate([keys, keys ^ 1])
+        model = self.check_filled(lambda x: find(table(keys, np.arange(len(keys))), x, np.int64(-1)), wanted)
+        self.assertNotIn("Bucketize", {op.type_name for op in model.graph})
+
+    def test_the_text_of_integers_is_looked_up_as_integers(self):
+        keys = np.array([b"7", b"-3", b"08", b"-0", b"+8", b"0", b"2147483647", b"4294967292", b" 8", b"cat"], object)
+
+        def look_up(x):
+            return [
+                find(table(known, np.arange(len(known))), tf.as_string(x), np.int64(-1)) for known in (keys, keys[2:5])
+            ]
+
+        self.assertNotIn("Divide", {op.type_name for op in self.check_filled(look_up, IDS).graph})
 
     def test_nodes_of_one_shared_name_are_one_table(self):
         def look_up(x):
