@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mo.ir.types import i32, i64
 from mo.ir.value import Value
+from mo.ops.rows import ScatterUpdate
 
 from ..._common.index_vectors import element
 from .bytecode import Operation
@@ -94,7 +95,11 @@ def _dynamic_slice(it: Interpreter, op: Operation, x: Value, *starts: Value) -> 
 
 @translator("dynamic_update_slice")
 def _dynamic_update_slice(it: Interpreter, op: Operation, x: Value, update: Value, *starts: Value) -> Value:
-    return it.apply("XlaDynamicUpdateSlice", x, update, it.b.vector(starts))
+    b = it.b
+    if update.shape[:1] == op.operands[1].shape[:1] == (1,) and update.shape[1:] == x.shape[1:]:  # as in a scan
+        row = b.minimum(b.maximum(b.cast(starts[0], i64), 0), b.sub(b.dim(x, 0), 1))
+        return b(ScatterUpdate(x, b.vector([row]), update, b.const(0)))
+    return it.apply("XlaDynamicUpdateSlice", x, update, b.vector(starts))
 
 
 @translator("pad", "dynamic_pad")

@@ -139,6 +139,17 @@ class OperationTest(JaxTest):
         also = [[floats(1, 1)], [ints(3, 37).astype(np.float32)]]
         self.check_export(sorts, SPECIAL, shapes=["a,b"], also=also, tolerance=0)
 
+    def test_the_index_of_an_updated_row_is_clamped(self):
+        def update(x, i):
+            return lax.dynamic_update_index_in_dim(x, x[0] * 2, i, 0)
+
+        self.check_export(update, floats(3, 2), 7, shapes=["a,b", ""], also=[[floats(4, 3), i] for i in (-9, -1, 2)])
+
+    def test_sharding_is_ignored(self):
+        sharding = jax.NamedSharding(jax.sharding.Mesh(jax.devices()[:1], "a"), jax.P("a"))
+        function = exported(lambda x: lax.with_sharding_constraint(x * 2, sharding))
+        self.check(function, floats(3), modes=[STATIC], twin=lambda x: x * 2)
+
     def test_the_branch_for_the_cpu_is_taken(self):
         def function(x):
             return lax.platform_dependent(x, cpu=jnp.sin, default=jnp.cos)
