@@ -21,6 +21,7 @@ from . import (
     tails,
     text,
     weights,
+    xla,
 )
 from .table import GENERATORS, IDIOMS, RESIZING, SCALES, SERVING, STRINGS, TAILS, TEXT, WEIGHTS
 
@@ -54,4 +55,5 @@ __all__ = [
     "tails",
     "text",
     "weights",
+    "xla",
 ]

@@ -17,7 +17,7 @@ from ._dimensions import DimensionNumbers
 
 # The fields of ScatterDimensionNumbers.
 _WINDOW_AXES, _INSERTED, _START_INDEX_MAP, _INDEX_VECTOR, _OPERAND_BATCH, _INDICES_BATCH = range(1, 7)
-_REDUCTIONS = {ew.Add: "sum", ew.Multiply: "prod", ew.Maximum: "max", ew.Minimum: "min"}
+_REDUCTIONS: dict[type, str] = {ew.Add: "sum", ew.Multiply: "prod", ew.Maximum: "max", ew.Minimum: "min"}
 
 
 @extractor("XlaScatter", limits="A maximum or a minimum may ignore a NaN.")
