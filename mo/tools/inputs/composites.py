@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 
 import numpy as np
 
-from mo.model import Port
+from mo.front.tf.graph.declared import Sizes
 
 _SPLITS = ("row_splits", "outer_splits", "inner_splits")
 
 
 def consistent_parts(
-    ports: Sequence[Port], feed: Mapping[str, np.ndarray], given: Container[str]
+    shapes: Mapping[str, Sizes | None], feed: Mapping[str, np.ndarray], given: Container[str]
 ) -> dict[str, np.ndarray]:
     """New values for the indices, shapes and splits that are not `given`: each row gets one of the values."""
-    parts, shapes = {}, {port.name: port.shape for port in ports}
+    parts = {}
     for name, values in feed.items():
         key, _, part = name.rpartition("/")
         if part != "values" or values.ndim != 1:
@@ -29,7 +29,7 @@ def consistent_parts(
         parts |= {f"{key}/{splits}": np.arange(count + 1) for splits in _SPLITS}
 
     def fits(name: str, array: np.ndarray) -> bool:
-        shape = shapes[name]
+        shape = shapes[name] or ()
         return len(shape) == array.ndim and all(a in (None, b) for a, b in zip(shape, array.shape, strict=True))
 
     wanted = {name: array for name, array in parts.items() if name in feed and name not in given}

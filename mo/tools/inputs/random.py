@@ -59,7 +59,7 @@ def seeded_inputs(
             feed[port.name] = given[port.name]
         else:
             feed[port.name] = _sample(random, graph, port.name, value, shapes, expected[position])
-    return feed | consistent_parts(ports, feed, given)
+    return feed | consistent_parts({port.name: port.shape for port in ports}, feed, given)
 
 
 def read_inputs(

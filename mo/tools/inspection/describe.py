@@ -108,7 +108,7 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     facts = {
         "format": first.source.format_name,
         "signatures": [signature._asdict() for signature in signatures],
-        "inputs": [_source_port(fed.names[0], fed.ref, typed) for fed in first.inputs if not fed.frozen],
+        "inputs": [_source_port(fed.names[0], fed.ref, typed) for fed in first.inputs if first.is_asked_for(fed)],
         "outputs": [_source_port(output.names[0], output.ref, typed) for output in first.outputs],
         **_counts(ops, contents.source_weights(nodes), graph, not typed[-1].errors),
         "training_switches": [{"name": switch.name, "value": switch.value} for switch in training_switches(first)],

@@ -55,6 +55,12 @@ class TrialConversion:
         reached = self.upstream(refs)
         return [entry for entry in self.inputs if entry.ref in reached and not entry.frozen]
 
+    def is_asked_for(self, fed: Input) -> bool:
+        """False for a frozen input, and for a feature that only the unused results of a call read."""
+        value = self.value(fed.ref)
+        is_unused = fed.ref in self.source.optional_inputs and not self.errors and value is not None and not value.uses
+        return not fed.frozen and not is_unused
+
     def entry(self, fed: Input) -> Entry:
         """The item of --input that stands for an input, or would."""
         return self.plan.entry(fed.spec.name or fed.names[0])

@@ -26,6 +26,7 @@ from mo.ir.types import DType, element_type, string
 from mo.middle.io.preprocess import InputSteps
 from mo.model import Model
 from mo.options import Options
+from mo.tools.inputs.composites import consistent_parts
 from mo.tools.inputs.random import refuse_huge
 
 if TYPE_CHECKING:
@@ -119,7 +120,7 @@ class Reference:
 
     def _fixed_inputs(self, inputs: Sequence[boundary.Input], registry: Registry) -> dict[str, np.ndarray]:
         """The frozen values, and zeros for the inputs that only checks and dead branches read."""
-        graph, fixed = self._source, {}
+        graph, fixed, edges, shapes = self._source, {}, {}, {}
         needed = graph.ordered(self._outputs, {entry.ref for entry in inputs}, controlling=graph.nodes)
         types = InputTypes(graph, needed, inputs, registry, lambda warning: None)
         for entry in inputs:
@@ -127,13 +128,16 @@ class Reference:
                 continue
             value = types.frozen(entry) if entry.frozen else None
             edge = self._cut(entry.ref, entry.spec.dtype if value is None else value.dtype)
+            name = entry.names[0]
             if value is None:
+                shapes[name] = declared_shape(graph, entry.ref)
                 dtype = element_type(tf_dtype_extractor(edge.dtype))
-                shape = [1 if dim is None else dim for dim in declared_shape(graph, entry.ref) or ()]
-                refuse_huge({entry.names[0]: tuple(shape)})
+                shape = [1 if dim is None else dim for dim in shapes[name] or ()]
+                refuse_huge({name: tuple(shape)})
                 value = np.full(shape, b"" if dtype == string else 0, dtype)
-            fixed[edge.name] = value
-        return fixed
+            fixed[name], edges[name] = value, edge.name
+        fixed |= consistent_parts(shapes, fixed, fixed.keys() - shapes.keys())
+        return {edges[name]: value for name, value in fixed.items()}
 
     def _write_initializers(self, names: Sequence[str]) -> list[str]:
         """Grouped initializers are split up, so that one that must not run does not block the others."""

@@ -17,9 +17,10 @@ def encode_images(pixels: np.ndarray, encoding: Encoding) -> np.ndarray:
         image = tf.compat.v1.placeholder(encoding.dtype)
         png = tf.io.encode_png(image)
         for index in np.ndindex(files.shape):
-            files[index] = session.run(png, {image: pixels[index]})
+            file = session.run(png, {image: pixels[index]})
             for _ in range(encoding.base64_layers):
-                files[index] = base64.urlsafe_b64encode(files[index])
+                file = base64.urlsafe_b64encode(file)
+            files[index] = file
     return files
 
 

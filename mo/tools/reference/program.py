@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow as tf
 
 from mo.errors import ConversionError, ModelError
+from mo.front.extractor import Registry
 from mo.front.paths import confined
 from mo.front.tf.extractors.utils import tf_dtype_number
 from mo.front.tf.graph.graph import MERGES, NEXT_ITERATIONS, Library, SourceGraph
@@ -46,7 +47,7 @@ class _Variable(NamedTuple):
 class Program:
     """The GraphDef, and what must be fed and run before it works."""
 
-    def __init__(self, graph: SourceGraph, convertible: Container[str]) -> None:
+    def __init__(self, graph: SourceGraph, convertible: Registry | set[str]) -> None:
         self.graph_def = tf.compat.v1.GraphDef()  # its version is 0, at which no op is deprecated yet
         self.library: Library = graph.library
         self.convertible = convertible

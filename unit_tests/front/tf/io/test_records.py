@@ -151,6 +151,20 @@ class RecordsTest(unittest.TestCase):
         self.assertEqual([port["name"] for port in facts["inputs"]], list(expected))
         self.assertIn("defaults of missing features", model.warnings[0])
 
+    def test_a_feature_that_only_an_unused_result_reads_is_left_out(self):
+        def size(records):
+            transform = tf.function(lambda parsed: (parsed["size"] * 2, tf.sparse.to_dense(parsed["tags"])))
+            return transform(io.parse_example(records, FEATURES))[0]
+
+        graph = graph_of(size)
+        self.assertEqual(list(ports(mo.convert_model(graph))), ["size"])
+        self.assertEqual([port["name"] for port in mo.inspect(graph)["inputs"]], ["size"])
+        self.assertTrue(mo.check(graph)["agrees"])
+
+    def test_seeded_ragged_features_are_valid(self):
+        graph = graph_of(lambda x: io.parse_example(x, {"a": io.RaggedFeature(tf.float32)})["a"].to_tensor())
+        self.assertTrue(mo.check(graph, output="y")["agrees"])
+
     def test_flags_name_the_features_or_the_parser_s_outputs(self):
         def total(records):
             parsed = io.parse_example(records, FEATURES)
