@@ -10,6 +10,7 @@ import re
 
 import numpy as np
 
+from mo.errors import UnsupportedError
 from mo.ir.types import i32, i64, u8
 from mo.ir.value import Value
 from mo.ops.builder import Builder
@@ -91,6 +92,9 @@ def _applied(b: Builder, text: Unpacked, search: str, replacement: str, replace_
 
 
 def _escaped(b: Builder, x: Value) -> Unpacked:
+    if x.tensor is not None:
+        cause = "OpenVINO cannot read a model that applies this regular expression to a constant."
+        raise UnsupportedError(cause, "Apply it before you export the model, or make the strings an input.")
     text = compacted(b, unpacked(b, x))
     codes, lengths, is_valid = decoded(b, text)
     is_marker = b.logical_and(b.greater_equal(codes, MARKERS[0]), b.less_equal(codes, MARKERS[-1]))

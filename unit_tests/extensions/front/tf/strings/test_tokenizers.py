@@ -117,3 +117,8 @@ class RefusalTest(unittest.TestCase):
         ]:
             with self.subTest(pattern=pattern[:20]), self.assertRaisesRegex(UnsupportedError, cause):
                 model_of(regex_replace, [(pattern, rewrite, True)])
+
+    def test_constant_strings(self):
+        b = Builder()
+        with self.assertRaisesRegex(UnsupportedError, "to a constant"):
+            regex_full_match(b, b.const([b"a"], string), b"a|b+")
