@@ -20,9 +20,6 @@ from mo.ops.tokenizers import RegexNormalization
 from ._bytes import Unpacked, compacted, packed_in_order, unpacked, with_spare
 from ._code_points import continuations, decoded, shifted, substituted
 from ._re2 import ESCAPED, MARKERS, refusal, translate
-from ._unicode_case import change_case
-
-__all__ = ["change_case", "regex_full_match", "regex_replace"]
 
 _BYTES = [bytes([byte]) for byte in range(256)]
 _MOST_GROWTH = 4

@@ -4,7 +4,8 @@ import unittest
 import numpy as np
 import tensorflow as tf
 
-from extensions.front.tf.strings._tokenizers import change_case, regex_full_match, regex_replace
+from extensions.front.tf.strings._tokenizers import regex_full_match, regex_replace
+from extensions.front.tf.strings._unicode_case import change_case
 from mo.errors import UnsupportedError
 from mo.ir.types import string
 from mo.middle.legalize import legalize
