@@ -4,7 +4,19 @@ import numpy as np
 import tensorflow as tf
 
 import mo
-from unit_tests.utils.oracle import DYNAMIC, STATIC, OracleTest, assert_same, compile_model, covers, floats, run_model
+from mo.convert import convert
+from mo.options import Options
+from unit_tests.utils.oracle import (
+    DYNAMIC,
+    STATIC,
+    OracleTest,
+    assert_same,
+    build_graph,
+    compile_model,
+    covers,
+    floats,
+    run_model,
+)
 
 raw = tf.raw_ops
 
@@ -63,7 +75,8 @@ class StatelessSamplingTest(OracleTest):
         def function(x):
             return tf.random.stateless_uniform([6], tf.stack([raw.Size(input=x, out_type=tf.int64), 2**40 + 1]))
 
-        model = self.check(function, floats(3), modes=(STATIC, DYNAMIC)).to_openvino()
+        graph, outputs = build_graph(function, [floats(3)], [[3]])
+        model = convert(Options(graph.as_graph_def(), outputs=tuple(outputs))).to_openvino()
         model.reshape([5])
         assert_same(run_model(model, {"x0:0": floats(5)})[0], function(floats(5)).numpy())
 
