@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from mo.errors import CUT_IT_OFF, ModelError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import i32, i64
 from mo.ir.value import Value
+from mo.ops import nesting
 from mo.ops.activation import LogSoftmax
 from mo.ops.builder import Builder
 from mo.ops.ctc import CTCLoss
 from mo.ops.indexing import GatherND, NonZero, ScatterNDUpdate
 from mo.ops.reduction import CumSum, ReduceMax, ReduceSum
+from mo.ops.rows import ScatterUpdate
 from mo.ops.sorting import TopK
+
+from ._beam_search import IMPOSSIBLE, search
+
+_WIDEST_BEAM = 4096  # each step compares all pairs of prefixes
 
 
 @extractor("CTCGreedyDecoder", limits="A NaN may rank differently than in TensorFlow.")
@@ -22,17 +29,48 @@ def greedy_decoder(b: Builder, node: SourceNode, logits: Value, lengths: Value) 
     within = _within(b, b.dim(logits, 0), lengths)
     blank = node.integer("blank_index")
     emitted = b.logical_and(within, b.not_equal(best, b.add(b.dim(logits, 2), blank) if blank < 0 else blank))
-    if node.flag("merge_repeated"):
-        previous = b.slice(b.pad(best, [0, 1], [0, 0], -1), 1, None, -1)
-        emitted = b.logical_and(emitted, b.not_equal(best, previous))
+    cost = b.mul(b.reduce(ReduceSum, b.select(within, scores, 0), [1], keep_dims=True), -1)
+    return [*_decoded(b, node, best, emitted), cost]
 
+
+def _decoded(b: Builder, node: SourceNode, labels: Value, emitted: Value) -> list[Value]:
+    """The emitted labels of each row, as the indices, values and shape of a sparse tensor."""
+    if node.flag("merge_repeated"):
+        previous = b.slice(b.pad(labels, [0, 1], [0, 0], -1), 1, None, -1)
+        emitted = b.logical_and(emitted, b.not_equal(labels, previous))
     ones = b.cast(emitted, i64)
     times = b.transpose(b(NonZero(ones)), [1, 0])
     columns = b(GatherND(b(CumSum(ones, b.const(1), exclusive=True)), times))
     indices = b.concat([b.slice(times, 1, 0, 1), b.unsqueeze(columns, [1])], 1)
     longest = b.reduce(ReduceMax, b.pad(b.reduce(ReduceSum, ones, [1]), [1], [0]), [0])
-    cost = b.mul(b.reduce(ReduceSum, b.select(within, scores, 0), [1], keep_dims=True), -1)
-    return [indices, b(GatherND(best, times)), b.vector([b.dim(logits, 1), longest]), cost]
+    return [indices, b(GatherND(labels, times)), b.vector([b.dim(labels, 0), longest])]
+
+
+@extractor(
+    "CTCBeamSearchDecoder",
+    limits="Of prefixes that are equally likely, to within rounding, it may keep others than TensorFlow does. "
+    f"The beam may be up to {_WIDEST_BEAM:,} wide.",
+)
+def beam_search_decoder(b: Builder, node: SourceNode, logits: Value, lengths: Value) -> list[Value]:
+    logits.expect_rank(3, "the logits")
+    width, count = node.integer("beam_width"), node.integer("top_paths")
+    if not 0 < count <= width:
+        raise ModelError(f"it asks for {count} paths from a beam of width {width}.")
+    if width > _WIDEST_BEAM:
+        raise UnsupportedError(f"its beam of {width:,} is wider than the limit of {_WIDEST_BEAM:,}.", CUT_IT_OFF)
+    scores, batch = b(LogSoftmax(b.maximum(logits, IMPOSSIBLE), 2)), b.dim(logits, 1)
+
+    def decode_row(body: Builder, row: Value, *results: Value) -> list[Value]:
+        beam = search(body, body.gather(scores, row, 1), body.cast(body.gather(lengths, row), i64), width)
+        best = (body.unsqueeze(body.slice(x, 0, 0, count), [0]) for x in (beam.labels, beam.total))
+        place = body.vector([row])
+        return [body(ScatterUpdate(rows, place, x, body.const(0))) for rows, x in zip(results, best, strict=True)]
+
+    blank = b.full([batch, count, b.add(b.dim(logits, 0), 1)], -1, i64), b.full([batch, count], 0, logits.dtype)
+    labels, totals = nesting.repeat(b, batch, blank, decode_row)
+    paths = [b.gather(labels, path, 1) for path in range(count)]
+    decoded = [_decoded(b, node, path, b.less_equal(0, path)) for path in paths]
+    return [*(part for parts in zip(*decoded, strict=True) for part in parts), totals]
 
 
 @extractor("CTCLoss", limits="Only the loss, not its gradient.")
