@@ -14,6 +14,8 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.rows import ScatterUpdate
 
+from .._common.grouping import as_ids, extent
+
 VARIANT = 21  # in TensorFlow's DataType enum
 
 
@@ -105,12 +107,19 @@ class RaggedList(Composite):
         bounds = b.gather(self.bounds, b.scalar(index))
         return self.written_pool().sliced(b, b.gather(bounds, 0), b.gather(bounds, 1))
 
+    def gathered(self, b: Builder, indices: Value, element_shape: Value | None = None) -> RaggedVector:
+        return RaggedVector(b.gather(self.bounds, indices), self.written_pool())
+
     def with_item(self, b: Builder, index: Value, item: Ragged, grows: bool) -> Self:
-        index = b.cast(b.scalar(index), i64)
-        bounds = self.bounds
+        if not isinstance(item, Ragged):
+            raise UnsupportedError("a list of variants can hold only ragged tensors.", CUT_IT_OFF)
+        whole = b.unsqueeze(b.vector([0, item.row_count(b)]), [0])
+        return self.with_items(b, b.vector([index]), RaggedVector(whole, item), grows)
+
+    def with_items(self, b: Builder, indices: Value, items: RaggedVector, grows: bool) -> Self:
+        bounds, indices = self.bounds, as_ids(b, indices)
         if grows:
-            bounds = b.pad(bounds, [0, 0], [b.maximum(b.sub(b.add(index, 1), self.length(b)), 0), 0])
-        start = self.pool.row_count(b) if self.pool else b.const(0)
-        own = b.unsqueeze(b.vector([start, b.add(start, item.row_count(b))]), [0])
-        bounds = b(ScatterUpdate(bounds, b.vector([index]), own, b.const(0)))
-        return type(self)(bounds, self.pool.extended(b, item) if self.pool else item)
+            bounds = b.pad(bounds, [0, 0], [b.maximum(b.sub(extent(b, indices), self.length(b)), 0), 0])
+        own = b.add(items.bounds, self.pool.row_count(b)) if self.pool else items.bounds
+        pool = self.pool.extended(b, items.pool) if self.pool else items.pool
+        return type(self)(b(ScatterUpdate(bounds, indices, own, b.const(0))), pool)

@@ -15,7 +15,7 @@ from ._splits import gathered_ranges, lengths_of
 
 _ON_LISTS = (RaggedList, Ragged, Value)
 _LIMITS = (
-    "The variants may pass only through TensorList ops, as in `map_fn`, and those of one list must agree in their "
+    "The variants may pass only through lists and arrays, as in `map_fn`, and those of one list must agree in their "
     f"dense inner dimensions. {UNCHECKED}"
 )
 
@@ -77,8 +77,6 @@ def get_item(b: Builder, node: SourceNode, items: RaggedList, index: Value, elem
 
 @extractor("TensorListSetItem", accepts=_ON_LISTS)
 def set_item(b: Builder, node: SourceNode, items: RaggedList, index: Value, item: Ragged) -> RaggedList:
-    if not isinstance(item, Ragged):
-        raise ShapeError("a list of variants can hold only ragged tensors.")
     return items.with_item(b, index, item, node.flag("resize_if_index_out_of_bounds"))
 
 

@@ -14,6 +14,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 from ._list import TensorList
+from ._ragged_list import VARIANT, Ragged, RaggedList, RaggedVector
 
 
 class TensorArray(Resource):
@@ -28,12 +29,18 @@ def _declared(b: Builder, shape: tuple[int | None, ...] | None, *leading: int) -
 @extractor("TensorArrayV2", "TensorArrayV3")
 def create(b: Builder, node: SourceNode, size: Value) -> tuple[TensorArray, Value]:
     array, declared = TensorArray(node.flag("dynamic_size")), _declared(b, node.shape("element_shape"))
-    node.scope.state[array] = TensorList(node.dtype("dtype"), count=b.cast(size, i64), declared=declared)
+    if node.integer("dtype") == VARIANT:
+        node.scope.state[array] = RaggedList.blank(b, size)
+    else:
+        node.scope.state[array] = TensorList(node.dtype("dtype"), count=b.cast(size, i64), declared=declared)
     return array, b.const(0, f32)
 
 
 def _on_array(name: str, writes: bool = False) -> Callable[[Callable[..., Any]], type[FrontExtractorOp]]:
-    """An extractor of `function(b, node, list, grows, *operands)`. One that writes returns the new list."""
+    """An extractor of `function(b, node, list, grows, *operands)`. One that writes returns the new list.
+
+    The list of an array of variants is a `RaggedList`, which has the methods that `map_fn` needs.
+    """
 
     def define(function: Callable[..., Any]) -> type[FrontExtractorOp]:
         def extract(b: Builder, node: SourceNode, array: TensorArray, *operands: Value) -> Any:
@@ -46,9 +53,8 @@ def _on_array(name: str, writes: bool = False) -> Callable[[Callable[..., Any]],
             node.scope.state[array] = result
             return operands[-1]
 
-        return extractor(f"TensorArray{name}V2", f"TensorArray{name}V3", accepts=(TensorArray, Value), writes=writes)(
-            extract
-        )
+        accepts = (TensorArray, Ragged, RaggedVector, Value)
+        return extractor(f"TensorArray{name}V2", f"TensorArray{name}V3", accepts=accepts, writes=writes)(extract)
 
     return define
 

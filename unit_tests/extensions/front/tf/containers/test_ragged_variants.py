@@ -28,6 +28,13 @@ class RaggedVariantTest(OracleTest):
         also = [(floats(4, 3), np.int64([0, 0, 4])), (floats(0, 2), np.int64([0, 0, 0]))]
         self.check(function, floats(5, 2), SPLITS, also=also)
 
+    def test_arrays_of_tensorflow_1(self):
+        tf.compat.v1.disable_control_flow_v2()
+        self.addCleanup(tf.compat.v1.enable_control_flow_v2)
+        also = [(floats(4, 3), np.int64([0, 0, 4]))]
+        self.check(lambda x, splits: mapped(lambda row: row[1:], ragged(x, splits)), floats(5, 2), SPLITS, also=also)
+        self.assertIn("TensorArrayScatterV3", self.checked_ops[DYNAMIC])
+
     def test_ragged_rows_to_dense_results(self):
         def function(x, outer, inner):
             rows = ragged(x, outer, inner)
@@ -51,6 +58,13 @@ class RaggedVariantTest(OracleTest):
         self.check(function, floats(7), SPLITS, np.int64([0, 1, 1, 4, 6, 7]), also=also, modes=[DYNAMIC])
 
     def test_strings(self):
+        def function(x, splits):
+            return mapped(lambda row: row[::-1], ragged(x, splits), dtype=tf.string)
+
+        words = np.array([b"a", b"", b"a longer string than fits inline", b"d", b"e"], object)
+        self.check(function, words, SPLITS, also=[(words, np.int64([0, 0, 5]))], modes=[DYNAMIC])
+
+    def test_a_batch_of_strings(self):
         def function(x, splits):
             rows = ragged(x, splits)._to_variant(batched_input=True)
             return parts(tf.RaggedTensor._from_variant(rows, tf.string, 1))
