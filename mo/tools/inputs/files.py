@@ -16,12 +16,12 @@ from mo.model import Model, Port
 from mo.options import Options
 from mo.options.inputs import parse_inputs
 from mo.options.options import answers_to
+from mo.tools.inputs.limits import MAX_ELEMENTS
 from mo.tools.inputs.numpy_files import read_arrays
 from mo.tools.inputs.tensor_files import read_data_sets, read_tensor
 
 Feed = dict[str, np.ndarray]
 
-MAX_ELEMENTS = 1 << 29  # to generate or resize to: in f32, the 2 GiB that a tensor file can hold
 _IMAGES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
 _RECORDS = re.compile(r"\.(tfrecords?|tfrec|records?)(-\d+-of-\d+)?$", re.IGNORECASE)
 _IMAGE_MODES = {1: "L", 3: "RGB", 4: "RGBA"}

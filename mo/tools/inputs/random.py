@@ -9,10 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from mo.convert import convert
-from mo.errors import OptionError
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.types import DType, boolean, is_float, shape_text, static, string
+from mo.ir.types import DType, boolean, is_float, static, string
 from mo.ir.value import Value
 from mo.model import Model
 from mo.ops.control import If, Loop
@@ -20,7 +19,8 @@ from mo.ops.convolution import Convolution
 from mo.ops.random import RandomUniform
 from mo.options import Options
 from mo.tools.inputs.composites import consistent_parts
-from mo.tools.inputs.files import MAX_ELEMENTS, read_given
+from mo.tools.inputs.files import read_given
+from mo.tools.inputs.limits import refuse_huge
 from mo.tools.inputs.ranges import POSITIVE_PORTS, SCALED, Ranges, Shapes, input_ranges, positive_part
 from mo.tools.inputs.shapes import workable_shapes
 
@@ -77,16 +77,6 @@ def _expected_ranges(graph: Graph, shapes: Shapes, options: Options | None) -> l
         graph = convert(options._replace(optimize=False)).graph
         shapes = workable_shapes(graph, fixed)
     return list(map(input_ranges(graph, shapes).get, graph.inputs))
-
-
-def refuse_huge(shapes: Mapping[str, tuple[int, ...]]) -> None:
-    if (count := sum(map(math.prod, shapes.values()))) > MAX_ELEMENTS:
-        name = max(shapes, key=lambda name: math.prod(shapes[name]))
-        raise OptionError(
-            f"The input {name!r} is {shape_text(shapes[name])}, so {count:,} elements would have to be generated. "
-            f"The limit is {MAX_ELEMENTS:,}.",
-            "Give it a smaller shape with --input or --input_shape.",
-        )
 
 
 def _sample(

@@ -27,7 +27,7 @@ from mo.middle.io.preprocess import InputSteps
 from mo.model import Model
 from mo.options import Options
 from mo.tools.inputs.composites import consistent_parts
-from mo.tools.inputs.random import refuse_huge
+from mo.tools.inputs.limits import refuse_huge
 
 if TYPE_CHECKING:
     from mo.tools.reference.nodes import Edge
