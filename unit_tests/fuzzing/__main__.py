@@ -7,7 +7,7 @@ import sys
 import tensorflow as tf
 
 from .isolation import in_parallel
-from .kinds import KINDS, fault_of, kind_of
+from .kinds import KINDS, fault_of, kind_of, serving, text
 from .shrinking import explain
 
 
@@ -18,7 +18,9 @@ def main():
     parser.add_argument("--seed", type=int, nargs="+", help="run just these seeds")
     parser.add_argument("--show", action="store_true", help="print each seed's failing graph, shrunk, with its IR")
     parser.add_argument("--once", action="store_true", help="one of each seed's two trials: compiling is the main cost")
-    parser.add_argument("--kind", choices=sorted({kind.__name__ for kind in KINDS}), help="skip seeds of other kinds")
+    parser.add_argument(
+        "--kind", choices=sorted({kind.__name__ for kind in (*KINDS, serving, text)}), help="skip seeds of other kinds"
+    )
     parser.add_argument("--jobs", type=int, default=1, help="how many processes run the seeds")
     arguments = parser.parse_args()
     if arguments.jobs < 1:

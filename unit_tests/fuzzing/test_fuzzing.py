@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from .conditioning import RealProgram
 from .generators.strings import StringProgram
-from .kinds import FIRST_IDIOM_SEED, draw
+from .kinds import FIRST_IDIOM_SEED, FIRST_SERVING_SEED, draw
 from .trials import Source, Trial
 
 
@@ -31,6 +31,9 @@ class FuzzingTest(unittest.TestCase):
 
     def test_the_next_idioms(self):
         self.assert_clean(FIRST_IDIOM_SEED + 75)
+
+    def test_text_and_the_rarer_ops(self):
+        self.assert_clean(FIRST_SERVING_SEED)
 
     def test_a_wrong_answer_is_noticed(self):
         program, (trial, _) = draw(0)
