@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import zlib
+
 from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.middle.rules import apply_rules, rule
 from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
+from mo.ops.convolution import AnyConvolution, TransposedConvolution
 from mo.ops.matmul import MatMul
 
 
@@ -33,3 +36,38 @@ def transpose_shared_square_weights(b: Builder) -> None:
 def _has_square_weights(op: MatMul) -> bool:
     *batch, rows, columns = op.b.shape
     return op.b.tensor is not None and rows == columns != 1 and all(dim == 1 for dim in batch)
+
+
+@workaround(seen_in="2026.5", whole_model=True)
+def negate_shared_convolution_weights(b: Builder) -> None:
+    """Convolution(x, W), ConvolutionBackpropData(y, W) -> Convolution(x, W), 0 - ConvolutionBackpropData(y, -W)
+
+    With as many input as output channels, the cache of repacked weights takes one layer's for the other's.
+    """
+    ops = [op for graph in b.graph.nested() for op in graph if isinstance(op, AnyConvolution) and _keeps_channels(op)]
+    shapes = {op.inputs[1].shape for op in ops if isinstance(op, TransposedConvolution)}
+    checksums = {
+        op: zlib.crc32(weights.tensor.array().tobytes())
+        for op in ops
+        if (weights := op.inputs[1]).tensor is not None and weights.shape in shapes
+    }
+    forward = {checksum for op, checksum in checksums.items() if not isinstance(op, TransposedConvolution)}
+    clashing = dict.fromkeys(
+        op for op in checksums if isinstance(op, TransposedConvolution) and checksums[op] in forward
+    )
+
+    @rule(TransposedConvolution)
+    def negate(inner: Builder, op: TransposedConvolution) -> Value | None:
+        if op not in clashing:
+            return None
+        x, weights, *others = op.inputs
+        return inner.sub(0, inner(op.with_inputs([x, inner.mul(weights, -1), *others])))
+
+    for graph in dict.fromkeys(op.graph for op in clashing):
+        apply_rules(Builder(graph, b.warnings), [negate])
+
+
+def _keeps_channels(op: AnyConvolution) -> bool:
+    x, weights = op.inputs[:2]
+    first, second = weights.shape[weights.rank - x.rank :][:2]  # after the axis of groups, if there is one
+    return first == second != 1

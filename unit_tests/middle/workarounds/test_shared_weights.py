@@ -1,4 +1,4 @@
-"""Square weights that one MatMul transposes and another does not."""
+"""Square weights that one layer transposes and another does not."""
 
 import tensorflow as tf
 
@@ -29,3 +29,14 @@ class SharedWeightsTest(WorkaroundTest):
         with recording_workarounds() as fired:
             self.check(tied(floats(8, 16)), floats(3, 8), tolerance=1e-4)
         self.assertNotIn(shared_weights.transpose_shared_square_weights.name, fired)
+
+    @regression_test_of(shared_weights.negate_shared_convolution_weights)
+    def test_a_convolution_and_its_gradient(self):
+        for channels, stride in (2, 2), (32, 1), (64, 2):
+
+            def function(x, channels=channels, stride=stride):
+                weights = floats(3, 3, channels, channels)
+                y = tf.nn.conv2d(x, weights, stride, "SAME") + 1
+                return tf.nn.conv2d_transpose(y, weights, tf.shape(x), stride)
+
+            self.check(function, floats(1, 7, 3, channels), dynamic=[[None] * 3 + [channels]], tolerance=1e-4)
