@@ -29,6 +29,7 @@ from mo.ops.reduction import ReduceLogicalOr, Reduction
 from mo.ops.resize import Interpolate
 from mo.ops.shape import Broadcast, MappedBroadcast, Range, Reshape, ShapeOf, Transpose, View, axes_of
 from mo.ops.sorting import TopK
+from mo.ops.strings import StringTensorPack
 from mo.ops.unique import Unique
 
 _SHAPED_BY_SECOND = (Broadcast, MappedBroadcast, Reshape, Tile, Pad, Slice, OneHot, TopK, VariadicSplit, Interpolate)
@@ -117,6 +118,8 @@ class _FoldingBlocker:
             return [port for port, x in states if is_static(x.shape) and x not in self.data]
         if isinstance(op, Slice) and _shrinks_as_input_grows(op):
             return [1]
+        if isinstance(op, StringTensorPack):  # nor one that gives strings
+            return [0] if self.data.isdisjoint(op.inputs) else []
         if isinstance(op, Pointwise):
             return _signed_range_ports(op) if self.data.isdisjoint(op.inputs) else []
         if not isinstance(op, _SHAPED_BY_FIRST + _SHAPED_BY_SECOND) or not self.data.isdisjoint(op.inputs):

@@ -13,30 +13,13 @@ from typing import NamedTuple, TypeAlias
 
 from mo.ir.types import INT_MAX
 
+from ._re2 import CONTROLS, PERL_CLASSES, POSIX_CLASSES
 from ._utf8 import LAST_CODE_POINT
 
 Ranges: TypeAlias = tuple[tuple[int, int], ...]  # of code points: inclusive, ascending, and not adjacent
 
 _MOST_RANGES = 512  # in a whole pattern, because each costs a few ops
 _MOST_REPEATS = 1000  # RE2 rejects more
-_CONTROLS = dict(zip("afnrtv", "\a\f\n\r\t\v", strict=True))
-_PERL_CLASSES = {"d": "09", "s": "\t\n\f\r  ", "w": "09AZ__az"}  # pairs of first and last characters
-_POSIX_CLASSES = {
-    "alnum": "09AZaz",
-    "alpha": "AZaz",
-    "ascii": "\0\x7f",
-    "blank": "\t\t  ",
-    "cntrl": "\0\x1f\x7f\x7f",
-    "digit": "09",
-    "graph": "!~",
-    "lower": "az",
-    "print": " ~",
-    "punct": "!/:@[`{~",
-    "space": "\t\r  ",
-    "upper": "AZ",
-    "word": "09AZ__az",
-    "xdigit": "09AFaf",
-}
 _ESCAPE = r"\\(?:x[0-9a-fA-F]{2}|x\{[0-9a-fA-F]{1,6}\}|[afnrtv]|[\0-/:-@\[-`{-\x7f])"
 _PERL = r"\\[dswDSW]"
 _MEMBER = rf"{_ESCAPE}|(?!\[:)[^\\]"
@@ -88,9 +71,9 @@ def _intersect(first: Ranges, second: Ranges) -> bool:
 
 def _named_class(name: str) -> Ranges:
     if name.startswith("\\"):
-        pairs, is_negated = _PERL_CLASSES[name[1].lower()], name[1].isupper()
+        pairs, is_negated = PERL_CLASSES[name[1].lower()], name[1].isupper()
     else:
-        pairs, is_negated = _POSIX_CLASSES.get(name.strip("[:^]"), ""), "^" in name
+        pairs, is_negated = POSIX_CLASSES.get(name.strip("[:^]"), ""), "^" in name
     if not pairs:
         raise _NotSimpleError
     ranges = _merged(zip(map(ord, pairs[::2]), map(ord, pairs[1::2]), strict=True))
@@ -100,7 +83,7 @@ def _named_class(name: str) -> Ranges:
 def _code_point(token: str) -> int:
     if len(token) == 1:
         return ord(token)
-    point = int(token[2:].strip("{}"), 16) if token[1] == "x" else ord(_CONTROLS.get(token[1], token[1]))
+    point = int(token[2:].strip("{}"), 16) if token[1] == "x" else ord(CONTROLS.get(token[1], token[1]))
     if point > LAST_CODE_POINT:
         raise _NotSimpleError
     return point

@@ -22,7 +22,7 @@ Ranges = list[tuple[int, int]]
 _LAST = 0x10FFFF
 _MOST_NESTING = 60  # PCRE2 allows 250 parentheses, and a group may become two
 _MOST_BYTES = 60_000  # of a compiled pattern, for which PCRE2 has 64 KiB
-_POSIX = {
+POSIX_CLASSES = {
     "alnum": "09AZaz",
     "alpha": "AZaz",
     "ascii": "\0\x7f",
@@ -38,7 +38,7 @@ _POSIX = {
     "word": "09AZaz__",
     "xdigit": "09AFaf",
 }
-_PERL = {"d": _POSIX["digit"], "s": "\t\n\f\r  ", "w": _POSIX["word"]}
+PERL_CLASSES = {"d": POSIX_CLASSES["digit"], "s": "\t\n\f\r  ", "w": POSIX_CLASSES["word"]}
 _PROPERTY_RANGES = {"Any": "\0\U0010ffff", "Cc": "\0\x1f\x7f\x9f"}
 # PCRE2 leaves the text as it is if it does not know a name, so only these are passed on.
 _CATEGORIES = r"Cf|L[lmotu]?|M[cen]?|N[dlo]?|P[cdefios]?|S[ckmo]?|Z[lps]?"
@@ -53,7 +53,7 @@ _ASSERTIONS = {
     "b": f"(?(?<={_WORD})(?!{_WORD})|(?={_WORD}))",
     "B": f"(?(?<={_WORD})(?={_WORD})|(?!{_WORD}))",
 }
-_CONTROLS = dict(zip("afnrtv", "\a\f\n\r\t\v", strict=True))
+CONTROLS = dict(zip("afnrtv", "\a\f\n\r\t\v", strict=True))
 
 
 class Translated(NamedTuple):
@@ -224,9 +224,9 @@ class _Parser:
         start = self.position
         while self.position == start or not self.take(r"\]"):
             if found := self.take(r"\[:(\^?)(.*?):\]"):
-                if found[2] not in _POSIX:
+                if found[2] not in POSIX_CLASSES:
                     raise refusal(self.pattern, f"RE2 has no class {found[0]}")
-                ranges += _named(_POSIX[found[2]], bool(found[1]), flags)
+                ranges += _named(POSIX_CLASSES[found[2]], bool(found[1]), flags)
             elif named := self.named_class(flags):
                 ranges += named[0]
                 properties += named[1]
@@ -242,7 +242,7 @@ class _Parser:
 
     def named_class(self, flags: str) -> tuple[Ranges, list[str]] | None:
         if found := self.take(r"\\([dswDSW])"):
-            return _named(_PERL[found[1].lower()], found[1].isupper(), flags), []
+            return _named(PERL_CLASSES[found[1].lower()], found[1].isupper(), flags), []
         if not (found := self.take(r"\\([pP])(?:\{(\^?)(\w*)\}|(\w))")):
             return None
         name, negated = found[3] or found[4] or "", (found[1] == "P") != bool(found[2])
@@ -261,7 +261,7 @@ class _Parser:
         if found := self.take(r"\\x(?:([0-9A-Fa-f]{2})|\{0*((?:10|[0-9A-Fa-f])?[0-9A-Fa-f]{1,4})\})"):
             return int(found[1] or found[2], 16)
         if found := self.take(r"\\([afnrtv])"):
-            return ord(_CONTROLS[found[1]])
+            return ord(CONTROLS[found[1]])
         if found := self.take(r"\\(?![0-9A-Za-z])([\x00-\x7f])|([^\\])"):
             return ord(found[1] or found[2])
         rest = self.text[self.position : self.position + 2]

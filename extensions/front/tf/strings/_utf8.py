@@ -35,9 +35,9 @@ def _is_between(b: Builder, x: Value, low: Value | int, high: Value | int) -> Va
 
 def decoded(b: Builder, codes: Value, strict: bool) -> Characters:
     """A malformed sequence is the longest prefix of a valid one, as in ICU. RE2 is not `strict` about ranges."""
-    lengths = np.repeat(np.int32([1, 0, 2, 3, 4, 0]), np.diff([0, 0x80, 0xC2, 0xE0, 0xF0, 0xF5, END + 1]))
-    payloads = np.arange(END + 1, dtype=i32) & np.int32([0, 0x7F, 0x1F, 0x0F, 0x07])[lengths]
-    bounds = np.int32([_SECOND_BYTES.get(first if strict else 0, (0x80, 0xBF)) for first in range(END + 1)])
+    lengths = np.repeat(np.array([1, 0, 2, 3, 4, 0], i32), np.diff([0, 0x80, 0xC2, 0xE0, 0xF0, 0xF5, END + 1]))
+    payloads = np.arange(END + 1, dtype=i32) & np.array([0, 0x7F, 0x1F, 0x0F, 0x07], i32)[lengths]
+    bounds = np.array([_SECOND_BYTES.get(first if strict else 0, (0x80, 0xBF)) for first in range(END + 1)], i32)
     length, points, low, high = (b.gather(b.const(table), codes) for table in (lengths, payloads, *bounds.T))
     found, continues, inside = b.const(1, i32), b.const(True), b.const(0, i32)
     for distance in (1, 2, 3):
@@ -59,9 +59,9 @@ def encoded(b: Builder, points: Value) -> Unpacked:
     for first in _FIRST_OF_LENGTH[2:]:
         extra = b.add(extra, b.cast(b.greater_equal(points, first), i32))
     # Four bytes for each, of which the last `extra + 1` are used. The fifth is the spare byte.
-    divisors = np.int32([1 << 18, 1 << 12, 1 << 6, 1, 1])
-    masks = np.int32([[0, 0, 0, 0x7F, 0], *[[0x3F] * 5] * 3])
-    marks = np.int32([[0] * 5, [0, 0, 0xC0, 0x80, 0], [0, 0xE0, 0x80, 0x80, 0], [0xF0, 0x80, 0x80, 0x80, 0]])
+    divisors = np.array([1 << 18, 1 << 12, 1 << 6, 1, 1], i32)
+    masks = np.array([[0, 0, 0, 0x7F, 0], *[[0x3F] * 5] * 3], i32)
+    marks = np.array([[0] * 5, [0, 0, 0xC0, 0x80, 0], [0, 0xE0, 0x80, 0x80, 0], [0xF0, 0x80, 0x80, 0x80, 0]], i32)
     groups = b.div(b.binary(BitwiseAnd, b.unsqueeze(points, [1]), -divisors), divisors)
     payloads = b.binary(BitwiseAnd, groups, b.gather(b.const(masks), extra))
     symbols = b.flatten(b.cast(b.binary(BitwiseOr, payloads, b.gather(b.const(marks), extra)), u8))

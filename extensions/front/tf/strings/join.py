@@ -10,7 +10,7 @@ import numpy as np
 from mo.errors import ModelError, ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import INT_MAX, i32, normal_axis
+from mo.ir.types import INT_MAX, i32, i64, normal_axis
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.guards import guarded
@@ -18,6 +18,7 @@ from mo.ops.reduction import ReduceProd
 
 from .._common.grouping import UNCHECKED, as_count, as_ids, as_rows, occurrences, running_totals, stable_order
 from ._bytes import Unpacked, cumulative, packed, pooled, unpacked, with_spare
+from ._folding import folding, folds
 from ._stream import (
     attribute_bytes,
     indices_of,
@@ -26,6 +27,7 @@ from ._stream import (
     joined_with,
     last_index,
     literal,
+    next_true,
     rows_of,
     shifted,
     without_spare,
@@ -40,6 +42,7 @@ def _row_limits(b: Builder, shape: Value, count: Value, length: Value | int) -> 
 
 def concatenated(b: Builder, parts: Sequence[Value], separator: bytes = b"") -> Value:
     """Elementwise, with broadcasting."""
+    b = folding(b, *parts)
     texts = [unpacked(b, part) for part in parts]
     template = texts[0].begins
     for text in texts[1:]:
@@ -57,6 +60,7 @@ def string_join(b: Builder, node: SourceNode, *parts: Value) -> Value:
 
 
 @extractor("ReduceJoin", limits="The axes are constants.")
+@folds
 def reduce_join(b: Builder, node: SourceNode, x: Value, axes: Value) -> Value:
     """The first of the axes is joined first, so it varies fastest."""
     reduced = [normal_axis(int(axis), x.rank) for axis in axes.require("the axes").flat]
@@ -74,6 +78,7 @@ def reduce_join(b: Builder, node: SourceNode, x: Value, axes: Value) -> Value:
 
 
 @extractor("UnsortedSegmentJoin", limits=UNCHECKED)
+@folds
 def unsorted_segment_join(b: Builder, node: SourceNode, x: Value, segment_ids: Value, num_segments: Value) -> Value:
     begins, ends, symbols = unpacked(b, x)
     ids, count = as_ids(b, segment_ids), as_count(b, num_segments)
@@ -85,7 +90,11 @@ def unsorted_segment_join(b: Builder, node: SourceNode, x: Value, segment_ids: V
     bases, _ = _row_limits(b, inner, inner_count, b.dim(ids, 0))
     splits = b.unsqueeze(running_totals(b, occurrences(b, ids, count)), range(1, begins.rank))
     starts, stops = b.add(without_spare(b, splits), bases), b.add(b.slice(splits, 0, 1, None), bases)
-    return packed(b, joined_with(b, Unpacked(begins, ends, symbols), attribute_bytes(node, "separator"), starts, stops))
+    # TensorFlow writes no separator while the result is still empty.
+    has_bytes = b.not_equal(with_spare(b, b.sub(ends, begins), 1), 0)
+    starts = b.minimum(b.cast(next_true(b, has_bytes, starts), i64), stops)
+    separator = attribute_bytes(node, "separator").partition(b"\0")[0]  # TensorFlow reads it as a C string
+    return packed(b, joined_with(b, Unpacked(begins, ends, symbols), separator, starts, stops))
 
 
 def _padded_rows(b: Builder, node: SourceNode, data: Value, splits: Value, padding: int) -> Unpacked:
@@ -106,6 +115,7 @@ def _padded_rows(b: Builder, node: SourceNode, data: Value, splits: Value, paddi
 
 
 @extractor("StringNGrams")
+@folds
 def string_ngrams(b: Builder, node: SourceNode, data: Value, data_splits: Value) -> list[Value]:
     """An n-gram is a slice of its padded row, once that is joined. Each row has a group of them for each width."""
     widths, pad_width = np.array(node.ints("ngram_widths"), i32), node.integer("pad_width")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from mo.errors import CUT_IT_OFF, UnsupportedError
+from mo.errors import ModelError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import INT_MAX, i32, u8
@@ -13,10 +13,12 @@ from mo.ops.bitwise import BitwiseAnd
 from mo.ops.builder import Builder
 
 from ._bytes import Unpacked, cumulative, packed, unpacked, with_spare
+from ._folding import folds
 from ._stream import END, WHITESPACE, is_among, shaped_like, shifted, stream_of, where
 
 
 @extractor("StringLength")
+@folds
 def string_length(b: Builder, node: SourceNode, x: Value) -> Value:
     begins, ends, symbols = unpacked(b, x)
     if node.text("unit") == "BYTE":
@@ -27,9 +29,14 @@ def string_length(b: Builder, node: SourceNode, x: Value) -> Value:
 
 
 @extractor("StringLower", "StringUpper")
+@folds
 def change_case(b: Builder, node: SourceNode, x: Value) -> Value:
+    if node.text("encoding") == "utf-8":
+        from . import _unicode_case  # here, because few models need it
+
+        return _unicode_case.change_case(b, x, lower=node.op == "StringLower")
     if node.text("encoding"):
-        raise UnsupportedError("standard ops change the case of ASCII letters only.", CUT_IT_OFF)
+        raise ModelError(f"the encoding must be empty or 'utf-8', but is {node.text('encoding')!r}.")
     every_byte = bytes(range(256))
     table = np.frombuffer(every_byte.lower() if node.op == "StringLower" else every_byte.upper(), u8)
     text = unpacked(b, x)
@@ -37,6 +44,7 @@ def change_case(b: Builder, node: SourceNode, x: Value) -> Value:
 
 
 @extractor("StringStrip")
+@folds
 def string_strip(b: Builder, node: SourceNode, x: Value) -> Value:
     begins, ends, symbols = unpacked(b, x)
     is_kept = b.logical_not(is_among(b, b.cast(symbols, i32), WHITESPACE))
@@ -57,6 +65,7 @@ def _substring(b: Builder, begins: Value, ends: Value, position: Value, length: 
 
 
 @extractor("Substr", limits="A position outside its string is not reported.")
+@folds
 def substr(b: Builder, node: SourceNode, x: Value, pos: Value, length: Value) -> Value:
     text, position, length = unpacked(b, x), _clamped_to_i32(b, pos), _clamped_to_i32(b, length)
     if node.text("unit") == "BYTE":  # where a negative length takes the rest

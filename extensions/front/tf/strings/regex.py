@@ -1,17 +1,18 @@
-"""Regular expressions. Those that need no backtracking become standard ops."""
+"""Regular expressions. Those that need no backtracking become standard ops, and the rest need openvino-tokenizers."""
 
 from __future__ import annotations
 
 import re
 
-from mo.errors import CUT_IT_OFF, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import i32
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
+from . import _tokenizers
 from ._bytes import Unpacked, compacted, packed, unpacked
+from ._folding import folding
 from ._matching import find_all, matches_whole, units_of
 from ._patterns import Pattern, can_be_empty, is_ascii, parse
 from ._stream import (
@@ -26,7 +27,10 @@ from ._stream import (
     where,
 )
 
-_LIMITS = "The pattern and the rewrite are constants."
+_LIMITS = (
+    "The pattern is a constant. One with groups, flags or backtracking needs openvino-tokenizers and a variable input, "
+    "and then no class matches a surrogate, an overlong form or a code point above U+10FFFF."
+)
 
 
 def _rewrite_parts(rewrite: bytes, pattern: Pattern) -> list[bytes | None] | None:
@@ -65,18 +69,19 @@ def _replaced(b: Builder, x: Value, pattern: Pattern, parts: list[bytes | None],
 def _replace(b: Builder, node: SourceNode, x: Value, source: bytes, rewrite: bytes) -> Value:
     pattern = parse(source)
     if pattern and not can_be_empty(pattern) and (parts := _rewrite_parts(rewrite, pattern)) is not None:
-        return _replaced(b, x, pattern, parts, node.flag("replace_global"))
-    raise UnsupportedError(f"standard ops cannot match the pattern {source!r}.", CUT_IT_OFF)
+        return _replaced(folding(b, x), x, pattern, parts, node.flag("replace_global"))
+    return _tokenizers.regex_replace(b, x, source, rewrite, node.flag("replace_global"))
 
 
 def _full_match(b: Builder, x: Value, source: bytes) -> Value:
     if not (pattern := parse(source)):
-        raise UnsupportedError(f"standard ops cannot match the pattern {source!r}.", CUT_IT_OFF)
+        return _tokenizers.regex_full_match(b, x, source)
+    b = folding(b, x)
     units = units_of(b, stream_of(b, unpacked(b, x)), decode=not is_ascii(pattern))
     return b.not_equal(shaped_like(b, b.cast(matches_whole(b, units, pattern), i32), x), 0)
 
 
-@extractor("StaticRegexReplace")
+@extractor("StaticRegexReplace", limits=_LIMITS)
 def static_regex_replace(b: Builder, node: SourceNode, x: Value) -> Value:
     return _replace(b, node, x, attribute_bytes(node, "pattern"), attribute_bytes(node, "rewrite"))
 
@@ -86,11 +91,11 @@ def regex_replace(b: Builder, node: SourceNode, x: Value, pattern: Value, rewrit
     return _replace(b, node, x, constant_text(pattern, "the pattern"), constant_text(rewrite, "the rewrite"))
 
 
-@extractor("StaticRegexFullMatch")
+@extractor("StaticRegexFullMatch", limits=_LIMITS)
 def static_regex_full_match(b: Builder, node: SourceNode, x: Value) -> Value:
     return _full_match(b, x, attribute_bytes(node, "pattern"))
 
 
-@extractor("RegexFullMatch", limits="The pattern is a constant.")
+@extractor("RegexFullMatch", limits=_LIMITS)
 def regex_full_match(b: Builder, node: SourceNode, x: Value, pattern: Value) -> Value:
     return _full_match(b, x, constant_text(pattern, "the pattern"))

@@ -13,6 +13,7 @@ from mo.ops.reduction import ReduceMax
 
 from .._common.integers import integer_extreme
 from ._bytes import Unpacked, cumulative, packed, unpacked
+from ._folding import folds
 from ._matching import find_all, units_of
 from ._patterns import of_bytes
 from ._stream import (
@@ -59,13 +60,14 @@ def _coordinates(b: Builder, stream: Stream, is_start: Value) -> tuple[Value, Va
 
 
 def _sparse(b: Builder, x: Value, rows: Value, columns: Value, tokens: Unpacked) -> list[Value]:
-    indices = without_spare(b, b.cast(b.stack([rows, columns], 1), i64))
+    indices = b.cast(b.stack([without_spare(b, rows), without_spare(b, columns)], 1), i64)
     values = packed(b, Unpacked(without_spare(b, tokens.begins), without_spare(b, tokens.ends), tokens.symbols))
     width = integer_extreme(b, ReduceMax, shifted(b, b.add(columns, 1), -1, 0), [0], keep_dims=False)
     return [indices, values, b.vector([b.dim(x, 0), width])]
 
 
 @extractor("StringSplit", limits=_LIMITS)
+@folds
 def string_split(b: Builder, node: SourceNode, x: Value, delimiter: Value) -> list[Value]:
     """Each byte of the delimiter separates. Without any, each byte of the input is a token."""
     stream, delimiters = _stream(b, x), constant_text(delimiter, "the delimiter")
@@ -98,6 +100,7 @@ def _fields(b: Builder, stream: Stream, separator: bytes) -> tuple[Value, Value]
 
 
 @extractor("StringSplitV2", limits=_LIMITS)
+@folds
 def string_split_v2(b: Builder, node: SourceNode, x: Value, sep: Value) -> list[Value]:
     """As Python's `bytes.split`."""
     stream, separator, limit = _stream(b, x), constant_text(sep, "the separator"), node.integer("maxsplit")

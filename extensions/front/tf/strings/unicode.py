@@ -10,6 +10,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 from ._bytes import cumulative, packed, unpacked, with_spare
+from ._folding import folds
 from ._stream import END, joined, last_index, shaped_like, stream_of, where, without_spare
 from ._utf8 import LAST_CODE_POINT, decoded, encoded
 
@@ -53,6 +54,7 @@ def _strings(b: Builder, node: SourceNode, points: Value, starts: Value, stops: 
 
 
 @extractor("UnicodeDecode", "UnicodeDecodeWithOffsets", limits=_LIMITS)
+@folds
 def unicode_decode(b: Builder, node: SourceNode, x: Value) -> list[Value]:
     splits, points, offsets = _code_points(b, node, x)
     splits = b.reshape(splits, [b.add(b.size_of(x), 1)])
@@ -61,11 +63,13 @@ def unicode_decode(b: Builder, node: SourceNode, x: Value) -> list[Value]:
 
 
 @extractor("UnicodeEncode", limits=_LIMITS)
+@folds
 def unicode_encode(b: Builder, node: SourceNode, points: Value, splits: Value) -> Value:
     return _strings(b, node, with_spare(b, points, 0), without_spare(b, splits), b.slice(splits, 0, 1, None))
 
 
 @extractor("UnicodeTranscode", limits=_LIMITS)
+@folds
 def unicode_transcode(b: Builder, node: SourceNode, x: Value) -> Value:
     splits, points, _ = _code_points(b, node, x)
     stops = b.slice(with_spare(b, splits, 0), 0, 1, None)

@@ -31,9 +31,14 @@ class JoinTest(TextTest):
     @covers("UnsortedSegmentJoin")
     def test_segments(self):
         def join(x, ids):
-            return [tf.strings.unsorted_segment_join(rows, ids, 4, "+") for rows in (x, x[:, 0])]
+            return [tf.strings.unsorted_segment_join(rows, ids, 4, "+\0-") for rows in (x, x[:, 0])]
 
-        self.check(join, noisy_strings(10).reshape(5, 2), [3, 0, 3, 1, 0], also=[(SENTENCES[None], [2])])
+        self.check(
+            join,
+            noisy_strings(10).reshape(5, 2),
+            [3, 0, 3, 1, 0],
+            also=[(SENTENCES[None], [2]), (strings(b"", b"", b"a", b"", b"b", b"")[:, None], [0, 1, 1, 1, 1, 0])],
+        )
 
     @covers("StringNGrams")
     def test_ngrams(self):

@@ -2,7 +2,7 @@ import numpy as np
 import tensorflow as tf
 
 from unit_tests.utils.graphs import op_counts
-from unit_tests.utils.oracle import CONSTANT, DYNAMIC, covers
+from unit_tests.utils.oracle import CONSTANT, DYNAMIC, STATIC, covers, floats
 from unit_tests.utils.text import SENTENCES, TextTest, noisy_strings
 
 WORDS = np.array([b"", b"a", b"ab", b"a\0b", "é€".encode(), b"\xff"], object)
@@ -43,8 +43,14 @@ class StringsTest(TextTest):
         model = self.check_text(lambda x: tf.strings.strip(tf.concat([tf.strings.lower(x)[::-1], ["A "]], 0)) + "!")
         self.assertEqual([op_counts(model)[op] for op in ("StringTensorUnpack", "StringTensorPack")], [1, 1])
 
-    def test_constants_fold(self):
+    def test_large_constants_fold(self):
         def words(x):
-            return tf.strings.split(tf.strings.regex_replace(tf.strings.lower(x), " +", "_"), "_").values
+            return tf.strings.split(tf.strings.regex_replace(tf.strings.lower(x) + "a", " +", "_"), "_").values
 
-        self.assertFalse(op_counts(self.check(words, noisy_strings(300), modes=[CONSTANT])))
+        self.assertFalse(op_counts(self.check(words, np.tile(noisy_strings(300), 10), modes=[CONSTANT])))
+
+    def test_strings_that_follow_from_a_shape(self):
+        self.check(lambda x: tf.strings.upper(tf.fill(tf.shape(x), "a")) + "b", floats(2, 3), modes=[STATIC, DYNAMIC])
+
+    def test_unicode_case(self):
+        self.check_text(lambda x: tf.strings.upper(tf.strings.lower(x, "utf-8") + "ß", "utf-8"))

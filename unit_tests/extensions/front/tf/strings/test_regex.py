@@ -2,7 +2,8 @@ import tensorflow as tf
 
 from mo.extensions.front.tf.strings._patterns import parse
 from unit_tests.utils.oracle import DYNAMIC, covers
-from unit_tests.utils.text import TextTest
+from unit_tests.utils.text import SENTENCES, TextTest, noisy_strings, strings
+from unit_tests.utils.tokenizers import needs_tokenizers
 
 KERAS_PUNCTUATION = r'[!"#$%&()\*\+,-\./:;<=>?@\[\\\]^_`{|}~\']'
 
@@ -55,3 +56,14 @@ class RegexTest(TextTest):
         invalid = ["[a", "a)", "[b-a]", "*", "a**", "a{2,1}", "a{1001}", "[[:cat:]]", r"[a-\d]", "\\", r"\x{110000}"]
         for pattern in backtracking + invalid:
             self.assertIsNone(parse(pattern.encode()), pattern)
+
+    @needs_tokenizers
+    def test_other_patterns_use_openvino_tokenizers(self):
+        def general(x):
+            swapped = tf.strings.regex_replace(tf.strings.lower(x), r"(\w)(a+)", r"\2\1")
+            return tf.strings.split(swapped).values, tf.strings.regex_full_match(x, ".*a.*")
+
+        valid = strings(*(text.decode(errors="ignore").encode() for text in noisy_strings(200)))
+        self.check(
+            general, SENTENCES, also=[(valid,), (strings(b"a\xff", b"\xe2\x82ba"),), (strings(),)], modes=[DYNAMIC]
+        )
