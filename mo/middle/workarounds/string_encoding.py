@@ -12,7 +12,7 @@ from mo.ir.types import i32, string, u8
 from mo.ir.value import Value
 from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
-from mo.ops.control import If, Loop
+from mo.ops.control import Loop
 from mo.ops.movement import Pad, Slice
 from mo.ops.pseudo import SetRow
 from mo.ops.rows import ScatterUpdate
@@ -38,21 +38,19 @@ def move_strings_by_position(b: Builder, op: Op) -> Value | None:
     return b.gather(table, b(op.with_inputs(operands)))
 
 
-@workaround(Loop, If, seen_in="2026.5")
-def pass_strings_as_bytes(b: Builder, op: Loop | If) -> list[Value] | None:
-    """Loop(strings) -> StringTensorPack(Loop(StringTensorUnpack(strings))), with the reverse in its body. Likewise If.
+@workaround(Loop, seen_in="2026.5")
+def pass_strings_as_bytes(b: Builder, op: Loop) -> list[Value] | None:
+    """Loop(strings) -> StringTensorPack(Loop(StringTensorUnpack(strings))), with the reverse in its body.
 
-    OpenVINO reports an error for a Loop with an input or output of strings, and an If copies them as raw memory.
+    OpenVINO reports an error for a Loop with an input or output of strings.
     """
     if all(x.dtype != string for x in (*op.operands, *op.outputs)):
         return None
     operands = tuple(_encoded(b, op.operands))
-    bodies = [_with_encoded_ports(body, op.origin) for body in op.bodies()]
-    if isinstance(op, Loop):
-        carried = sum(_PARTS if x.dtype == string else 1 for x in op.operands[: op.carried])
-        outputs = iter(b.multi(op.replace(operands=operands, body=bodies[0], carried=carried)))
-    else:
-        outputs = iter(b.multi(op.replace(operands=operands, then_body=bodies[0], else_body=bodies[1])))
+    carried = sum(_PARTS if x.dtype == string else 1 for x in op.operands[: op.carried])
+    outputs = iter(
+        b.multi(op.replace(operands=operands, body=_with_encoded_ports(op.body, op.origin), carried=carried))
+    )
     return [
         _packed(b, [next(outputs) for _ in range(_PARTS)]) if x.dtype == string else next(outputs) for x in op.outputs
     ]

@@ -26,7 +26,6 @@ class ControlFlowTest(OracleTest):
 
         self.check(function, WORDS[::-1], also=[(WORDS[1:],), (WORDS,)])
 
-    @regression_test_of(string_encoding.pass_strings_as_bytes)
     def test_branches(self):
         def function(flag, x):
             return tf.cond(flag, lambda: (x[::-1], tf.constant("yes")), lambda: (tf.constant(["no", "never"]), x[0]))
