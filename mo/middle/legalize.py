@@ -14,6 +14,7 @@ from mo.middle.workarounds.entry import Workaround
 from mo.middle.workarounds.releases import refuse_unsupported
 from mo.middle.workarounds.warnings import warn_of_wide_integers
 from mo.ops.builder import Builder
+from mo.ops.strings import StringTensorUnpack
 from mo.ops.tokenizers import needs_tokenizers
 from mo.progress import Progress
 from mo.target import LATEST, TOKENIZERS, Target
@@ -21,7 +22,8 @@ from mo.target import LATEST, TOKENIZERS, Target
 
 def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progress) -> Graph:
     """A copy of `graph` for `target`. A graph that was read from IR, and so is legal already, gains nothing."""
-    if needs_tokenizers(graph):
+    # Whoever converts text models may well have openvino-tokenizers, and so the release that it is built for.
+    if any(isinstance(op, StringTensorUnpack) for inner in graph.nested() for op in inner) or needs_tokenizers(graph):
         target = target._replace(openvino_version=min(target.openvino_version, TOKENIZERS))
     steps: list[Pass] = [
         in_every_graph(lambda b: lower_fake_quantization(b, target.fast_int8)),
