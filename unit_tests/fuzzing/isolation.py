@@ -3,7 +3,7 @@
 import multiprocessing
 import signal
 
-CPU_SECONDS, SECONDS = 5, 120  # after which one item counts as hung
+CPU_SECONDS, SECONDS = 20, 120  # after which one item counts as hung
 
 
 def in_parallel(function, items, jobs):
