@@ -9,7 +9,7 @@ from mo.ir.op import Op
 from mo.ir.types import i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.match.loop_parts import Carried, LoopParts
-from mo.middle.workarounds.barriers import start_of_chain, with_barrier
+from mo.middle.workarounds.barriers import fusion_barrier, start_of_chain, with_barrier
 from mo.middle.workarounds.entry import workaround
 from mo.ops.blocks import SpaceToBatch
 from mo.ops.builder import Builder
@@ -40,6 +40,7 @@ from mo.ops.reduction import ReduceMean, ReduceProd, ReduceSum
 from mo.ops.shape import Reshape, Transpose, View, axes_of
 from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
+_MOST_ELEMENTWISE_AXES = 6
 _FEW_CHANNELS = 4
 _AVX512_ONLY = "it has been seen only with AVX-512"
 
@@ -263,3 +264,19 @@ def fix_empty_matmul(b: Builder, op: MatMul) -> Value | None:
         return None
     pads = [[int(n == axis) for n in range(x.rank)] for x, axis in zip(op.inputs, inner, strict=True)]
     return b(op.with_inputs([b.pad(x, [0] * x.rank, end) for x, end in zip(op.inputs, pads, strict=True)]))
+
+
+@workaround(Pointwise, seen_in="2026.5")
+def flatten_elementwise_of_high_rank(b: Builder, op: Pointwise) -> Value | None:
+    """Op(x, y) -> Reshape(Op(barrier(flat x), barrier(flat y))), for a dynamic result of more than six axes
+
+    The CPU plugin gives garbage or crashes if the model also has the same op on fewer axes.
+    """
+    result = op.output
+    if result.rank <= _MOST_ELEMENTWISE_AXES or is_static(result.shape) or isinstance(op, Convert):
+        return None
+    shape, *others = (b.shape_of(b.to_rank(x, result.rank)) for x in op.inputs if x.rank)
+    for other in others:
+        shape = b.select(b.equal(shape, 1), other, shape)
+    flat = [fusion_barrier(b, b.flatten(b.broadcast(x, shape))) if x.rank else x for x in op.inputs]
+    return b.reshape(b(op.with_inputs(flat)), shape)

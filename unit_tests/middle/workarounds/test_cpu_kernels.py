@@ -138,3 +138,12 @@ class CpuKernelsTest(WorkaroundTest):
     def test_a_gather_from_a_batch_of_one(self):
         function = lambda x, at: tf.raw_ops.GatherV2(params=x, indices=at, axis=1, batch_dims=1)
         self.check(function, floats(1, 5), [[3, 1]], modes=[STATIC])
+
+    @regression_test_of(cpu_kernels.flatten_elementwise_of_high_rank)
+    def test_one_op_on_six_axes_and_on_seven(self):
+        def function(x, y, mask):
+            return tf.where(mask[..., 0, 0] > 0, y, 0.0), tf.where(mask > 0, x, 0.0), y * y, x * x
+
+        arrays = floats(2, 3, 2, 1, 3, 3, 2), floats(2, 3, 2, 2, 3, 2), np.float32([1, -1]).reshape(2, 1, 1, 1, 1)
+        dynamic = [[None, None, None, 1, None, 3, 2], [*[None] * 5, 2], [None, 1, 1, 1, 1]]
+        self.check(function, *arrays, dynamic=dynamic)
