@@ -19,6 +19,7 @@ from mo.ops.bitwise import BitwiseAnd, BitwiseRightShift, BitwiseXor
 from mo.ops.builder import Builder
 
 from .._common.index_vectors import element, length_of, with_length
+from .._common.integers import upper_product
 
 _MULTIPLIERS = np.array([[0xCD9E8D57], [0xD2511F53]])  # of words 2 and 0
 _KEY_STEPS = np.array([[0x9E3779B9], [0xBB67AE85]])
@@ -105,26 +106,12 @@ def _words(b: Builder, numbers: Value | SplitUint64, count: int, what: str) -> V
     return b.slice(words, 0, 0, 2 * count)
 
 
-def _wide_product(b: Builder, x: Value, factor: np.ndarray) -> tuple[Value, Value]:
-    """The upper and the lower word of an unsigned product."""
-
-    def lower(word: Value) -> Value:
-        return bit_field(b, word, 0, 16)
-
-    def upper(word: Value) -> Value:
-        return bit_field(b, word, 16, 16)
-
-    x_high, x_low, (high, low) = upper(x), lower(x), np.divmod(factor, 2**16)
-    first = b.add(b.mul(x_high, low), upper(b.mul(x_low, low)))
-    second = b.add(b.mul(x_low, high), lower(first))
-    return b.add(b.add(b.mul(x_high, high), upper(first)), upper(second)), b.mul(x, _wrapped(b, factor))
-
-
 def _philox(b: Builder, counters: Value, key: Value) -> Value:
     """[4, n] counters give [n, 4] words. Both halves of a round share their ops, which shortens compilation."""
     even, odd, key = b.gather(counters, [0, 2]), b.gather(counters, [1, 3]), b.unsqueeze(key, [1])
     for turn in range(10):
-        high, low = _wide_product(b, b.gather(even, [1, 0]), _MULTIPLIERS)
+        swapped, factors = b.gather(even, [1, 0]), _wrapped(b, _MULTIPLIERS)
+        high, low = upper_product(b, swapped, factors), b.mul(swapped, factors)
         round_key = b.add(key, _wrapped(b, turn * _KEY_STEPS))
         even, odd = b.binary(BitwiseXor, b.binary(BitwiseXor, high, odd), round_key), low
     return b.transpose(b.gather(b.concat([even, odd], 0), [0, 2, 1, 3]), [1, 0])

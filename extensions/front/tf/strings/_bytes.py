@@ -13,7 +13,7 @@ from mo.ir.types import i32, string, u8
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.indexing import ScatterNDUpdate
-from mo.ops.movement import Concat, Gather
+from mo.ops.movement import Concat, Gather, VariadicSplit
 from mo.ops.reduction import CumSum, ReduceLogicalAnd, ReduceMax
 from mo.ops.shape import Transpose, View
 from mo.ops.strings import StringTensorPack, StringTensorUnpack
@@ -76,7 +76,8 @@ def unpacked(b: Builder, x: Value) -> Unpacked:
         return _before_packing(b, x.producer)
     # A spare string, because the CPU plugin skips an empty input and leaves the last inference's outputs.
     *offsets, symbols = b.multi(StringTensorUnpack(b.concat([b.flatten(x), b.const([b"\0"], string)], 0)))
-    begins, ends = (b.reshape(b.slice(places, 0, 0, -1), b.shape_of(x)) for places in offsets)
+    parts = (b(VariadicSplit(places, b.const(0), b.ints([-1, 1]))) for places in offsets)  # faster than a Slice
+    begins, ends = (b.reshape(part, b.shape_of(x)) for part in parts)
     return Unpacked(begins, ends, symbols)
 
 
