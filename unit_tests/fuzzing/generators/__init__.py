@@ -21,6 +21,7 @@ from . import (
     strings,
     tails,
     text,
+    variants,
     weights,
     xla,
 )
@@ -56,6 +57,7 @@ __all__ = [
     "strings",
     "tails",
     "text",
+    "variants",
     "weights",
     "xla",
 ]
