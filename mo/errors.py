@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 INSTALL_CHECK_EXTRA = 'Install it, from mo\'s source folder: pip install ".[check]".'  # private
 CUT_IT_OFF = "Cut it off with --input or --output."  # private
@@ -12,6 +12,8 @@ CUT_IT_OFF = "Cut it off with --input or --output."  # private
 
 class ConversionError(Exception):
     """The model cannot be converted. Holds the cause and, where they are known, the node and a way out."""
+
+    _refusal: Any = None  # the front end's `Refusal`, if nodes could not be translated
 
     def __init__(self, cause: str, way_out: str = "") -> None:
         super().__init__(cause)

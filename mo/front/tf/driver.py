@@ -15,7 +15,7 @@ from mo.front.tf.io.feeds import make_feeds
 from mo.front.tf.io.images import ImageInput
 from mo.front.tf.io.input_types import InputTypes
 from mo.front.tf.io.interface import choose_interface
-from mo.front.tf.io.suggest_cuts import avoiding_cut
+from mo.front.tf.io.suggest_cuts import avoiding_cut, find_refusal
 from mo.front.tf.translate.complex import Complex
 from mo.front.tf.translate.failure import Failure, refusal
 from mo.front.tf.translate.model import translate, withdraw_dead_code_warnings
@@ -73,7 +73,9 @@ def connect_outputs(translation: Translation, b: Builder) -> None:
     """Complete `b`'s graph, or refuse the model."""
     inputs, outputs, _, feeds, scope = translation
     if failures := translation.failures():
-        raise refusal(failures, lambda: avoiding_cut(scope, [output.ref for output in outputs]))
+        refused = refusal(failures, lambda: avoiding_cut(scope, [output.ref for output in outputs]))
+        refused._refusal = find_refusal(scope, failures)
+        raise refused
     for output in outputs:
         value = scope.dereferenced(scope.lookup(output.ref))
         if isinstance(value, Complex):

@@ -19,6 +19,7 @@ from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.traversal import upstream
 from mo.front.tf.io.boundary import is_source
 from mo.front.tf.io.default_outputs import default_outputs
+from mo.front.tf.io.suggest_cuts import Refusal
 from mo.front.tf.translate.failure import UnknownOpError, why_inexpressible
 from mo.ir.graph import Graph
 from mo.ir.sources import recording
@@ -43,6 +44,7 @@ class _Inspection(NamedTuple):
     facts: Facts
     model: Model | None
     source: SourceGraph | None = None
+    refusal: Refusal | None = None  # under the user's flags, with the cut that the command makes
 
 
 def inspect(input_model: Any = None, *, html: str | os.PathLike[str] | None = None, **flags: Any) -> Facts:
@@ -122,7 +124,7 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
         "error": str(errors[0]) if errors else None,
         "command": last.plan.command() if model or untried else None,
     }
-    return _Inspection(facts, shown, first.graph)
+    return _Inspection(facts, shown, first.graph, first.refusal)
 
 
 def _first_trial(plan: Plan, options: Options, signatures: Sequence[Signature], progress: Progress) -> TrialConversion:

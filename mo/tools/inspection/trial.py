@@ -12,6 +12,7 @@ from mo.front.tf.driver import connect_outputs, translate_model
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import Consumers, consumers_of, upstream
 from mo.front.tf.io.boundary import Input
+from mo.front.tf.io.suggest_cuts import find_refusal
 from mo.front.tf.translate.failure import Failure, causes
 from mo.ir.value import Value
 from mo.ops.builder import Builder
@@ -31,6 +32,7 @@ class TrialConversion:
         self.inputs, self.outputs, self.needed = translation.inputs, translation.outputs, translation.needed
         self.scope, self.output_refs = translation.scope, [output.ref for output in translation.outputs]
         self.errors = causes(translation.failures())
+        self.refusal = find_refusal(self.scope, translation.failures()) if self.errors else None
         if not self.errors:
             try:
                 connect_outputs(translation, self.builder)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from mo.errors import ConversionError
 from mo.front.tf.graph.declared import declared_dtype
@@ -13,6 +14,28 @@ from mo.front.tf.translate.failure import Failure, causes, why_inexpressible
 from mo.front.tf.translate.scope import Scope
 from mo.ir.types import is_float, string
 from mo.ir.value import Value
+
+
+class Cut(NamedTuple):
+    """A part of the model that has none of the refused nodes."""
+
+    inputs: list[TensorRef]  # the tensors that become inputs
+    outputs: list[TensorRef]  # all the part's outputs, or none if they stay the model's
+    left_out: frozenset[str]  # the names of the nodes that it does without
+    share_left_out: float  # of the parameters, from 0 to 1
+    flags: str  # quoted for a shell
+    sentence: str  # says what is left out
+
+
+class Refusal(NamedTuple):
+    """Where a model is refused, and what can be converted in spite of that."""
+
+    reasons: dict[str, str]  # by node. A node in a loop or a branch is listed under the outermost one too
+    cut: Cut | None  # None if no cut keeps the network
+
+
+def find_refusal(scope: Scope, failures: Sequence[Failure]) -> Refusal:
+    return Refusal({error.node: error.cause for error in causes(failures) if error.node}, None)
 
 
 def avoiding_tensors(scope: Scope, outputs: Sequence[TensorRef]) -> tuple[list[TensorRef], list[TensorRef]]:
