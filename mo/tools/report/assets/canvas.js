@@ -50,6 +50,8 @@ function drawItem(item, frame, actions) {
           svg("text", { class: "caption", x, y: y + 12 }, caption),
         ]);
   element.classList.toggle("open", item.open);
+  element.classList.toggle("refused", item.refused);
+  element.classList.toggle("left-out", item.leftOut);
   element.classList.toggle("differs", item.rows.some(differs));
   element.classList.toggle("first-mismatch", !item.open && item.rows.includes(firstMismatch));
   element.style.setProperty("--tint", tintOf(item));

@@ -99,7 +99,8 @@ byId("errors").hidden = !rows.length;
 byId("own-key").hidden = rows.every((row) => row.own === null);
 showVerdict();
 while (unfoldLevel(FIRST_VIEW));
-if (firstMismatch?.item) reveal(firstMismatch.item);
+const first = items[report.selected] ?? firstMismatch?.item;
+if (first) reveal(first);
 else {
   showWhole();
   select(root);

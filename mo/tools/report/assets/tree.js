@@ -49,6 +49,8 @@ function adopt(item) {
     adopt(child);
     item.size += child.size;
   }
+  item.refused = Boolean(item.node?.refused) || item.children.some((child) => child.refused);
+  item.leftOut = item.node ? Boolean(item.node.left_out) : item.children.every((child) => child.leftOut);
 }
 
 // The item and its ancestors, outermost first.

@@ -1,18 +1,26 @@
-import json
 import math
-import re
 import unittest
 from xml.etree import ElementTree
 
 import numpy as np
 
-import mo
 from mo.errors import OutputError
 from mo.front.tf.graph.graph import SourceGraph
 from mo.tools.report import write_report
-from unit_tests.utils.browser import BrowserTest
+from unit_tests.tools.report.browser import (
+    BrowserTest,
+    blocks,
+    chain,
+    converted,
+    convolution,
+    data_of,
+    find,
+    row,
+    texts,
+    written,
+)
 from unit_tests.utils.checkpoints import temporary_folder
-from unit_tests.utils.graph_defs import FLOAT, AttrValue, const, function, graph_def, node, placeholder
+from unit_tests.utils.graph_defs import AttrValue, const, function, graph_def, node, placeholder
 
 MARKUP = [
     "</script><script>document.title='run'</script>",
@@ -21,45 +29,6 @@ MARKUP = [
     "<b>&amp;$script ${data}\u2028'",
     "__proto__/constructor",
 ]
-
-
-def converted(*nodes, functions=()):
-    return mo.convert_model(graph_def(*nodes, functions=functions).SerializeToString())
-
-
-def chain(names):
-    """Nodes that no rule fuses, each reading the one before."""
-    sines = [node(name, "Sin", before, T=FLOAT) for name, before in zip(names, ["x", *names], strict=False)]
-    return [placeholder("x", [-1, 3]), *sines]
-
-
-def blocks(count=4, length=10):
-    return [f"net/block{block}/sin{step}" for block in range(count) for step in range(length)]
-
-
-def convolution():
-    return converted(
-        placeholder("x", [1, 8, 8, 3]),
-        const("w", np.ones((3, 3, 3, 4), np.float32)),
-        node("a/conv", "Conv2D", "x", "w", strides=AttrValue(list={"i": [1] * 4}), padding=AttrValue(s=b"SAME")),
-        node("a/sin", "Sin", "a/conv"),
-        node("y", "Cos", "a/sin"),
-    )
-
-
-def row(name, error, agrees=True, own_error=None):
-    checked = {"error": error, "own_error": own_error, "agrees": agrees}
-    return {"tensor": f"{name}:0", "layer": name, "type": "Sin", "shape": [1, 3], **checked}
-
-
-def written(test, model, title="model", **more):
-    path = temporary_folder(test) / "report.html"
-    write_report(path, model, title, **more)
-    return path
-
-
-def data_of(path):
-    return json.loads(re.search(r'id="data">(.*?)</script>', path.read_text("utf-8"))[1])
 
 
 class DataTest(unittest.TestCase):
@@ -89,15 +58,6 @@ class DataTest(unittest.TestCase):
         text = written(self, converted(*chain(["a"]))).read_text("utf-8")
         self.assertIn("Chris Pettitt", text)
         self.assertIn("Permission is hereby granted", text)
-
-
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
-
-
-def find(page, query):
-    page.fill("#search", query)
-    page.press("#search", "Enter")
 
 
 class PageTest(BrowserTest):
