@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mo.ir.graph import Graph
+from mo.ir.op import Op
 from mo.middle.io.ports import separate_ports
 from mo.middle.lower import pseudo_ops
 from mo.middle.lower.fake_quantize import lower_fake_quantization
@@ -12,8 +13,10 @@ from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.workarounds import table
 from mo.middle.workarounds.entry import Workaround
 from mo.middle.workarounds.releases import refuse_unsupported
+from mo.middle.workarounds.small_integers import holds_large_integers
 from mo.middle.workarounds.warnings import warn_of_wide_integers
 from mo.ops.builder import Builder
+from mo.ops.const import Const
 from mo.ops.strings import StringTensorUnpack
 from mo.ops.tokenizers import needs_tokenizers
 from mo.progress import Progress
@@ -22,8 +25,7 @@ from mo.target import LATEST, TOKENIZERS, Target
 
 def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progress) -> Graph:
     """A copy of `graph` for `target`. A graph that was read from IR, and so is legal already, gains nothing."""
-    # Whoever converts text models may well have openvino-tokenizers, and so the release that it is built for.
-    if any(isinstance(op, StringTensorUnpack) for inner in graph.nested() for op in inner) or needs_tokenizers(graph):
+    if needs_tokenizers(graph) or any(_handles_text_or_ids(op) for inner in graph.nested() for op in inner):
         target = target._replace(openvino_version=min(target.openvino_version, TOKENIZERS))
     steps: list[Pass] = [
         in_every_graph(lambda b: lower_fake_quantization(b, target.fast_int8)),
@@ -40,6 +42,11 @@ def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progre
         step(Builder(copy, warnings))
     refuse_unsupported(copy, target)
     return copy
+
+
+def _handles_text_or_ids(op: Op) -> bool:
+    """Whoever serves such a model may well have openvino-tokenizers, and so the release that it is built for."""
+    return isinstance(op, StringTensorUnpack) or (isinstance(op, Const) and holds_large_integers(op.output))
 
 
 def _workarounds(entries: Sequence[Workaround], target: Target) -> list[Pass]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mo.ir.types import DType, is_integer
+from mo.ir.types import INT_MAX, DType, is_integer
 from mo.ir.value import Value
 from mo.ops import elementwise as ew
 from mo.ops.bitwise import BitwiseAnd
@@ -20,6 +20,14 @@ _LIKE_FIRST = (View, Transpose, Gather, Slice, Split, VariadicSplit, Tile, Broad
 def may_be_large(x: Value) -> bool:
     """Whether `x` may hold an integer of 2^24 or more, however the IR is reshaped."""
     return is_integer(x.dtype) and _magnitude(x, [_MOST_STEPS]) >= _EXACT_AS_FLOAT
+
+
+def holds_large_integers(x: Value) -> bool:
+    """Whether `x` is a constant with an integer of 2^24 or more, other than the marks for the ends of a slice."""
+    if x.tensor is None or not is_integer(x.dtype) or x.dtype.itemsize <= 2:
+        return False
+    magnitudes = (abs(x.tensor.read(block).astype(float)) for block in x.tensor.blocks())
+    return any(((block >= _EXACT_AS_FLOAT) & (block < INT_MAX)).any() for block in magnitudes)
 
 
 def fits_in(x: Value, unsigned: DType) -> bool:

@@ -2,7 +2,7 @@ import unittest
 
 from mo.errors import UnsupportedError
 from mo.ir.dump import dump
-from mo.ir.types import f32, i32, string
+from mo.ir.types import INT_MAX, f32, i32, string
 from mo.middle.legalize import legalize
 from mo.middle.workarounds.releases import oldest_release
 from mo.ops.builder import Builder
@@ -41,6 +41,11 @@ class OldestReleaseTest(unittest.TestCase):
         before = dump(graph)
         self.assertEqual(oldest_release(graph), ((2026, 5), OLDEST))
         self.assertEqual(dump(graph), before)
+
+    def test_large_keys_are_compared_exactly_on_the_release_of_the_tokenizers(self):
+        for key, oldest in (2**24 + 1, OLDEST), (-(2**30), OLDEST), (INT_MAX, LATEST):
+            graph = legalized(lambda b, x, y, key=key: b.equal(x, b.gather(b.const([1, key], i32), y)), i32)
+            self.assertEqual(oldest_release(graph)[0], oldest)
 
     def test_what_cannot_be_avoided(self):
         self.assertEqual(oldest_release(legalized(Builder.gather, string)), ((2026, 4), (2026, 4)))
