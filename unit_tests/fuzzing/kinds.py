@@ -20,9 +20,7 @@ def graph(seed):
 
 def idiom(seed):
     program = Program(seed, GENERATORS)
-    for table in [GENERATORS] * program.chance(0.2) + [IDIOMS] + [GENERATORS] * program.chance(0.3):
-        program.grow(1, table)
-    return program
+    return _grown(program, [GENERATORS] * program.chance(0.2) + [IDIOMS] + [GENERATORS] * program.chance(0.3))
 
 
 def resizing(seed):
@@ -41,14 +39,17 @@ def strings(seed):
 
 def serving(seed):
     program = Program(seed, GENERATORS)
-    for table in [GENERATORS] * program.chance(0.3) + [SERVING] * 2 + [GENERATORS] * program.chance(0.3):
-        program.grow(1, table)
-    return program
+    return _grown(program, [GENERATORS] * program.chance(0.3) + [SERVING] * 2 + [GENERATORS] * program.chance(0.3))
 
 
 def text(seed):
     program = StringProgram(seed, STRINGS)
-    for table in [STRINGS] * program.chance(0.3) + [TEXT] * program.integer(1, 3) + [STRINGS] * program.chance(0.3):
+    tables = [STRINGS] * program.chance(0.3) + [TEXT] * program.integer(1, 3) + [STRINGS] * program.chance(0.3)
+    return _grown(program, tables)
+
+
+def _grown(program, tables):
+    for table in tables:
         program.grow(1, table)
     return program
 
