@@ -21,7 +21,7 @@ from mo.ir.sources import refuse_overwriting
 from mo.model import Model
 from mo.tools.report.nodes import Node, converted_nodes, source_nodes
 
-_SCRIPTS = "dom.js", "tree.js", "layout.js", "errors.js", "canvas.js", "panel.js", "main.js"
+_SCRIPTS = "dom.js", "tree.js", "layout.js", "errors.js", "canvas.js", "panel.js", "search.js", "main.js"
 
 
 def write_report(

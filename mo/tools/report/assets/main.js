@@ -5,7 +5,6 @@ const FIRST_VIEW = 18; // scopes start unfolded while no more items than this ar
 const MAX_SHOWN = 3000;
 
 let selected = root;
-let found = null;
 
 function mark() {
   const holdsMatch = new Set((found ?? []).flatMap(lineage));
@@ -84,14 +83,6 @@ byId("unfold").onclick = () => {
 byId("fold").onclick = () => {
   for (const item of descendants(root)) setOpen(item, false);
   showWhole();
-};
-byId("search").oninput = (event) => {
-  found = search(event.target.value);
-  showResults(found, reveal);
-  mark();
-};
-byId("search").onkeydown = (event) => {
-  if (event.key === "Enter" && found?.length) reveal(found[(found.indexOf(selected) + 1) % found.length]);
 };
 window.onresize = () => rows.length && drawPlot(selected, reveal);
 

@@ -1,4 +1,4 @@
-// The side panel: search results, and the details of a node, a scope or the whole graph.
+// The side panel: the details of a node, a scope or the whole graph.
 
 const MAX_LISTED = 100;
 
@@ -74,27 +74,4 @@ function scopeDetails(scope, reveal) {
 function showDetails(item, reveal) {
   show(byId("details"), (item.node ? nodeDetails : scopeDetails)(item, reveal));
   byId("details").scrollTop = 0;
-}
-
-// The nodes that have every word in their name, their type or their sources.
-function search(query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  if (!words.length) return null;
-  return items.filter((item) => {
-    const { node } = item;
-    item.text ??= [node.name, node.type, node.origin, ...sourceTensors(node).map(([name]) => name)].join("\n").toLowerCase();
-    return words.every((word) => item.text.includes(word));
-  });
-}
-
-function showResults(found, reveal) {
-  if (!found) return show(byId("results"));
-  const cut = found.length > MAX_LISTED ? `; the first ${MAX_LISTED} are listed` : "";
-  show(
-    byId("results"),
-    html("p", { class: "faint" }, `${counted(found.length, NOUN)} found${cut}`),
-    found.slice(0, MAX_LISTED).map((item) =>
-      html("button", { title: item.node.name, click: () => reveal(item) },
-        html("span", {}, shortened(item.node.name, 38)), faint(item.node.type))),
-  );
 }
