@@ -22,7 +22,7 @@ from mo.tools.check.measure import Comparison, Criteria, Layers, Oracle
 from mo.tools.check.metrics import BY_PRECISION, METRICS
 from mo.tools.check.runtime import Device
 from mo.tools.check.saved import Arrays, Dump, Replay, Saved, read_saved
-from mo.tools.check.verdict import FAULT, Measurements, Verdict, explain, judge
+from mo.tools.check.verdict import FAULT, Measurements, Verdict, conclude, explain, judge
 from mo.tools.inputs.random import read_inputs, seeded_inputs
 from mo.tools.inputs.tensor_files import DATA_SET, numbered
 
@@ -111,14 +111,17 @@ def check_model(
     exact = criteria.tolerance(Segments(model._legalized, False).tolerance)
     # A small error in a layer can hide within the FP16 tolerance.
     suspect = any(row.measurement.own and row.measurement.own.exceeds(exact) for row in verdict.layers)
+    cause = ""
     if segments.rounds_weights and (verdict.first_mismatch or suspect):
         uncompressed = copy.copy(model)
         uncompressed._compress = False
         second = judge(measure(uncompressed, by_layer), exact)
         verdict = judge(runs, tolerance, {row.measurement.tensor for row in second.layers if row.status == FAULT})
         if verdict.first_mismatch and not second.first_mismatch:
-            comparison.notes.append("FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees.")
+            cause = "FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees."
+            comparison.notes.append(cause)
     report = _report(verdict, settings, tolerance, comparison.notes, model.warnings)
+    report["conclusion"] = cause or report["conclusion"]
     if settings.html:
         from mo.tools.report import write_report
 
@@ -204,15 +207,18 @@ def _report(verdict: Verdict, settings: Settings, tolerance: float, notes: list[
     if settings.outputs_only:
         verdict = Verdict([], verdict.outputs)
     first_mismatch = verdict.first_mismatch
+    outputs = {row.measurement.tensor for row in verdict.outputs}
     return {
         "agrees": first_mismatch is None,
+        "verdict": verdict.outcome,
+        "conclusion": conclude(verdict),
         "first_mismatch": first_mismatch.measurement.tensor if first_mismatch else None,
         "compare_type": settings.compare_type,
         "tolerance": tolerance,
         "device": settings.device,
         "precision": settings.precision,
-        "layers": [row.as_json() for row in verdict.layers],
-        "outputs": [row.as_json() for row in verdict.outputs],
+        "layers": [row.as_json(row.measurement.tensor in outputs) for row in verdict.layers],
+        "outputs": [row.as_json(True) for row in verdict.outputs],
         "notes": list(dict.fromkeys(notes)),
         "warnings": warnings,
     }

@@ -10,6 +10,7 @@ from mo.tools.check.layers import Segment
 from mo.tools.check.metrics import Difference
 
 OK, RANDOM, AMPLIFIED, DRIFT, INHERITED, FAULT = STATUSES = "ok", "random", "amplified", "drift", "inherited", "fault"
+AGREES, INCONCLUSIVE, DIFFERS = "agrees", "inconclusive", "differs"
 
 
 class Measurement(NamedTuple):
@@ -36,10 +37,11 @@ class Row(NamedTuple):
     status: str
     agrees: bool
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, is_output: bool) -> dict[str, Any]:
         measurement = self.measurement
         return {
             "tensor": measurement.tensor,
+            "is_output": is_output,
             "layer": measurement.layer,
             "type": measurement.type,
             "shape": list(measurement.shape),
@@ -59,6 +61,12 @@ class Verdict(NamedTuple):
     def first_mismatch(self) -> Row | None:
         wrong = [row for row in self.layers + self.outputs if not row.agrees]
         return next((row for row in wrong if row.status == FAULT), wrong[0] if wrong else None)
+
+    @property
+    def outcome(self) -> str:
+        if self.first_mismatch:
+            return DIFFERS
+        return AGREES if all(row.status == OK for row in self.outputs) else INCONCLUSIVE
 
 
 def _number(difference: Difference | None) -> float | None:
@@ -162,6 +170,17 @@ def explain(verdict: Verdict) -> list[str]:
     elif first_mismatch and verdict.layers and all(row.agrees for row in verdict.layers):
         notes.append("The IR agrees once its inner tensors are outputs too, so the device's own fusions are the cause.")
     return notes
+
+
+def conclude(verdict: Verdict) -> str:
+    """The outcome in a sentence."""
+    if row := verdict.first_mismatch:
+        if row.status == DRIFT:
+            return "The IR differs from the reference, because small errors build up."
+        return f"The IR differs from the reference, first at {row.measurement.tensor!r}."
+    if verdict.outcome == AGREES:
+        return "The IR agrees with the reference."
+    return "The check is inconclusive: no layer is wrong by itself, but the outputs differ."
 
 
 def _change(measurement: Measurement) -> str:
