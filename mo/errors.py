@@ -48,6 +48,13 @@ class UnsupportedError(ConversionError):
     """The model is valid, but has no exact equivalent in IR."""
 
 
+class NotKnownError(UnsupportedError):  # private
+    """A dimension or a value must be known when converting. The front end finds out whether flags can make it so."""
+
+    def __init__(self, cause: str, way_out: str = CUT_IT_OFF) -> None:
+        super().__init__(cause, way_out)
+
+
 class OptionError(ConversionError):
     """A flag is malformed, or does not fit the model."""
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import NotKnownError, ShapeError, UnsupportedError
 from mo.ir.dims import Dim, Sym, derived, high, low, provably_different
 
 DType: TypeAlias = np.dtype[Any]
@@ -96,10 +96,7 @@ def static(shape: Sequence[Dim], what: str = "the shape") -> tuple[int, ...]:
     """`shape` as numbers, for what cannot be built otherwise."""
     sizes = tuple(dim for dim in shape if not isinstance(dim, Sym))
     if len(sizes) != len(shape):
-        raise UnsupportedError(
-            f"{what} must be known when converting, but is {shape_text(shape)}.",
-            "Give the inputs fixed shapes with --input.",
-        )
+        raise NotKnownError(f"{what} must be known when converting, but is {shape_text(shape)}.")
     return sizes
 
 

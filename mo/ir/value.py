@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import NotKnownError, ShapeError
 from mo.ir.dims import Dim, unknown
 from mo.ir.tensor import Tensor
 from mo.ir.types import DType, Permutation, Shape, TensorType, is_integer, static, type_name
@@ -111,10 +111,7 @@ class Value:
             return self.known
         if self.tensor is not None:
             return self.tensor.array()
-        raise UnsupportedError(
-            f"{what} must be known when converting, but is computed at inference time.",
-            "Freeze the input that it comes from (--input 'NAME->VALUE'), or give the inputs static shapes.",
-        )
+        raise NotKnownError(f"{what} must be known when converting, but is computed at inference time.")
 
     def require_ints(self, what: str) -> tuple[int, ...]:
         if not is_integer(self.dtype):

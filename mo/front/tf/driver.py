@@ -16,6 +16,7 @@ from mo.front.tf.io.images import ImageInput
 from mo.front.tf.io.input_types import InputTypes
 from mo.front.tf.io.interface import choose_interface
 from mo.front.tf.io.suggest_cuts import avoiding_cut, find_refusal
+from mo.front.tf.io.unknowns import advise_on_unknowns
 from mo.front.tf.translate.complex import Complex
 from mo.front.tf.translate.failure import Failure, refusal
 from mo.front.tf.translate.model import translate, withdraw_dead_code_warnings
@@ -44,7 +45,9 @@ class Translation(NamedTuple):
 
 def extract(model: SourceModel, options: Options, registry: Registry, b: Builder, progress: Progress) -> None:
     """Build the model in `b`'s graph."""
-    connect_outputs(translate_model(model, options, registry, b, progress), b)
+    translation = translate_model(model, options, registry, b, progress)
+    advise_on_unknowns(model, translation.inputs, translation.scope, translation.failures())
+    connect_outputs(translation, b)
 
 
 def translate_model(

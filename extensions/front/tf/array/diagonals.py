@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import NotKnownError, ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import i64
@@ -26,9 +26,9 @@ class _Band:
             self.low, self.high, self.single = b.const(numbers[0]), b.const(numbers[-1]), numbers[0] == numbers[-1]
         else:
             if single is None and k.shape not in ((), (1,)):
-                raise UnsupportedError(
+                raise NotKnownError(
                     "the diagonals k may be a pair, and the rank of the result depends on whether they are equal.",
-                    "Freeze k with --input 'NAME->VALUE', or make it a scalar.",
+                    "Export the model with a scalar k, or cut it off with --input or --output.",
                 )
             pair = b.cast(b.flatten(k), i64)
             self.low, self.high = b.gather(pair, 0), b.gather(pair, b.sub(b.dim(pair, 0), 1))

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mo.errors import UnsupportedError
+from mo.errors import NotKnownError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.node import SourceNode
@@ -88,9 +88,8 @@ def squeeze(b: Builder, node: SourceNode, x: Value) -> Value | OpenRank:
         return _squeeze_to_rank(b, x, len(recorded))
     if _axes_sliced(node) == x.rank - len(ones):
         return b.squeeze(x, ones)
-    error = UnsupportedError(
-        f"it drops every axis of size 1 from {shape_text(x.shape)}, so the rank of its result is not fixed.",
-        "Give the inputs fixed shapes with --input.",
+    error = NotKnownError(
+        f"it drops every axis of size 1 from {shape_text(x.shape)}, so the rank of its result is not fixed."
     )
     optional = [axis - sum(one < axis for one in ones) for axis in doubtful]
     return OpenRank(Failure(error.at(b.origin, node.op)), b.squeeze(x, ones), optional)

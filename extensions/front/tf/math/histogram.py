@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mo.errors import ShapeError, UnsupportedError
+from mo.errors import NotKnownError, ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import f32, i32, i64, is_float
@@ -27,9 +27,8 @@ _LIMITS = (
 @extractor("HistogramFixedWidth", limits=_LIMITS)
 def histogram(b: Builder, node: SourceNode, x: Value, value_range: Value, bins: Value) -> Value:
     if value_range.known is None or bins.known is None:
-        raise UnsupportedError(
-            "its range or number of bins is computed at inference time, and finding the bins exactly needs float64.",
-            "Freeze them with --input 'NAME->VALUE', or cut the op off with --output.",
+        raise NotKnownError(
+            "its range or number of bins is computed at inference time, and finding the bins exactly needs float64."
         )
     limits, count = value_range.require("the range"), bins.require_int("the number of bins")
     if limits.shape != (2,) or not -np.inf < limits[0] < limits[1] < np.inf or not 0 < count <= _MOST_BINS:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mo.errors import ConversionError, UnsupportedError
+from mo.errors import ConversionError, NotKnownError, UnsupportedError
 from mo.front.tf.translate.failure import Failure
 from mo.front.tf.translate.handles import Composite, Resource
 from mo.front.tf.translate.scope import Scope
@@ -38,8 +38,7 @@ def mismatch(value: Any, other: Any, origin: str) -> Failure | None:
         for pair in zip(parts(value), parts(other), strict=True):
             either(*pair)
     except ConversionError as error:
-        error.way_out = error.way_out or "Freeze what decides it with --input 'NAME->VALUE', or cut it off."
-        return Failure(error.at(origin))
+        return Failure((error if error.way_out else NotKnownError(error.cause)).at(origin))
     return None
 
 

@@ -27,6 +27,11 @@ class Input(NamedTuple):
     unbatched: bool = False  # known to have no batch axis, as one image or a sparse feature's indices
 
     @property
+    def name(self) -> str:
+        """What --input calls it."""
+        return self.spec.name or self.names[0]
+
+    @property
     def frozen(self) -> bool:
         return self.spec.value is not None
 

@@ -53,9 +53,7 @@ class InputTypes:
             )
         shape = given if given is not None else self._implied_shape(entry) if declared is None else _dims(declared)
         if dtype is None and (dtype := entry.spec.dtype) is None:
-            self.warn(
-                f"the graph does not tell its type, so it is f32. For another: --input {_name(entry) + '{i32}'!r}."
-            )
+            self.warn(f"the graph does not tell its type, so it is f32. For another: --input {entry.name + '{i32}'!r}.")
             dtype = f32
         return TensorType(dtype, shape)
 
@@ -104,7 +102,7 @@ class InputTypes:
         rank = self._ranks.demanded(entry.ref)
         if rank is not None:
             return _dims((None,) * rank)
-        example = _name(entry) + self._example_shape(entry.ref)
+        example = entry.name + self._example_shape(entry.ref)
         way_out = f"Give its shape, with ? for a dynamic dimension: --input {example!r}."
         if not may_mean_unknown(self.graph, self.graph.nodes[entry.ref.node]):
             raise UnsupportedError("this input's rank is unknown, and OpenVINO cannot compile without one.", way_out)
@@ -112,11 +110,11 @@ class InputTypes:
         return ()
 
     def _example_shape(self, ref: TensorRef) -> str:
-        """A Reshape takes any rank, so it implies none; but the shape that it gives is one that would do."""
+        """A placeholder, unless a Reshape reads it: that implies no rank, but the shape that it gives would do."""
         for node, port in self._consumers.get(ref, ()):
             if node.op == "Reshape" and port == 0 and (target := constant(self.graph, node.inputs[-1])):
                 return shape_text(target.array("value").ravel().tolist()).replace("-1", "?")
-        return "[?,224,224,3]"
+        return "[<SHAPE>]"
 
     @functools.cached_property
     def _consumers(self) -> Consumers:
@@ -137,10 +135,6 @@ def _pixel_type(own: TensorType, given: Shape | None) -> TensorType:
             "End the shape with the height, the width and the channels.",
         )
     return TensorType(own.dtype, (*given[:-1], channels) if isinstance(channels, int) else given)
-
-
-def _name(entry: Input) -> str:
-    return entry.spec.name or entry.names[0]
 
 
 def _dims(declared: Sizes) -> Shape:

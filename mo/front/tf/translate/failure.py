@@ -41,10 +41,10 @@ class Failure:
         self.error, self.inherited = error, inherited
 
 
-def causes(failures: Iterable[Failure]) -> list[ConversionError]:
-    """The errors behind these failures, upstream ones first."""
+def causes(failures: Iterable[Failure], seen: set[Failure] | None = None) -> list[ConversionError]:
+    """The errors behind these failures, upstream ones first. Calls that share `seen` give each error once."""
     errors: list[ConversionError] = []
-    seen: set[Failure] = set()
+    seen = set() if seen is None else seen
     stack = [(failure, False) for failure in reversed(list(failures))]
     while stack:
         failure, expanded = stack.pop()
@@ -54,6 +54,10 @@ def causes(failures: Iterable[Failure]) -> list[ConversionError]:
             seen.add(failure)
             stack += [(failure, True), *((parent, False) for parent in reversed(failure.inherited))]
     return errors
+
+
+def first_known_op_error(errors: Iterable[ConversionError]) -> ConversionError | None:
+    return next((error for error in errors if not isinstance(error, UnknownOpError)), None)
 
 
 def refusal(failures: Iterable[Failure], find_cut: Callable[[], str] = str) -> ConversionError:
@@ -66,7 +70,7 @@ def refusal(failures: Iterable[Failure], find_cut: Callable[[], str] = str) -> C
     for error in errors:
         if isinstance(error, UnknownOpError):
             unknown.setdefault(error.op or "", []).append(error.node or "")
-    other = next((error for error in errors if not isinstance(error, UnknownOpError)), None)
+    other = first_known_op_error(errors)
     if not unknown:
         assert other is not None
         return other
