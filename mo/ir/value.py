@@ -58,6 +58,11 @@ class Value:
         copy.shape_agnostic, copy.names, copy.permuted_names = self.shape_agnostic, [*self.names], self.permuted_names
         return copy
 
+    def names_before_transpose(self, order: Permutation) -> tuple[tuple[str, Permutation], ...]:
+        """This value's names, as the `permuted_names` of an `x` for which it equals Transpose(x, order)."""
+        composed = [(name, tuple(order[axis] for axis in later)) for name, later in self.permuted_names]
+        return (*composed, *((name, order) for name in self.names))
+
     @property
     def type(self) -> TensorType:
         return TensorType(self.dtype, self.shape)

@@ -93,6 +93,8 @@ def merge_transposes(b: Builder, op: Transpose) -> Value | None:
     """Transpose(Transpose(x, first), second) -> Transpose(x, first[second])"""
     match op:
         case Transpose(Value(Transpose(x, Value(ints=tuple(first)))), Value(ints=tuple(second))):
+            if len(op.x.consumers) == 1:  # the first Transpose goes, and may hold the only names of `x`'s layer
+                x.permuted_names += op.x.names_before_transpose(first)
             return b.transpose(x, [first[axis] for axis in second])
     return None
 

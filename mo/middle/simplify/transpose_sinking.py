@@ -56,11 +56,11 @@ class _Sweep:
             self._visit(op)
         for value, (source, order) in self.deferred.items():
             if self.transposes.get((source, order)) is not value:
-                source.permuted_names += tuple((name, order) for name in value.names)
+                source.permuted_names += value.names_before_transpose(order)
         self.b.graph.remove_dead()
         for (source, order), transposed in self.transposes.items():
             if transposed.producer not in self.b.graph:
-                source.permuted_names += tuple((name, order) for name in transposed.names)
+                source.permuted_names += transposed.names_before_transpose(order)
 
     def _visit(self, op: Op) -> None:
         """An op that is replaced by its permuted form stays in the graph, unused, until the sweep ends."""

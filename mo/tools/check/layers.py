@@ -14,7 +14,7 @@ from mo.ir.op import Op
 from mo.ir.types import Permutation, is_float, string, type_name
 from mo.ir.value import Value
 from mo.ops.random import RandomUniform
-from mo.ops.shape import ShapeOf
+from mo.ops.shape import ShapeOf, Transpose
 from mo.tools.check.metrics import BY_PRECISION, EXACT, HALF_WEIGHTS
 
 
@@ -53,12 +53,29 @@ def find_probes(graph: Graph) -> list[Probe]:
         if not op.pure or (not isinstance(op, ShapeOf) and not data.isdisjoint(op.inputs)):
             data.update(op.outputs)
         for value in op.outputs:
-            tensors = dict(value.permuted_names) | dict.fromkeys(value.names, tuple(range(value.rank)))
+            tensors = _source_tensors(value)
             if value in outputs or (tensors and value.tensor is None and (value.uses or not op.bodies())):
                 named = sorted(tensors.items(), key=lambda item: item[0].rpartition(":")[0] != op.origin)
                 plain = value.known is None and value.partial is None and value.dtype != string
                 probes.append(Probe(value, tuple(named), plain and value in data))
     return probes
+
+
+def _source_tensors(value: Value) -> dict[str, Permutation]:
+    """A Transpose that only restores TensorFlow's layout has the names, but the layer before it gets the row."""
+    if isinstance(op := value.producer, Transpose) and _restoring_transpose(op.x) is op:
+        return {}
+    if (transpose := _restoring_transpose(value)) and (order := transpose.order.ints):
+        return dict(transpose.output.names_before_transpose(order))
+    return dict(value.permuted_names) | dict.fromkeys(value.names, tuple(range(value.rank)))
+
+
+def _restoring_transpose(value: Value) -> Transpose | None:
+    """The Transpose that gives a computed value without names of its own a source tensor."""
+    if value.names or value.permuted_names or not value.producer.inputs or isinstance(value.producer, Transpose):
+        return None
+    transposes = (op for op in value.consumers if isinstance(op, Transpose) and op.x is value and op.order.ints)
+    return next((op for op in transposes if op.output.names), None)
 
 
 class Segments:
