@@ -1,4 +1,4 @@
-"""Reads the files that hold a model's inputs: .npy, .npz, .pb, text, images, TFRecord files and test cases."""
+"""Reads the files that hold a model's inputs: .npy, .npz, .pb, text, images, audio, TFRecord files and test cases."""
 
 from __future__ import annotations
 
@@ -128,6 +128,8 @@ def _read(path: Path, port: Port, model: Model) -> np.ndarray:
         array = read_tensor(path)[1]
     elif suffix in _IMAGES:
         array = _image(path, port, model._legalized.parameters[model.inputs.index(port)].attributes()["layout"])
+    elif suffix == ".wav":
+        array = _audio(path, port)
     else:
         array = _text(path, port)
     return _fitted(array, port, path)
@@ -167,7 +169,7 @@ def _text(path: Path, port: Port) -> np.ndarray:
     except OSError as error:
         raise OptionError(f"{str(path)!r} cannot be read: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        way_out = "Give UTF-8 text, a .npy, .npz or .pb file, an image, or a test case's folder."
+        way_out = "Give UTF-8 text, a .npy, .npz or .pb file, an image, a .wav file, or a test case's folder."
         raise OptionError(f"{str(path)!r} is not UTF-8 text.", way_out) from error
     rows: list[list[str]] | list[list[float]]
     if port.dtype == string:
@@ -213,6 +215,25 @@ def _number(field: str, place: str) -> float:
         except ValueError:
             found = f"{field[:40]!r}, which is not a number" if field else "an empty field"
             raise OptionError(f"{place} has {found}.", "Keep only numbers, or start the line with '# '.") from None
+
+
+def _audio(path: Path, port: Port) -> np.ndarray:
+    """Samples with the channels last. For a float input they are from -1 to 1, as DecodeWav gives them."""
+    try:
+        from scipy.io import wavfile
+    except ImportError as error:
+        raise ConversionError("Reading a .wav file needs SciPy.", INSTALL_CHECK_EXTRA) from error
+    try:
+        samples: np.ndarray = wavfile.read(path)[1]
+    except Exception as error:  # SciPy lets through whatever a damaged header causes
+        way_out = "Give uncompressed PCM or floating-point samples."
+        raise OptionError(f"{str(path)!r} cannot be read as a WAV file: {error}", way_out) from error
+    if not samples.size:
+        raise OptionError(f"{str(path)!r} has no samples.")
+    if is_float(port.dtype) and samples.dtype.kind != "f":
+        samples = samples / 2.0 ** (8 * samples.itemsize - 1) - (samples.dtype.kind == "u")
+    has_channel_axis = len(port.shape) > 2 or port.shape[1:] == (1,)
+    return samples[:, np.newaxis] if samples.ndim == 1 and has_channel_axis else samples
 
 
 def _image(path: Path, port: Port, layout: str) -> np.ndarray:

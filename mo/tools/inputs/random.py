@@ -39,16 +39,22 @@ _WORDS = [b"the", b"a", b"one", b"two", b"red", b"cat"]
 
 
 def seeded_inputs(
-    model: Model, seed: int = 0, given: Mapping[str, np.ndarray] | None = None, options: Options | None = None
+    model: Model,
+    seed: int = 0,
+    given: Mapping[str, np.ndarray] | None = None,
+    options: Options | None = None,
+    extent: int | None = None,
 ) -> dict[str, np.ndarray]:
     """A value for each input, by name. Those that are `given` are kept, and the others' shapes suit them.
 
-    `options` are those that the model was converted with, if it has a source.
+    `options` are those that the model was converted with, if it has a source. `extent` is the first guess for the
+    dynamic dimensions.
     """
     graph, ports, given = model._legalized, model.inputs, given or {}
     if all(port.name in given for port in ports):
         return {port.name: given[port.name] for port in ports}
-    shapes = workable_shapes(graph, {n: given[port.name].shape for n, port in enumerate(ports) if port.name in given})
+    chosen = {n: given[port.name].shape for n, port in enumerate(ports) if port.name in given}
+    shapes = workable_shapes(graph, chosen, extent)
     refuse_huge(
         {port.name: static(shapes[x]) for port, x in zip(ports, graph.inputs, strict=True) if port.name not in given}
     )

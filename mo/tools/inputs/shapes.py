@@ -14,12 +14,13 @@ from mo.ir.op import Op
 from mo.ir.types import Shape, is_static
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.tools.inputs.tables import overruns_table, table_sizes
 
 Axis = tuple[int, int]  # an input's position, and one of its axes
 Dims = dict[Axis, int]
 
 _SEQUENCE, _IMAGE = 16, 64
-_USUAL = (1, 2, 3, 4, 8, 16, 32, 28, 64, 128, 224, 256, 299, 512, 1024, 4096, 16000)
+_USUAL = (2, 3, 4, 8, 16, 32, 28, 64, 128, 224, 256, 299, 512, 1024, 4096, 16000)
 _MAX_TRIALS = 400
 _MAX_ELEMENTS = 1 << 26
 
@@ -31,11 +32,21 @@ class _Attempt(NamedTuple):
     shapes: dict[Value, Shape]
     passed: int
     failing_op: Op | None
+    overruns: list[Op]  # they read past the end of a table, which shape inference allows and TensorFlow may not
+
+    @property
+    def suspects(self) -> list[Op]:
+        return self.overruns[:1] + ([] if self.failing_op is None else [self.failing_op])
+
+    @property
+    def score(self) -> tuple[int, int]:
+        return self.passed, -len(self.overruns)
 
 
-def workable_shapes(graph: Graph, given: Mapping[int, Sequence[int]]) -> dict[Value, Shape]:
+def workable_shapes(graph: Graph, given: Mapping[int, Sequence[int]], extent: int | None = None) -> dict[Value, Shape]:
     """The shapes of the graph's values. `given` has those of the inputs that are already chosen, by position.
 
+    `extent` replaces the usual first guess for every dynamic dimension but the batch.
     If no dimensions suit every layer, those that got furthest are used, and OpenVINO will report the error.
     """
     free = [
@@ -44,13 +55,13 @@ def workable_shapes(graph: Graph, given: Mapping[int, Sequence[int]]) -> dict[Va
         for axis, dim in enumerate(value.shape)
         if position not in given and not isinstance(dim, int)
     ]
-    fixed = {(position, axis): extent for position, shape in given.items() for axis, extent in enumerate(shape)}
-    best = _infer_shapes(graph, fixed | {axis: _first_guess(graph, axis, given) for axis in free})
+    fixed = {(position, axis): size for position, shape in given.items() for axis, size in enumerate(shape)}
+    best = _infer_shapes(graph, fixed | {axis: _first_guess(graph, axis, given, extent) for axis in free})
     trials = 0
-    while best.failing_op is not None and trials < _MAX_TRIALS:
+    while best.suspects and trials < _MAX_TRIALS:
         for dims in itertools.islice(_neighbours(graph, best, free), _MAX_TRIALS - trials):
             trials += 1
-            if (attempt := _infer_shapes(graph, dims)).passed > best.passed:
+            if (attempt := _infer_shapes(graph, dims)).score > best.score:
                 best = attempt
                 break
         else:
@@ -58,20 +69,21 @@ def workable_shapes(graph: Graph, given: Mapping[int, Sequence[int]]) -> dict[Va
     return best.shapes
 
 
-def _first_guess(graph: Graph, input_axis: Axis, given: Mapping[int, Sequence[int]]) -> int:
+def _first_guess(graph: Graph, input_axis: Axis, given: Mapping[int, Sequence[int]], wanted: int | None) -> int:
     """An axis is equal in all inputs, because layers in loops may need that without shape inference showing it."""
     (position, axis), inputs = input_axis, graph.inputs
     rank = inputs[position].rank
     others = [shape[axis] for shape in given.values() if len(shape) == rank or (shape and not axis)]
     ranks = [value.rank for value in inputs if not is_static(value.shape)]
+    sequence, image = wanted or _SEQUENCE, wanted or _IMAGE
     if others:
         extent = others[0]
     elif 1 in ranks and max(ranks) <= 3:  # a vector may go with any axis of the others
-        extent = _SEQUENCE
+        extent = sequence
     elif ranks == [3] and inputs[position].shape[2] == 3:  # an image without a batch
-        extent = _IMAGE
+        extent = image
     else:
-        extent = 1 if axis == 0 else _IMAGE if rank > 3 else _SEQUENCE
+        extent = 1 if axis == 0 else image if rank > 3 else sequence
     return _within(inputs[position].shape[axis], extent)
 
 
@@ -82,9 +94,10 @@ def _within(dim: Dim, extent: int) -> int:
 
 def _neighbours(graph: Graph, attempt: _Attempt, free: Sequence[Axis]) -> Iterator[Dims]:
     """The same dimensions, with one group changed. Values from the failing layer's operands are tried first."""
-    assert attempt.failing_op is not None
     inputs, hints = graph.inputs, list[Dim]()
-    for operand in attempt.failing_op.inputs:
+    for op in attempt.overruns[:1]:  # half leaves room for an offset, such as the length of a decoder's cache
+        hints += [size // 2 for size in table_sizes(op)]
+    for operand in (x for op in attempt.suspects for x in op.inputs):
         numbers = [n for n in operand.ints or () if n > 0] if operand.rank == 1 else []
         hints += [*attempt.shapes.get(operand, operand.shape), *numbers[:8], math.prod(numbers[:8])]
     groups = [
@@ -96,7 +109,8 @@ def _neighbours(graph: Graph, attempt: _Attempt, free: Sequence[Axis]) -> Iterat
         *([input_axis for input_axis in free if input_axis[1] == axis] for axis in sorted({axis for _, axis in free})),
         *([input_axis] for input_axis in free),
     ]
-    for extent in dict.fromkeys(extent for extent in [*hints, *_USUAL] if isinstance(extent, int) and extent > 0):
+    # 1 comes last, because it broadcasts with anything and so proves the least.
+    for extent in dict.fromkeys([*(n for n in [*hints, *_USUAL] if isinstance(n, int) and n > 1), 1]):
         for group in dict.fromkeys(map(tuple, groups)):
             dims = attempt.dims | {(n, axis): _within(inputs[n].shape[axis], extent) for n, axis in group}
             counts = [
@@ -111,17 +125,20 @@ def _infer_shapes(graph: Graph, dims: Dims) -> _Attempt:
     for position, value in enumerate(graph.inputs):
         shape = [dims.get((position, axis), dim) for axis, dim in enumerate(value.shape)]
         copies[value] = b.parameter("", value.dtype, shape)
-    passed, failing_op = 0, None
+    passed, failing_op, overruns = 0, None, []
     for op in graph.ordered():
         if op.inputs and op.outputs:
             try:
-                outputs = b.multi(op.with_inputs([copies.get(x, x) for x in op.inputs]))
+                copy = op.with_inputs([copies.get(x, x) for x in op.inputs])
+                outputs = b.multi(copy)
             except ConversionError:
                 failing_op = op
                 break
+            if overruns_table(copy):
+                overruns.append(op)
             if any(0 in new.shape and 0 not in old.shape for old, new in zip(op.outputs, outputs, strict=True)):
                 failing_op = op  # an empty tensor would prove nothing
                 break
             copies.update(zip(op.outputs, outputs, strict=True))
         passed += 1
-    return _Attempt(dims, {old: new.shape for old, new in copies.items()}, passed, failing_op)
+    return _Attempt(dims, {old: new.shape for old, new in copies.items()}, passed, failing_op, overruns)

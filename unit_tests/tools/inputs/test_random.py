@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 from PIL import Image
+from scipy.io import wavfile
 
 import mo
 from mo.errors import OptionError
@@ -58,6 +59,26 @@ class SeededInputsTest(unittest.TestCase):
         self.seeded(lambda x: tf.matmul(x, floats(37, 2)), ("f4", [None, None]))
         self.seeded(lambda x: tf.nn.max_pool2d(x, 100, 1, "VALID"), ("f4", [None, None, None, 3]))
         self.seeded(lambda x: tf.reshape(x, [-1, 28 * 28]), ("f4", [None, None, None, 1]))
+
+    def test_lengths_fit_a_table_of_positions(self):
+        positions = {
+            "gathered": lambda ids, n: tf.gather(floats(10, 4), tf.range(n)),
+            "sliced": lambda ids, n: tf.slice(floats(10, 4), [0, 0], [n, 4]),
+            "offset": lambda ids, n: tf.gather(floats(10, 4), tf.range(n)[None] + 2),
+            "counted": lambda ids, n: tf.gather(floats(10, 4), tf.cumsum(tf.ones_like(ids), 1) + 1),
+        }
+        for name, embed in positions.items():
+            with self.subTest(name):
+                (ids,) = self.seeded(lambda ids, embed=embed: embed(ids, tf.shape(ids)[1]), ("i4", [None, None]))
+                self.assertGreater(ids.shape[1], 1)
+
+    def test_a_decoders_cache_and_tokens_share_its_positions(self):
+        def decoder(ids, cache):
+            start = tf.shape(cache)[2]
+            return tf.gather(floats(64, 8), tf.range(start, start + tf.shape(ids)[1]))
+
+        ids, cache = self.seeded(decoder, ("i4", [None, None]), ("f4", [None, 2, None, 8]))
+        self.assertGreater(min(ids.shape[1], cache.shape[2]), 1)
 
     def test_divisors_logarithms_and_shapes_are_valid(self):
         self.seeded(lambda x, n: (tf.math.log(x), 7 // n), ("f4", [50]), ("i4", [5, 5]))
@@ -150,6 +171,22 @@ class ReadInputsTest(unittest.TestCase):
         ]:
             with self.assertRaisesRegex(OptionError, message):
                 self.text(content, model)
+
+    def test_audio_is_scaled_and_takes_the_inputs_axes(self):
+        path, samples = self.folder / "x.wav", np.int16([-32768, 0, 16384])
+        for stored in samples, np.uint8([0, 128, 192]), np.int32(samples) << 16, np.float32([-1, 0, 0.5]):
+            wavfile.write(path, 16000, stored)
+            for shape in [3], [1, 3], [3, 1], [1, 3, 1]:
+                model = passing(("f4", [None if size == 3 else size for size in shape]))
+                assert_same(read_inputs([path], model)[0]["x0:0"], np.float32([-1, 0, 0.5]).reshape(shape))
+        wavfile.write(path, 16000, stereo := np.stack([samples, samples // 2], 1))
+        assert_same(read_inputs([path], passing(("i2", [1, None, 2])))[0]["x0:0"], stereo[np.newaxis])
+        model = passing(("f4", [1, 16000]))
+        with self.assertRaisesRegex(OptionError, r"has the shape \[3,2\]"):
+            read_inputs([path], model)
+        path.write_bytes(path.read_bytes()[:20])
+        with self.assertRaisesRegex(OptionError, "cannot be read as a WAV file"):
+            read_inputs([path], model)
 
     def test_an_image_takes_the_inputs_layout_and_size(self):
         pixels = np.arange(60, dtype=np.uint8).reshape(4, 5, 3)
