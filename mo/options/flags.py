@@ -48,6 +48,10 @@ def _extensions(given: Any) -> tuple[Any, ...]:
     return tuple(given) if isinstance(given, list | tuple) else (given,)
 
 
+def _paths(given: Any) -> tuple[str, ...]:
+    return tuple(map(parse_text, _extensions(given)))
+
+
 def _unused(name: str, note: str, metavar: str = "", era: int = 2024) -> Flag:
     return Flag(name, _as_given if metavar else parse_bool, metavar or "BOOL", era=era, note=note)
 
@@ -75,6 +79,8 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
         Flag("signature", parse_text, "KEY", "a SavedModel's signature (default: serving_default)", era=0),
         Flag("extensions", _extensions, "PATH,...", "Python files or folders of extractors and rules",
              ("--extension",)),
+        Flag("tensorflow_custom_layer_libraries", _paths, "LIB,...",
+             "libraries of custom ops, for TensorFlow to load in a check or a test case"),
     ),
     "inputs and outputs": (
         Flag("input", inputs.parse_inputs, "NAME[SHAPE]{TYPE}->VALUE,...",
@@ -125,7 +131,6 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
         Flag("disable_nhwc_to_nchw", era=2021),
         _unused("share_weights", "weights always stay in the model's files until they are written"),
         _unused("tensorboard_logdir", "nothing is written for TensorBoard", "DIR"),
-        _unused("tensorflow_custom_layer_libraries", "a custom op needs an extractor, given with --extensions", "LIBS"),
         _unused("keep_shape_ops", "shape computations are kept unless --static_shape is given", era=2021),
         _unused("generate_deprecated_IR_V7", _VERSION_11, era=2021),
         _unused("legacy_ir_generation", _VERSION_11, era=2021),

@@ -90,6 +90,7 @@ class Options(NamedTuple):
     parameters: tuple[tuple[str, str], ...] = ()  # the flags as text, for the IR's rt_info
     input_names: tuple[NewName, ...] = ()
     output_names: tuple[NewName, ...] = ()
+    op_libraries: tuple[str, ...] = ()  # loaded only where TensorFlow runs the source model
 
     def batch_axis(self, names: Sequence[str], rank: int, position: int | None = None) -> int | None:
         """The axis that --batch sets in an input: 0 without a layout, and None if its layout has no N.

@@ -58,6 +58,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
         target=Target.recorded_in(dict(parameters)),
         static_shape=values.get("static_shape", False),
         extensions=values.get("extensions", ()),
+        op_libraries=values.get("tensorflow_custom_layer_libraries", ()),
         mean_values=values.get("mean_values", ()),
         scale_values=values.get("scale_values", ()),
         scale=values.get("scale"),

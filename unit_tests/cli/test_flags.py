@@ -53,6 +53,7 @@ CONVERSIONS = [
     ("net.pb --output y,product:0", BOTH, [Y, PRODUCT]),
     ("net.pb --input_names x=data --output_names sum", {"data": "[?,64]", "k": "[]"}, [Y]),
     ("net.pb --extensions doubled.py", BOTH, [PRODUCT * 2 + K]),
+    ("net.pb --tensorflow_custom_layer_libraries never_loaded.so", BOTH, [Y]),
     ("net.pb --disable_nhwc_to_nchw", BOTH, [Y]),
     *((f"net.pb --{flag.name}{'' if flag.is_switch else '=a'}", BOTH, [Y]) for flag in FLAGS.values() if flag.note),
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import math
 import os
 from collections.abc import Sequence
@@ -25,6 +26,8 @@ from mo.tools.check.saved import Arrays, Dump, Replay, Saved, read_saved
 from mo.tools.check.verdict import FAULT, Measurements, Verdict, conclude, explain, judge
 from mo.tools.inputs.random import read_inputs, seeded_inputs
 from mo.tools.inputs.tensor_files import DATA_SET, numbered
+from mo.tools.reference import Reference
+from mo.tools.reference.resizing import on_accepted_inputs
 
 Location = str | os.PathLike[str]
 Report = dict[str, Any]
@@ -81,9 +84,22 @@ def check_model(
 ) -> Report:
     """`written` is the model's .xml, if it has been saved."""
     progress.update("Loading", 0, 1)
-    criteria, device = settings.criteria(), Device(settings.device, settings.precision)
     saved = read_saved(Path(settings.reference), model.inputs, model.outputs) if settings.reference else []
     feeds = _feeds(model, None if model._preprocessing is None else options, settings, saved)
+    task = functools.partial(_check_feeds, model, options, settings, progress, written, saved)
+    return on_accepted_inputs(task, feeds, model, options, settings.input_data, settings.seed)
+
+
+def _check_feeds(
+    model: Model,
+    options: Options,
+    settings: Settings,
+    progress: Progress,
+    written: Path | None,
+    saved: Sequence[Saved],
+    feeds: Sequence[Arrays],
+) -> Report:
+    criteria, device = settings.criteria(), Device(settings.device, settings.precision)
     comparison = Comparison(device, criteria, model.inputs, model.outputs, feeds, progress, [])
     segments = Segments(model._legalized, model._compress)
     tolerance = criteria.tolerance(segments.tolerance)
@@ -92,8 +108,6 @@ def check_model(
         """A new one for each measurement, since a model may have state."""
         if saved:
             return Replay(saved, [port.name for port in model.outputs])
-        from mo.tools.reference import Reference
-
         return Reference(options, model)
 
     def measure(checked: Model, by_layer: bool, dump: Dump | None = None) -> list[Measurements]:

@@ -37,6 +37,10 @@ class TensorFlowError(ConversionError):
     """TensorFlow cannot run the source model, or not on these inputs."""
 
 
+class RejectedInputsError(TensorFlowError):
+    """The model is loaded, but a run fails."""
+
+
 class Reference:
     """The source model in a TensorFlow session, with the cuts, frozen values and preprocessing of its conversion."""
 
@@ -46,6 +50,7 @@ class Reference:
 
         assert model._preprocessing is not None, "the model must come from a conversion"
         self._steps, self._ports = model._preprocessing, model.inputs
+        _load_op_libraries(options.op_libraries)
         registry, _ = plugins.load_plugins(options.extensions)
         with converting(lambda warning: None):  # the conversion gave these warnings
             source = load(options)
@@ -94,7 +99,7 @@ class Reference:
                     value = encode_images(value, self._images[ref].encoding)
             given[self._body.edges[ref].name] = value
         wanted = {name: fetch for name in tensors if (fetch := self._fetch(TensorRef.parse(name)))}
-        with self._tensorflow_errors("run the source model on these inputs"):
+        with self._tensorflow_errors("run the source model on these inputs", RejectedInputsError):
             outputs, inner = self._session.run(([self._body.edge(ref).name for ref in self._outputs], wanted), given)
         results = [steps.from_source(_array(y)) for steps, y in zip(self._steps.outputs, outputs, strict=True)]
         return results, {name: _array(value) for name, (value, *skipped) in inner.items() if not any(skipped)}
@@ -182,7 +187,7 @@ class Reference:
         return self._probes[ref]
 
     @contextlib.contextmanager
-    def _tensorflow_errors(self, task: str) -> Iterator[None]:
+    def _tensorflow_errors(self, task: str, kind: type[TensorFlowError] = TensorFlowError) -> Iterator[None]:
         try:
             yield
         except (self._tf.errors.OpError, ValueError, TypeError) as error:
@@ -193,7 +198,7 @@ class Reference:
             if unfed := re.search("must feed a value for placeholder tensor ('.*?')", detail):
                 detail = f"it needs the node {unfed[1]}, whose op is not run because mo does not convert it."
             way_out = "Give inputs that suit the model with -i, or cut the node off with --input or --output."
-            raise TensorFlowError(f"TensorFlow cannot {task}: {detail}", way_out) from error
+            raise kind(f"TensorFlow cannot {task}: {detail}", way_out) from error
 
 
 def import_tensorflow() -> Any:
@@ -206,6 +211,18 @@ def import_tensorflow() -> Any:
             INSTALL_CHECK_EXTRA,
         ) from error
     return tensorflow
+
+
+def _load_op_libraries(paths: Sequence[str]) -> None:
+    tf = import_tensorflow()
+    for path in paths:
+        try:
+            tf.load_op_library(os.path.abspath(path))  # a bare name would be looked up among the system's libraries
+        except tf.errors.OpError as error:
+            raise OptionError(
+                f"--tensorflow_custom_layer_libraries: TensorFlow cannot load {path!r}: {error.message}",
+                f"Give the path of an op library that is built for TensorFlow {tf.__version__}.",
+            ) from error
 
 
 def _declared_type(graph: SourceGraph, ref: TensorRef) -> int | None:

@@ -38,7 +38,8 @@ def definition(op: str) -> Any:
     if (found := op_def_registry.get(op)) is None:
         raise UnsupportedError(
             "the installed TensorFlow does not have this op, so it cannot run the model.",
-            "Cut it off with --input or --output, or load its library first with tf.load_op_library.",
+            "Give the op's library with --tensorflow_custom_layer_libraries FILE.so, "
+            "or cut the node off with --input or --output.",
         )
     return found
 

@@ -14,6 +14,7 @@ from mo.convert import convert
 from mo.errors import OptionError
 from mo.ir.sources import Sources, refuse_overwriting
 from mo.ir.types import type_name
+from mo.model import Model
 from mo.options import Options
 from mo.options.messages import parse_messages
 from mo.options.parse import parse_options
@@ -21,6 +22,7 @@ from mo.progress import Progress, progress_display
 from mo.tools.inputs.random import read_inputs, seeded_inputs
 from mo.tools.inputs.tensor_files import DATA_SET, numbered, tensor_bytes
 from mo.tools.reference import Reference
+from mo.tools.reference.resizing import Feeds, on_accepted_inputs
 
 FilePath = str | os.PathLike[str]
 
@@ -61,7 +63,17 @@ def write_test_case(
         feeds = read_inputs(files, model, seed, options)
     else:
         feeds = [seeded_inputs(model, seed + n, options=options) for n in range(count or 1)]
-    reference, data_sets = Reference(options, model), []
+
+    def write(accepted: Feeds) -> list[dict[str, Any]]:
+        return _write(model, Reference(options, model), accepted, folder, progress)
+
+    data_sets = on_accepted_inputs(write, feeds, model, options, files, seed)
+    return {"folder": str(folder.absolute()), "data_sets": data_sets, "warnings": model.warnings}
+
+
+def _write(model: Model, reference: Reference, feeds: Feeds, folder: Path, progress: Progress) -> list[dict[str, Any]]:
+    """Returns the description of each data set."""
+    data_sets = []
     with _replacing(folder, model._sources) as draft:
         model._write_drafts(draft / "model.xml", None, progress)
         for n, feed in enumerate(progress.over("Running", feeds)):
@@ -74,7 +86,7 @@ def write_test_case(
                     (draft / f"{DATA_SET}{n}" / f"{side}_{k}.pb").write_bytes(tensor_bytes(name, array))
                     listed[f"{side}s"].append({"name": name, "type": type_name(array.dtype), "shape": [*array.shape]})
             data_sets.append(listed)
-    return {"folder": str(folder.absolute()), "data_sets": data_sets, "warnings": model.warnings}
+    return data_sets
 
 
 @contextlib.contextmanager
