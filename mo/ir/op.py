@@ -6,7 +6,7 @@ import enum
 import inspect
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias, dataclass_transform
 
 import numpy as np
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mo.ir.graph import Graph
 
 ALL_PORTS = range(1 << 30)
+Origins: TypeAlias = "tuple[str | Origins, ...]"  # private
 
 
 class _Arity(enum.Enum):
@@ -100,6 +101,7 @@ class Op:
     outputs: tuple[Value, ...] = ()
     graph: Graph
     origin: str = ""  # the source node that it came from
+    fused_origins: Origins = ()  # private: see mo/ir/provenance.py
 
     def __init_subclass__(cls, opset: int | None = None, name: str | None = None) -> None:
         # By hand, because @dataclass would add a millisecond per op to every start.

@@ -9,6 +9,7 @@ from typing import Any
 
 from mo.errors import ConversionError
 from mo.ir.op import Op
+from mo.ir.provenance import absorb_removed
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
@@ -86,10 +87,13 @@ def _apply(b: Builder, candidate: Rule, op: Op) -> list[Op] | None:
             b.graph.remove_dead(b.added)
         return None
     consumers = [consumer for value in op.outputs for consumer, _ in value.uses]
-    for old, new in zip(op.outputs, [result] if isinstance(result, Value) else result, strict=True):
+    replacements = [result] if isinstance(result, Value) else result
+    for old, new in zip(op.outputs, replacements, strict=True):
         assert new is not None or not old.uses, "only an output without consumers can be left out"
         b.graph.replace(old, new or old)
     released = b.graph.remove_dead([*b.added, op])
+    if replacement := next(filter(None, replacements), None):
+        absorb_removed(op, released, replacement.producer, b.added)
     # A value that is down to one consumer may now fuse into it.
     sole_consumers = [consumer for value in released if len(value.uses) == 1 for consumer, _ in value.uses]
     return [*b.added, *consumers, *sole_consumers]

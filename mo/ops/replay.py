@@ -149,7 +149,7 @@ def _parameter(graph: Graph, op: Op, source: Shape | Value) -> Op:
 
 
 def _add(graph: Graph, copy: Op, original: Op) -> None:
-    copy.origin, copy.graph = original.origin, graph
+    copy.origin, copy.fused_origins, copy.graph = original.origin, original.fused_origins, graph
     inference.infer(copy)
     graph.add(copy)
 

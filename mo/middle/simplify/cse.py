@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from mo.ir.op import Op
+from mo.ir.provenance import absorb
 from mo.ir.types import string
 from mo.ir.value import Value
 from mo.ops.builder import Builder
@@ -36,3 +37,4 @@ def eliminate_common_subexpressions(b: Builder) -> None:
             for old, new in zip(op.outputs, original.outputs, strict=True):
                 graph.replace(old, new)
             graph.remove_dead([op])
+            absorb(original, op)

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from mo.ir import dims
 from mo.ir.dims import Dim
 from mo.ir.op import Op
+from mo.ir.provenance import absorb_removed
 from mo.ir.types import Shape
 from mo.ir.value import Value
 from mo.middle.match.constants import along_channels, with_constant
@@ -25,9 +26,10 @@ def simplify_shapes(b: Builder) -> None:
     for op in reversed(ops):
         if isinstance(op, Reshape) and op in graph:
             b.origin = op.origin
+            b.added.clear()
             if simpler := _unflatten_matmul(b, op) or _simplify_reshape(b, op):
                 graph.replace(op.output, simpler)
-                graph.remove_dead([op])
+                absorb_removed(op, graph.remove_dead([op]), simpler.producer, b.added)
     if any(isinstance(op, ShapeOf) for op in graph):
         _share_dimensions(b)
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mo.ir.op import Op
+from mo.ir.provenance import absorb
 from mo.ir.types import Permutation, inverse, normal_axis
 from mo.ir.value import Value
 from mo.ops.builder import Builder
@@ -47,6 +48,7 @@ class _Sweep:
         # For a value that equals Transpose(source, order): the Transpose's input and its deferred permutation.
         self.deferred: dict[Value, tuple[Value, Permutation]] = {}
         self.transposes: dict[tuple[Value, Permutation], Value] = {}  # so that no Transpose is built twice
+        self.sunk: list[tuple[Op, Op]] = []  # each Transpose, and the op that gives its data
         self.before_transpose = _values_reaching(self.ops, Transpose)
         self.before_transpose_or_reduction = _values_reaching(self.ops, (Transpose, Reduction))
 
@@ -58,6 +60,9 @@ class _Sweep:
             if self.transposes.get((source, order)) is not value:
                 source.permuted_names += value.names_before_transpose(order)
         self.b.graph.remove_dead()
+        for op, producer in self.sunk:
+            if op.fused_origins and op not in self.b.graph:
+                absorb(producer, op)
         for (source, order), transposed in self.transposes.items():
             if transposed.producer not in self.b.graph:
                 source.permuted_names += transposed.names_before_transpose(order)
@@ -67,7 +72,9 @@ class _Sweep:
         if isinstance(op, Transpose) and (order := op.order.ints) is not None:
             if op.x not in self.deferred:
                 self.transposes.setdefault((op.x, order), op.output)
-            self._defer(op.output, *self._composed(op.x, order))
+            source, order = self._composed(op.x, order)
+            self._defer(op.output, source, order)
+            self.sunk.append((op, source.producer))
         elif isinstance(op, ShapeOf) and (deferred := self.deferred.get(op.x)):
             self.b.graph.replace(op.output, self.b.gather(self.b.shape_of(deferred[0], op.output_type), deferred[1]))
         elif not self.deferred.keys().isdisjoint(op.inputs) and not self._sink_through(op):
@@ -82,6 +89,7 @@ class _Sweep:
         order = op.permuted_order(self.order)
         for old, new in zip(op.outputs, self.b.multi(permuted), strict=True):
             self._defer(old, new, order)
+        absorb(permuted, op)
         return True
 
     def _defer(self, value: Value, source: Value, order: Permutation) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from mo.ir.graph import needed_by
 from mo.ir.op import Op
+from mo.ir.provenance import absorb
 from mo.ir.types import f32, static
 from mo.ir.value import Value
 from mo.middle.fuse.rnn import cells
@@ -71,6 +72,7 @@ def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], d
     if not _is_private(loop, states, duplicates):
         return False
     b.origin = loop.body.origin = hidden.computed.producer.origin
+    cell_ops = needed_by(state.computed for state in states)
     x, backwards = _batch_first(b, loop.sliced[source.x], may_unreverse=hidden.mask is None)
     if hidden.mask is None:
         outputs, *finals = _sequence(b, cell, x, states, "reverse" if backwards else "forward")
@@ -83,6 +85,10 @@ def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], d
     for state, final in zip(states + duplicates, finals, strict=True):
         loop.carried.remove(state.carried)
         loop.replacements[state.carried.final] = final
+    sequence = next(op for op in reversed(b.added) if isinstance(op, LSTMSequence | GRUSequence))
+    for op in loop.op.body.ordered():
+        if op in cell_ops:
+            absorb(sequence, op)
     b.origin = loop.op.origin
     return True
 
