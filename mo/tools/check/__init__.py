@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mo.convert import convert
-from mo.errors import OptionError
+from mo.errors import ConversionError, OptionError
 from mo.ir.types import string
 from mo.model import Model, Port, read_model
 from mo.options import Options
@@ -76,7 +76,15 @@ def check_source(options: Options, settings: Settings, progress: Progress) -> Re
         path = Path(source, "model.xml") if _is_test_case(Path(source)) else Path(source)
         if path.suffix.lower() == ".xml" and not os.path.isdir(path):
             return _check_ir(path, options, settings, progress)
-    return check_model(convert(options, progress), options, settings, progress)
+    try:
+        model = convert(options, progress)
+    except ConversionError:
+        if settings.html:
+            from mo.tools.inspection.describe import describe
+
+            describe(options, dict(options.parameters), settings.html, progress, read=_given(settings))
+        raise
+    return check_model(model, options, settings, progress)
 
 
 def check_model(
@@ -138,14 +146,12 @@ def _check_feeds(
     report["conclusion"] = cause or report["conclusion"]
     if settings.html:
         from mo.tools.report import write_report
+        from mo.tools.report.summary import checked_rows, of_check
 
         source = options.input_model
         title = Path(source).absolute().name if isinstance(source, str | os.PathLike) else type(source).__name__
-        # The unmodified IR's outputs can differ although every layer agrees.
-        outputs = [row for row in report["outputs"] if not (report["layers"] and row["agrees"])]
-        write_report(
-            Path(settings.html), model, f"mo check {title}", layers=report["layers"] + outputs, read=_given(settings)
-        )
+        rows, summary = checked_rows(report), of_check(report)
+        write_report(Path(settings.html), model, f"mo check {title}", rows, read=_given(settings), summary=summary)
     return report
 
 

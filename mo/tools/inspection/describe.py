@@ -53,9 +53,13 @@ def inspect(input_model: Any = None, *, html: str | os.PathLike[str] | None = No
 
 
 def describe(
-    options: Options, given: Mapping[str, Any], html: str | os.PathLike[str] | None, progress: Progress
+    options: Options,
+    given: Mapping[str, Any],
+    html: str | os.PathLike[str] | None,
+    progress: Progress,
+    read: Sequence[Path] = (),
 ) -> Facts:
-    """`given` has the flags that `options` were read from, for the command to repeat."""
+    """`given` has the flags that `options` were read from, for the command to repeat. The page spares `read`."""
     path = Path(options.input_model) if isinstance(options.input_model, str | os.PathLike) else None
     with recording() as sources:
         if path and path.suffix.lower() == ".xml":
@@ -64,9 +68,11 @@ def describe(
             found = _of_source(Plan.of(options, given), options, progress)
     if html is not None:
         from mo.tools.report import write_report
+        from mo.tools.report.summary import of_inspection
 
         title = path.resolve().name if path else "model"
-        write_report(Path(html), found.model, title, source=found.source, read=sources.paths)
+        summary, kept = of_inspection(found.facts, found.refusal), [*read, *sources.paths]
+        write_report(Path(html), found.model, title, None, found.source, kept, summary, found.refusal)
     return found.facts
 
 
@@ -124,7 +130,9 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
         "error": str(errors[0]) if errors else None,
         "command": last.plan.command() if model or untried else None,
     }
-    return _Inspection(facts, shown, first.graph, first.refusal)
+    is_whole = not first.errors and last.plan.entries == first.plan.entries
+    located = {error.node: error.cause for error in first.errors or errors if error.node}
+    return _Inspection(facts, shown if is_whole else None, first.graph, first.refusal or Refusal(located, None))
 
 
 def _first_trial(plan: Plan, options: Options, signatures: Sequence[Signature], progress: Progress) -> TrialConversion:

@@ -14,6 +14,7 @@ from mo.front.tf.graph.node import SourceNode
 from mo.ir.dump import attribute_text, constant_text
 from mo.ir.graph import Graph
 from mo.ir.op import Op
+from mo.ir.provenance import fused_origins
 from mo.ir.types import shape_text, type_name
 from mo.ir.value import Value
 from mo.ops.parameter import Parameter, Result
@@ -31,11 +32,14 @@ class Node(TypedDict):
     name: str
     type: str
     scope: str
-    origin: str
+    sources: list[str]  # the source nodes that a layer stands for
     role: str  # "input", "output" or "layer"
     inputs: list[tuple[int, int] | str]  # a node's number and its port, or the text of a constant
     outputs: list[Output]
     attributes: dict[str, str]
+    layer: NotRequired[str]  # a port's layer in the IR, if that has another name
+    refused: NotRequired[bool]
+    left_out: NotRequired[bool]  # by the suggested cut
     body: NotRequired[tuple[int, str]]  # the number of the Loop or If that it is in, and which body
 
 
@@ -57,6 +61,8 @@ def converted_nodes(root: Graph) -> list[Node]:
             nodes.append(_layer(op, name, numbers, port_names))
             if body:
                 nodes[-1]["body"] = body
+            elif isinstance(op, Parameter | Result) and op.names and op.names[0] not in (name, f"{name}:0"):
+                nodes[-1].update({"name": op.names[0], "layer": name})
             graphs += [
                 (value, (numbers[op], field)) for field, value in op.attributes().items() if isinstance(value, Graph)
             ]
@@ -69,7 +75,7 @@ def _layer(op: Op, name: str, numbers: dict[Op, int], port_names: dict[Value, li
         name=name,
         type=op.type_name,
         scope="" if is_io else op.origin.rpartition("/")[0],
-        origin=op.origin,
+        sources=_sources(op),
         role="layer" if not is_io else "input" if op.outputs else "output",
         inputs=[(numbers[x.producer], x.index) if x.tensor is None else constant_text(x) for x in op.inputs],
         outputs=[
@@ -86,6 +92,12 @@ def _layer(op: Op, name: str, numbers: dict[Op, int], port_names: dict[Value, li
             if not isinstance(value, Graph) and value is not None
         },
     )
+
+
+def _sources(op: Op) -> list[str]:
+    """Constants are not drawn, so the nodes that were folded into one are listed on its consumers."""
+    folded = [name for x in op.inputs if x.tensor is not None for name in fused_origins(x.producer)]
+    return [name for name in dict.fromkeys([*folded, *fused_origins(op), op.origin]) if name]
 
 
 def source_nodes(graph: SourceGraph) -> list[Node]:
@@ -109,7 +121,7 @@ def source_nodes(graph: SourceGraph) -> list[Node]:
             name=node.name,
             type=node.op,
             scope=node.name.rpartition("/")[0],
-            origin=node.name,
+            sources=[],
             role="input" if node.op == "Placeholder" else "layer",
             inputs=[operand(*ref) for ref in node.inputs],
             outputs=[Output(type=text, names=[], permuted=[]) for text in _stated_types(node)],

@@ -17,11 +17,13 @@ from typing import Any
 from mo.back.files import replacing
 from mo.errors import ConversionError, OutputError, printable
 from mo.front.tf.graph.graph import SourceGraph
+from mo.front.tf.io.suggest_cuts import Refusal
 from mo.ir.sources import refuse_overwriting
 from mo.model import Model
 from mo.tools.report.nodes import Node, converted_nodes, source_nodes
+from mo.tools.report.summary import Summary
 
-_SCRIPTS = "dom.js", "tree.js", "layout.js", "errors.js", "canvas.js", "panel.js", "search.js", "main.js"
+_SCRIPTS = "dom.js", "tree.js", "layout.js", "errors.js", "canvas.js", "panel.js", "search.js", "summary.js", "main.js"
 
 
 def write_report(
@@ -31,10 +33,12 @@ def write_report(
     layers: Iterable[Mapping[str, Any]] | None = None,
     source: SourceGraph | None = None,
     read: Iterable[Path] = (),
+    summary: Summary | None = None,
+    refusal: Refusal | None = None,
 ) -> None:
     """Write the page for `model` or, if that is None, for `source`. `layers` are a check's rows, in graph order.
 
-    The page replaces neither the model's files nor those in `read`.
+    `refusal` is about `source`. The page replaces neither the model's files nor those in `read`.
     """
     if model is not None:
         nodes = converted_nodes(model._legalized)
@@ -43,7 +47,8 @@ def write_report(
     else:
         raise ValueError("a report needs a model or a source graph")
     rows = None if layers is None else _rows(layers, nodes)
-    page = _page(title, {"converted": model is not None, "nodes": nodes, "rows": rows})
+    data = {"converted": model is not None, "nodes": nodes, "rows": rows, "summary": summary}
+    page = _page(title, data | _mark(nodes, refusal or Refusal({}, None)))
     target, way_out = Path(path), "Give --html the name of another file, in a writable folder."
     if os.path.isdir(target) or target.name == "..":
         raise OutputError(f"Cannot write {target}: it is a folder.", way_out)
@@ -52,13 +57,35 @@ def write_report(
         (drafts / target.name).write_bytes(page.encode())
 
 
+def _mark(nodes: Sequence[Node], refusal: Refusal) -> dict[str, Any]:
+    """Mark the nodes that are refused or left out. Returns the reasons, and the node to open the page at."""
+    numbers = {node["name"]: number for number, node in enumerate(nodes)}
+    for name in refusal.cut.left_out & numbers.keys() if refusal.cut else ():
+        nodes[numbers[name]]["left_out"] = True
+    refused: dict[tuple[int | None, str], list[str]] = {}
+    for name, reason in refusal.reasons.items():
+        drawn = name
+        while drawn and drawn not in numbers:  # the bodies of source loops and branches are not drawn
+            drawn = drawn.rpartition("/")[0]
+        if (number := numbers.get(drawn)) is not None:
+            nodes[number]["refused"] = True
+        refused.setdefault((number, reason), []).append(name)
+    return {
+        "refused": [
+            {"name": max(names, key=len), "node": number, "reason": reason}
+            for (number, reason), names in refused.items()
+        ],
+        "selected": next((number for number, _ in refused if number is not None), None),
+    }
+
+
 def _rows(layers: Iterable[Mapping[str, Any]], nodes: Sequence[Node]) -> list[dict[str, Any]]:
     """Each row, with the number of the node that it is about."""
     by_layer: dict[str, int] = {}
     by_tensor: dict[str, int] = {}
     for number, node in enumerate(nodes):
         if "body" not in node:
-            by_layer[node["name"]] = number
+            by_layer[node.get("layer", node["name"])] = number
             for output in node["outputs"]:
                 by_tensor |= dict.fromkeys([*output["names"], *(name for name, _ in output["permuted"])], number)
     return [
@@ -83,7 +110,7 @@ def _number(error: float | None) -> float | str | None:
 
 
 def _page(title: str, data: Mapping[str, Any]) -> str:
-    style, library = _asset("page.css"), _layout_library()
+    style, library = _asset("page.css") + _asset("summary.css"), _layout_library()
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     return Template(_asset("page.html")).substitute(
         policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_digest(style)}; "

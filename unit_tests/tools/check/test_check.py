@@ -134,7 +134,7 @@ class WorkaroundTest(CheckCase):
         self.save(convolutions, IMAGE)
         with mock.patch.object(report_page, "write_report", wraps=report_page.write_report) as write:
             report = self.check(*self.plant("x"), "--html", "page.html", status=3)
-        self.assertEqual(write.call_args.kwargs["layers"], report["layers"] + report["outputs"])
+        self.assertEqual(write.call_args.args[3], report["layers"])
         self.assertIn("page.html", self.files())
 
     def test_a_small_fault_a_dropped_op_and_nan(self):

@@ -36,7 +36,7 @@ class DataTest(unittest.TestCase):
         model = convolution()
         layers = ElementTree.parse(model.save(temporary_folder(self) / "model")).iter("layer")
         self.assertEqual(
-            [(node["name"], node["type"]) for node in data_of(written(self, model))["nodes"]],
+            [(node.get("layer", node["name"]), node["type"]) for node in data_of(written(self, model))["nodes"]],
             [(layer.get("name"), layer.get("type")) for layer in layers if layer.get("type") != "Const"],
         )
 

@@ -65,15 +65,6 @@ function showWhole() {
   lookAtAll(READABLE);
 }
 
-function showVerdict() {
-  const verdict = byId("verdict");
-  const compared = rows.filter((row) => row.agrees !== null);
-  verdict.hidden = report.converted && !compared.length;
-  if (!report.converted) verdict.textContent = "Not converted";
-  else if (firstMismatch) filled(verdict, { class: "differs" }, [`First to differ: ${firstMismatch.tensor}`]);
-  else filled(verdict, { class: "agrees" }, [`${counted(compared.length, "tensor")} compared, none differs`]);
-}
-
 byId("overview").onclick = () => select(root);
 byId("fit").onclick = () => lookAtAll(0.005);
 byId("unfold").onclick = () => {

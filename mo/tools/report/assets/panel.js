@@ -32,14 +32,19 @@ function nodeDetails(item, reveal) {
   return [
     html("h2", {}, node.type),
     html("p", {}, wrapped(node.name)),
+    section("Not converted", report.refused.filter((entry) => entry.node === item.number), ({ name, reason }) =>
+      html("p", { class: "reason" }, name !== node.name && [wrapped(name), ": "], reason)),
+    node.left_out && html("p", { class: "faint" }, "The cut leaves this node out."),
+    node.layer && section("Layer in the IR", [html("p", {}, wrapped(node.layer))]),
     section("Check", item.rows, (row) => [
       pair(row.tensor, verdictOf(row)),
-      row.status && row.status !== "ok" && pair("status", row.status),
+      row.status && row.status !== "ok" && [pair("status", row.status), html("p", {}, MEANINGS[row.status])],
       row.problem && html("p", {}, row.problem),
       pair("error", errorText(row.error)),
       row.own !== null && pair("own error", errorText(row.own)),
     ]),
-    report.converted && node.origin && section("Source node", [html("p", {}, wrapped(node.origin))]),
+    section(node.sources.length > 1 ? "Source nodes" : "Source node", node.sources, (name) =>
+      html("p", { class: "source" }, wrapped(name))),
     section("Source tensors", sourceTensors(node), (tensor) => pair(...tensor)),
     section("Inputs", node.inputs, (input) =>
       Array.isArray(input)
