@@ -101,7 +101,7 @@ class Op:
     outputs: tuple[Value, ...] = ()
     graph: Graph
     origin: str = ""  # the source node that it came from
-    fused_origins: Origins = ()  # private: see mo/ir/provenance.py
+    fused_origins: Origins = ()  # private: see mo/middle/provenance.py
 
     def __init_subclass__(cls, opset: int | None = None, name: str | None = None) -> None:
         # By hand, because @dataclass would add a millisecond per op to every start.

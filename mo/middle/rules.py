@@ -9,8 +9,8 @@ from typing import Any
 
 from mo.errors import ConversionError
 from mo.ir.op import Op
-from mo.ir.provenance import absorb_removed
 from mo.ir.value import Value
+from mo.middle.provenance import absorb_removed
 from mo.ops.builder import Builder
 
 Rewrite = Callable[[Builder, Any], Value | Sequence[Value | None] | None]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from mo.ir.op import Op
-from mo.ir.provenance import absorb
 from mo.ir.types import string
 from mo.ir.value import Value
+from mo.middle.provenance import absorb
 from mo.ops.builder import Builder
 
 

@@ -7,10 +7,10 @@ from collections.abc import Hashable
 from mo.ir import dims
 from mo.ir.dims import Dim
 from mo.ir.op import Op
-from mo.ir.provenance import absorb_removed
 from mo.ir.types import Shape
 from mo.ir.value import Value
 from mo.middle.match.constants import along_channels, with_constant
+from mo.middle.provenance import absorb_removed
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Add
 from mo.ops.matmul import MatMul

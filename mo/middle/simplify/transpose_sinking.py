@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mo.ir.op import Op
-from mo.ir.provenance import absorb
 from mo.ir.types import Permutation, inverse, normal_axis
 from mo.ir.value import Value
+from mo.middle.provenance import absorb
 from mo.ops.builder import Builder
 from mo.ops.reduction import Reduction
 from mo.ops.shape import ShapeOf, Transpose
@@ -61,7 +61,7 @@ class _Sweep:
                 source.permuted_names += value.names_before_transpose(order)
         self.b.graph.remove_dead()
         for op, producer in self.sunk:
-            if op.fused_origins and op not in self.b.graph:
+            if op not in self.b.graph:
                 absorb(producer, op)
         for (source, order), transposed in self.transposes.items():
             if transposed.producer not in self.b.graph:

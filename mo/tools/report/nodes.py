@@ -14,9 +14,9 @@ from mo.front.tf.graph.node import SourceNode
 from mo.ir.dump import attribute_text, constant_text
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.provenance import fused_origins
 from mo.ir.types import shape_text, type_name
 from mo.ir.value import Value
+from mo.middle.provenance import fused_origins
 from mo.ops.parameter import Parameter, Result
 
 _LONGEST_ATTRIBUTE = 200

@@ -8,7 +8,6 @@ import numpy as np
 
 from mo.ir.graph import needed_by
 from mo.ir.op import Op
-from mo.ir.provenance import absorb
 from mo.ir.types import f32, static
 from mo.ir.value import Value
 from mo.middle.fuse.rnn import cells
@@ -16,6 +15,7 @@ from mo.middle.fuse.rnn.masks import Mask, Schedule, schedule
 from mo.middle.match.constants import is_zeros
 from mo.middle.match.loop_parts import Carried, LoopParts
 from mo.middle.match.transposes import as_transpose
+from mo.middle.provenance import absorb
 from mo.middle.rules import rule
 from mo.middle.simplify.folding import unreversed
 from mo.ops.builder import Builder

@@ -3,8 +3,12 @@
 let found = null;
 let foundNames = new Map(); // for each match, the name that it is listed by
 
-const namesOf = (node) =>
-  [node.name, node.layer, ...node.sources, ...sourceTensors(node).map(([name]) => name)].filter(Boolean);
+// The names that the model's author gave come before those that the conversion made up.
+function namesOf(node) {
+  const isMadeUp = node.role === "layer" && node.sources.length > 1 && !node.sources.includes(node.name);
+  const tensors = sourceTensors(node).map(([name]) => name);
+  return [!isMadeUp && node.name, ...node.sources, node.name, node.layer, ...tensors].filter(Boolean);
+}
 
 // The nodes that have every word in their name, their type or their sources. Those with just that name come first.
 function search(query) {

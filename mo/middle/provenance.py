@@ -6,12 +6,15 @@ from collections.abc import Iterable, Sequence
 
 from mo.ir.op import Op, Origins
 from mo.ir.value import Value
+from mo.ops.shape import Transpose
 
 
 def absorb(heir: Op, op: Op) -> None:
     """Record that `heir` does the work of `op`. Nesting the tuples keeps a long chain of fusions linear."""
-    if op.inputs or op.fused_origins:
-        heir.fused_origins = heir.fused_origins, op.fused_origins, op.origin
+    # Most Transposes are only the wrapping of a node that lives on. The tensor of any other keeps its name.
+    origin = "" if isinstance(op, Transpose) else op.origin
+    if op.fused_origins or (origin and op.inputs):
+        heir.fused_origins = heir.fused_origins, op.fused_origins, origin
         op.fused_origins = ()
 
 
