@@ -14,6 +14,7 @@ from mo.errors import OptionError, printable
 from mo.ir.types import shape_text
 from mo.model import Model
 from mo.options import Options
+from mo.options.flags import FLAGS
 from mo.tools.check import Report, Settings, check_model, check_source
 from mo.tools.check.metrics import BY_PRECISION, METRICS
 
@@ -56,9 +57,9 @@ def run(argv: Sequence[str]) -> int:
         settings.criteria()
     except OptionError as error:
         raise UsageError(error.cause) from None
-    console = Console(flags)
+    console, given = Console(flags), {name: value for name, value in vars(flags).items() if name in FLAGS}
     with console.progress() as progress:
-        report = check_source(options, settings, progress)
+        report = check_source(options, settings, progress, given)
     for warning in report["warnings"]:
         console.say("WARNING", warning)
     if not flags.json:

@@ -6,7 +6,7 @@ import copy
 import functools
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,10 +66,11 @@ def check(input_model: Any = None, **flags: Any) -> Report:
     options = parse_options({"input_model": input_model, **flags})
     messages = parse_messages(flags, "WARNING")
     with progress_display(bool(messages.progress), messages.as_lines) as progress:
-        return check_source(options, Settings(**own), progress)
+        return check_source(options, Settings(**own), progress, flags)
 
 
-def check_source(options: Options, settings: Settings, progress: Progress) -> Report:
+def check_source(options: Options, settings: Settings, progress: Progress, given: Mapping[str, Any]) -> Report:
+    """`given` has the flags that `options` were read from, for the page of a model that does not convert."""
     settings.criteria()
     source = options.input_model
     if isinstance(source, str | os.PathLike):
@@ -78,11 +79,11 @@ def check_source(options: Options, settings: Settings, progress: Progress) -> Re
             return _check_ir(path, options, settings, progress)
     try:
         model = convert(options, progress)
-    except ConversionError:
+    except ConversionError as error:
         if settings.html:
             from mo.tools.inspection.describe import describe
 
-            describe(options, dict(options.parameters), settings.html, progress, read=_given(settings))
+            describe(options, given, settings.html, progress, _given(settings), error)
         raise
     return check_model(model, options, settings, progress)
 

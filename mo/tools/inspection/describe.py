@@ -58,8 +58,12 @@ def describe(
     html: str | os.PathLike[str] | None,
     progress: Progress,
     read: Sequence[Path] = (),
+    failure: ConversionError | None = None,
 ) -> Facts:
-    """`given` has the flags that `options` were read from, for the command to repeat. The page spares `read`."""
+    """`given` has the flags that `options` were read from, for the command to repeat.
+
+    The page does not replace the files in `read`. It reports `failure`, of a conversion with these flags.
+    """
     path = Path(options.input_model) if isinstance(options.input_model, str | os.PathLike) else None
     with recording() as sources:
         if path and path.suffix.lower() == ".xml":
@@ -71,8 +75,10 @@ def describe(
         from mo.tools.report.summary import of_inspection
 
         title = path.resolve().name if path else "model"
-        summary, kept = of_inspection(found.facts, found.refusal), [*read, *sources.paths]
-        write_report(Path(html), found.model, title, None, found.source, kept, summary, found.refusal)
+        summary, kept = of_inspection(found.facts, found.refusal, failure), [*read, *sources.paths]
+        write_report(
+            Path(html), None if failure else found.model, title, None, found.source, kept, summary, found.refusal
+        )
     return found.facts
 
 

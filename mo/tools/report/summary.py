@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
+from mo.errors import ConversionError
 from mo.front.tf.io.suggest_cuts import Refusal
 from mo.tools.inspection.text import as_text
 
@@ -20,13 +21,15 @@ class Summary(TypedDict, total=False):
     tolerance: float
 
 
-def of_inspection(facts: Mapping[str, Any], refusal: Refusal | None) -> Summary:
+def of_inspection(facts: Mapping[str, Any], refusal: Refusal | None, failure: ConversionError | None) -> Summary:
+    is_explained = refusal and refusal.reasons
+    error = facts["error"] or (str(failure) if failure and not is_explained else None)
     cut = refusal.cut if refusal else None
     advice = facts["reasons"]
     is_repeated = cut and any(cut.sentence in reason for reason in advice)
     summary = Summary(
         sections={
-            "Error": [facts["error"]] if facts["error"] else [],
+            "Error": [error] if error else [],
             "Cut": [cut.flags] if cut else [],
             "Left out": [cut.sentence] if cut and not is_repeated else [],
             "Advice": advice,

@@ -24,7 +24,9 @@ function search(query) {
     const names = namesOf(item.node);
     return [item, names.find(isExact) ?? names.find(hasWords) ?? item.node.name];
   }));
-  return matches.sort((a, b) => isExact(foundNames.get(b)) - isExact(foundNames.get(a)));
+  // A Transpose may only change the layout for the node that it is named after.
+  const rank = (item) => (!isExact(foundNames.get(item)) ? 2 : item.node.type === "Transpose" ? 1 : 0);
+  return matches.sort((a, b) => rank(a) - rank(b));
 }
 
 // The names without the scopes that all of them start with, or the parts that all of them end with.
