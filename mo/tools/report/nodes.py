@@ -18,6 +18,7 @@ from mo.ir.types import shape_text, type_name
 from mo.ir.value import Value
 from mo.middle.provenance import fused_origins
 from mo.ops.parameter import Parameter, Result
+from mo.tools.report.bodies import connect_body
 
 _LONGEST_ATTRIBUTE = 200
 
@@ -41,6 +42,8 @@ class Node(TypedDict):
     refused: NotRequired[bool]
     left_out: NotRequired[bool]  # by the suggested cut
     body: NotRequired[tuple[int, str]]  # the number of the Loop or If that it is in, and which body
+    use: NotRequired[str]  # what a Parameter or Result is to its Loop, such as "carried"
+    port: NotRequired[int]  # the output of the Loop or If that a Result sets
 
 
 def converted_nodes(root: Graph) -> list[Node]:
@@ -48,11 +51,11 @@ def converted_nodes(root: Graph) -> list[Node]:
     nodes: list[Node] = []
     given = given_names(root)
     graphs: list[tuple[Graph, tuple[int, str] | None]] = [(root, None)]
+    numbers: dict[Op, int] = {}
     for graph, body in graphs:
         inner = [op for op in graph.ordered() if not isinstance(op, Parameter | Result)]
         ops = [*graph.parameters, *inner, *graph.results]
         layer_names, port_names = LayerNames(ops, given), tensor_names(graph, ops, given)
-        numbers: dict[Op, int] = {}
         for op in ops:
             name = layer_names.of(op)
             if op.outputs and op.output.tensor is not None:
@@ -66,6 +69,9 @@ def converted_nodes(root: Graph) -> list[Node]:
             graphs += [
                 (value, (numbers[op], field)) for field, value in op.attributes().items() if isinstance(value, Graph)
             ]
+    for op, number in numbers.items():
+        for graph in op.bodies():
+            connect_body(op, nodes[number], graph, nodes, numbers)
     return nodes
 
 

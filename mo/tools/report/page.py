@@ -23,7 +23,19 @@ from mo.model import Model
 from mo.tools.report.nodes import Node, converted_nodes, source_nodes
 from mo.tools.report.summary import Summary
 
-_SCRIPTS = "dom.js", "tree.js", "layout.js", "errors.js", "canvas.js", "panel.js", "search.js", "summary.js", "main.js"
+_SCRIPTS = (
+    "dom.js",
+    "tree.js",
+    "layout.js",
+    "errors.js",
+    "canvas.js",
+    "view.js",
+    "keys.js",
+    "panel.js",
+    "search.js",
+    "summary.js",
+    "main.js",
+)
 
 
 def write_report(

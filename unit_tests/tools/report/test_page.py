@@ -169,7 +169,7 @@ class PageTest(BrowserTest):
         )
         page = self.open(written(self, model))
         page.click("#fold")
-        self.assertEqual(texts(page, ".layer .heading"), ["+ If"])
+        self.assertEqual(texts(page, ".layer .heading"), ["If"])
         find(page, "cosine cos")
         self.assertIn("Cos", texts(page, ".layer .heading"))
         self.assertEqual(texts(page, ".scope:not(.open) .heading"), ["+ then_body"])

@@ -1,7 +1,6 @@
-// Draws the graph, and moves the view over it.
+// Draws the graph.
 
 const canvas = byId("canvas");
-const view = { x: 0, y: 0, scale: 1 };
 const drawn = new Map(); // for each item that is shown, its element and its place in the scene
 
 // A curve from the first point to the last, rounded at the points between.
@@ -17,7 +16,7 @@ function drawScope(scope, left, top, actions) {
   const { boxes, edges, left: shift } = layoutOf(scope);
   const place = (point) => ({ x: left + point.x - shift, y: top + point.y });
   return [
-    edges.map((edge) => svg("path", { class: "edge", d: edgePath(edge.points.map(place)) })),
+    edges.map((edge) => svg("path", { class: edge.isBack ? "edge back" : "edge", d: edgePath(edge.points.map(place)) })),
     edges.filter((edge) => edge.text).map((edge) => svg("text", { class: "shape", dy: 4, ...place(edge) }, edge.text)),
     boxes.map(({ item, width, height, ...centre }) => {
       const { x, y } = place(centre);
@@ -33,21 +32,36 @@ function drawStub(stub, frame, actions) {
     svg("text", { class: "caption", x: frame.x + frame.width / 2, y: frame.y + 13 }, shortened(stub.label)));
 }
 
+function drawToggle(item, x, y, actions) {
+  const click = (event) => {
+    event.stopPropagation();
+    actions.toggle(item);
+  };
+  return svg("g", { class: "toggle", click },
+    svg("rect", { x, y: y - TOGGLE / 2, width: TOGGLE, height: TOGGLE, rx: 4 }),
+    svg("text", { x: x + TOGGLE / 2, y: y + 4 }, item.open ? "−" : "+"));
+}
+
+// A click on a scope folds or unfolds it. A click on a node selects it, so one with bodies has a button.
 function drawItem(item, frame, actions) {
   const [heading, caption] = wording(item);
   const [x, y] = [frame.x + frame.width / 2, frame.y + frame.height / 2];
   const isEnd = item.node && item.node.role !== "layer";
-  const element = svg("g", { class: `item ${item.node?.role ?? "scope"}`, click: () => actions.press(item) },
+  const indent = toggleWidth(item);
+  const toggle = indent > 0 && drawToggle(item, frame.x + 8, item.open ? frame.y + TITLE_HEIGHT / 2 : y, actions);
+  const title = item.open
+    ? svg("g", {}, toggle, svg("text", { class: "heading title", x: frame.x + PADDING + indent, y: frame.y + 16 }, heading))
+    : null;
+  const click = () => (item.node ? actions.select(item) : actions.toggle(item));
+  const element = svg("g", { class: `item ${item.node?.role ?? "scope"}`, click },
     svg("title", {}, fullName(item)),
     svg("rect", { ...frame, rx: isEnd ? 19 : item.node ? 4 : 9 }),
     item.open
-      ? [
-          svg("rect", { ...frame, class: "bar", height: TITLE_HEIGHT, rx: 9 }),
-          svg("text", { class: "heading title", x: frame.x + PADDING, y: frame.y + 16 }, heading),
-        ]
+      ? [svg("rect", { ...frame, class: "bar", height: TITLE_HEIGHT, rx: 9 }), title]
       : [
-          svg("text", { class: "heading", x, y: y - 3 }, heading),
-          svg("text", { class: "caption", x, y: y + 12 }, caption),
+          toggle,
+          svg("text", { class: "heading", x: x + indent / 2, y: y - 3 }, heading),
+          svg("text", { class: "caption", x: x + indent / 2, y: y + 12 }, caption),
         ]);
   element.classList.toggle("open", item.open);
   element.classList.toggle("refused", item.refused);
@@ -55,7 +69,7 @@ function drawItem(item, frame, actions) {
   element.classList.toggle("differs", item.rows.some(differs));
   element.classList.toggle("first-mismatch", !item.open && item.rows.includes(firstMismatch));
   element.style.setProperty("--tint", tintOf(item));
-  drawn.set(item, { element, ...frame });
+  drawn.set(item, { element, ...frame, title: title && { element: title, width: labelWidth(item) } });
   if (!item.open) return element;
   return [element, drawScope(item, x - layoutOf(item).width / 2, frame.y + TITLE_HEIGHT + PADDING, actions)];
 }
@@ -68,44 +82,3 @@ function drawGraph(actions) {
   drawn.clear();
   show(byId("scene"), drawScope(root, 0, 0, actions));
 }
-
-function moveView(x, y, scale = view.scale) {
-  Object.assign(view, { x, y, scale });
-  byId("scene").setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
-}
-
-// Centres a frame, shrinking it no further than `least`. If it is still too tall, its top is shown.
-function lookAt(frame, least) {
-  const { width, height } = canvas.getBoundingClientRect();
-  const scale = Math.max(Math.min((width - 40) / frame.width, (height - 40) / frame.height, 1), least);
-  const top = Math.max((height - frame.height * scale) / 2, 20);
-  moveView(width / 2 - (frame.x + frame.width / 2) * scale, top - frame.y * scale, scale);
-}
-
-function lookAtAll(least) {
-  const { width, height } = layoutOf(root);
-  lookAt({ x: 0, y: 0, width, height }, least);
-}
-
-canvas.addEventListener("wheel", (event) => {
-  event.preventDefault();
-  const unit = event.deltaMode ? 16 : 1;
-  if (!event.ctrlKey && !event.metaKey) return moveView(view.x - event.deltaX * unit, view.y - event.deltaY * unit);
-  const origin = canvas.getBoundingClientRect();
-  const [x, y] = [event.clientX - origin.x, event.clientY - origin.y];
-  const notch = Math.min(Math.max(event.deltaY * unit, -25), 25);
-  const factor = Math.min(Math.max(view.scale * Math.exp(-notch / 100), 0.005), 4) / view.scale;
-  moveView(x - (x - view.x) * factor, y - (y - view.y) * factor, view.scale * factor);
-}, { passive: false });
-
-canvas.addEventListener("pointerdown", (down) => {
-  const start = { ...view };
-  canvas.onpointermove = (event) => {
-    const [dx, dy] = [event.clientX - down.clientX, event.clientY - down.clientY];
-    if (!event.buttons) canvas.onpointermove = null;
-    else if (Math.hypot(dx, dy) > 4 || canvas.hasPointerCapture(event.pointerId)) {
-      canvas.setPointerCapture(event.pointerId); // which also keeps the drag from ending as a click on an item
-      moveView(start.x + dx, start.y + dy);
-    }
-  };
-});

@@ -6,7 +6,7 @@ const MAX_CHILDREN = 80; // a larger scope is split into parts, or it would be s
 const MAX_SCOPES = 32; // the rest of a deeper name stays in the label
 
 function newItem(label, node = null) {
-  return { label, node, children: [], scopes: new Map(), links: new Map(), rows: [], open: false };
+  return { label, node, children: [], scopes: new Map(), links: new Map(), backEdges: [], rows: [], open: false };
 }
 
 function subscope(parent, label) {
@@ -58,15 +58,22 @@ function lineage(item) {
   return item ? [...lineage(item.parent), item] : [];
 }
 
+// The item, or the folded scope that hides it.
+function shown(item) {
+  return lineage(item).find((outer) => !outer.open) ?? item;
+}
+
 function descendants(item) {
   return item.children.flatMap((child) => [child, ...descendants(child)]);
 }
 
 const outputType = (item, port) => item.node.outputs[port]?.type ?? "";
+const isBackEdge = (producer, consumer) => producer.node.role === "output" && consumer.node.use === "carried";
 
 // An edge is drawn in the scope that holds both its ends. In each scope between, it has a stub for its far end.
-function connect(producer, port, consumer) {
-  const [from, to] = [lineage(producer), lineage(consumer)];
+// `source` is where the edge starts, if that is a Result in the body of `producer`.
+function connect(producer, port, consumer, source = producer) {
+  const [from, to] = [lineage(source), lineage(consumer)];
   const depth = from.findIndex((item, at) => item !== to[at]);
   if (depth < 0) return;
   const link = (scope, tail, head) => {
@@ -85,6 +92,14 @@ function connect(producer, port, consumer) {
   for (let at = depth; at < to.length - 1; at++) link(to[at], stub(to[at], "entries", from[depth]), to[at + 1]);
 }
 
+// Constants are not drawn, except as what feeds a body.
+function connectConstant(text, parameter) {
+  const scope = parameter.parent;
+  const stub = { isStub: true, target: null, label: text.length > 30 ? `${text.slice(0, 29)}…` : text };
+  (scope.entries ??= new Map()).set(stub, stub);
+  scope.links.set(stub, new Map([[parameter, new Map([["", ""]])]]));
+}
+
 function addStub(stubs, target) {
   stubs.set(target, { isStub: true, target, label: target ? target.label : "others" });
   return stubs.get(target);
@@ -97,7 +112,7 @@ for (const node of report.nodes) {
   let prefix = "";
   if (node.body) {
     const [owner, body] = node.body;
-    parent = subscope(items[owner], body);
+    parent = items[owner].node.type === "Loop" ? items[owner] : subscope(items[owner], body);
     parent.isBody = true;
   }
   for (const part of node.scope ? node.scope.split("/", MAX_SCOPES) : []) {
@@ -105,7 +120,8 @@ for (const node of report.nodes) {
     prefix += `${part}/`;
   }
   const item = newItem(node.name.startsWith(prefix) ? node.name.slice(prefix.length) : node.name, node);
-  Object.assign(item, { number: items.length, consumers: new Set() });
+  Object.assign(item, { number: items.length, consumers: new Set(), results: [] });
+  if ("port" in node) items[node.body[0]].results.push(item);
   parent.children.push(item);
   items.push(item);
 }
@@ -114,8 +130,13 @@ split(root);
 adopt(root);
 root.open = true;
 for (const consumer of items) {
-  for (const [number, port] of consumer.node.inputs.filter(Array.isArray)) {
-    items[number].consumers.add(consumer);
-    connect(items[number], port, consumer);
+  const { inputs, role, body } = consumer.node;
+  if (body && role === "input" && typeof inputs[0] === "string") connectConstant(inputs[0], consumer);
+  for (const [number, port] of inputs.filter(Array.isArray)) {
+    const producer = items[number];
+    producer.consumers.add(consumer);
+    if (isBackEdge(producer, consumer) && producer.parent === consumer.parent) producer.parent.backEdges.push([producer, consumer]);
+    else connect(producer, port, consumer);
+    for (const result of producer.results) if (result.node.port === port) connect(producer, port, consumer, result);
   }
 }
