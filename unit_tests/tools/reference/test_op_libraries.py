@@ -13,8 +13,9 @@ from mo.cli.main import main
 from unit_tests.cli.test_flags import printed
 from unit_tests.utils.oracle import build_graph, floats
 
-# Against TensorFlow's C API, whose headers compile in a moment.
+# Against the C API. IS_SLIM_BUILD leaves out its C++ headers, which are slow to compile.
 KERNEL = """
+#define IS_SLIM_BUILD
 #include "tensorflow/c/kernels.h"
 #include "tensorflow/c/ops.h"
 
@@ -75,7 +76,7 @@ class OpLibrariesTest(unittest.TestCase):
             self.assertRegex(self.mo(command, 1), rf"(?s)'custom'.*{FLAG}.*--output")
             self.mo(f"{command} --output before")
         Path("ops.cc").write_text(KERNEL)
-        flags = [*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags(), "-l:libtensorflow_cc.so.2"]
+        flags = [*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags()]
         subprocess.run(["g++", "-shared", "-fPIC", "ops.cc", "-o", "ops.so", *flags], check=True)
         for command in commands:
             self.mo(f"{command} {FLAG} ops.so")
