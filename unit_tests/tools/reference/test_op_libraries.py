@@ -13,9 +13,8 @@ from mo.cli.main import main
 from unit_tests.cli.test_flags import printed
 from unit_tests.utils.oracle import build_graph, floats
 
-# Against the C API. IS_SLIM_BUILD leaves out its C++ headers, which are slow to compile.
+# Against TensorFlow's C API, whose headers compile in a moment.
 KERNEL = """
-#define IS_SLIM_BUILD
 #include "tensorflow/c/kernels.h"
 #include "tensorflow/c/ops.h"
 
@@ -76,7 +75,9 @@ class OpLibrariesTest(unittest.TestCase):
             self.assertRegex(self.mo(command, 1), rf"(?s)'custom'.*{FLAG}.*--output")
             self.mo(f"{command} --output before")
         Path("ops.cc").write_text(KERNEL)
-        flags = [*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags()]
+        # Linking with TensorFlow's library is slow. An empty one records the same name, which is already loaded.
+        subprocess.run(["g++", "-shared", "-xc", "/dev/null", "-o", "libtensorflow_framework.so.2"], check=True)
+        flags = [*tf.sysconfig.get_compile_flags(), "-Wl,--no-as-needed", "-L.", "-l:libtensorflow_framework.so.2"]
         subprocess.run(["g++", "-shared", "-fPIC", "ops.cc", "-o", "ops.so", *flags], check=True)
         for command in commands:
             self.mo(f"{command} {FLAG} ops.so")
