@@ -4,6 +4,8 @@ import tensorflow as tf
 import tf_keras
 from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
+import mo
+from mo.middle.provenance import fused_origins
 from mo.ops.control import Loop
 from unit_tests.utils.dialects import both_dialects
 from unit_tests.utils.fusion import FusionTest
@@ -112,6 +114,13 @@ class RecurrentTest(FusionTest):
             self.assertEqual(
                 self.sequences(function, *arrays, other=other, dynamic=[[None, None, 3], [None]]), expected
             )
+
+    def test_a_sequence_op_stands_for_the_nodes_of_its_cell(self):
+        function = tf.function(lambda x: unrolled(lstm, 2, x), autograph=False)
+        graph = mo.convert_model(function.get_concrete_function(tf.TensorSpec(X.shape)))._legalized
+        (sequence,) = (op for op in graph if op.type_name == "LSTMSequence")
+        names = {name.rpartition("/")[2] for name in fused_origins(sequence)}
+        self.assertLessEqual({"MatMul", "split", "Sigmoid", "Sigmoid_1", "Sigmoid_2", "Tanh", "Tanh_1"}, names)
 
     def test_the_cell_state_of_a_row_that_ends_early(self):
         arrays = floats(4, 5, 3), np.int32([5, 2, 0, 9])
