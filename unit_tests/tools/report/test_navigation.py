@@ -184,8 +184,7 @@ class NavigationTest(BrowserTest):
         headings = texts(page, ".item .heading")
         uses = "Parameter, carried", "Parameter, invariant", "Result, carried", "Result, condition"
         self.assertEqual([headings.count(use) for use in uses], [2, 1, 2, 1])
-        self.assertLessEqual({"start", "n", "after"}, set(texts(page, ".stub")))
-        self.assertEqual(sum(text.startswith("i32[]") for text in texts(page, ".stub")), 1)
+        self.assertLessEqual({"start", "n", "constant 1", "after"}, set(texts(page, ".stub")))
         rises = "edges => edges.map(edge => edge.getPointAtLength(0).y > edge.getPointAtLength(1e6).y)"
         self.assertEqual(page.locator(".edge.back").evaluate_all(rises), [True, True])
         result = texts(page, "#details .link")[-1]

@@ -92,12 +92,12 @@ function connect(producer, port, consumer, source = producer) {
   for (let at = depth; at < to.length - 1; at++) link(to[at], stub(to[at], "entries", from[depth]), to[at + 1]);
 }
 
-// Constants are not drawn, except as what feeds a body.
-function connectConstant(text, parameter) {
-  const scope = parameter.parent;
-  const stub = { isStub: true, target: null, label: text.length > 30 ? `${text.slice(0, 29)}…` : text };
+// Constants are not drawn, except where they feed the Parameter or Result of a body.
+function connectConstant(text, consumer) {
+  const scope = consumer.parent;
+  const stub = { isStub: true, target: null, label: `constant ${text.length > 24 ? `${text.slice(0, 23)}…` : text}` };
   (scope.entries ??= new Map()).set(stub, stub);
-  scope.links.set(stub, new Map([[parameter, new Map([["", ""]])]]));
+  scope.links.set(stub, new Map([[consumer, new Map([["", ""]])]]));
 }
 
 function addStub(stubs, target) {
@@ -131,7 +131,7 @@ adopt(root);
 root.open = true;
 for (const consumer of items) {
   const { inputs, role, body } = consumer.node;
-  if (body && role === "input" && typeof inputs[0] === "string") connectConstant(inputs[0], consumer);
+  if (body && role !== "layer" && typeof inputs[0] === "string") connectConstant(inputs[0], consumer);
   for (const [number, port] of inputs.filter(Array.isArray)) {
     const producer = items[number];
     producer.consumers.add(consumer);
