@@ -3,44 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from mo.errors import UnsupportedError
 from mo.front.extractor import Registry
 from mo.front.tf.graph.graph import MERGES, SourceGraph, SourceModel
-from mo.front.tf.graph.node import SourceNode, TensorRef
+from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.structure import schedule
 from mo.front.tf.io import boundary
 from mo.front.tf.io.feeds import make_feeds
 from mo.front.tf.io.images import ImageInput
 from mo.front.tf.io.input_types import InputTypes
 from mo.front.tf.io.interface import choose_interface
-from mo.front.tf.io.suggest_cuts import avoiding_cut, find_refusal
+from mo.front.tf.io.suggest_cuts import explained_refusal
+from mo.front.tf.io.translation import Translation
 from mo.front.tf.io.unknowns import advise_on_unknowns
 from mo.front.tf.translate.complex import Complex
-from mo.front.tf.translate.failure import Failure, refusal
+from mo.front.tf.translate.failure import Failure
 from mo.front.tf.translate.model import translate, withdraw_dead_code_warnings
-from mo.front.tf.translate.scope import Scope
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.options import Options
 from mo.progress import Progress
-
-
-class Translation(NamedTuple):
-    """A model whose nodes have been translated, each to values or to a Failure."""
-
-    inputs: list[boundary.Input]
-    outputs: list[boundary.Output]
-    needed: list[SourceNode]  # as the model has them, before its loops and branches are functionalised
-    feeds: dict[TensorRef, Value | Failure]
-    scope: Scope
-
-    def failures(self) -> list[Failure]:
-        """Those that matter: of an input that the user names, or of an output."""
-        refs = [*(entry.ref for entry in self.inputs if entry.spec.name), *(output.ref for output in self.outputs)]
-        values = (self.scope.dereferenced(self.scope.lookup(ref)) for ref in refs)
-        return [value for value in values if isinstance(value, Failure)]
 
 
 def extract(model: SourceModel, options: Options, registry: Registry, b: Builder, progress: Progress) -> None:
@@ -69,16 +52,14 @@ def translate_model(
     scheduled = schedule(graph, refs, stops) if any(node.op in MERGES for node in nodes) else nodes
     scope = translate(model, scheduled, feeds, registry, b, progress)
     withdraw_dead_code_warnings(scope, refs)
-    return Translation(inputs, outputs, nodes, feeds, scope)
+    return Translation(model, inputs, outputs, nodes, feeds, scope)
 
 
 def connect_outputs(translation: Translation, b: Builder) -> None:
     """Complete `b`'s graph, or refuse the model."""
-    inputs, outputs, _, feeds, scope = translation
-    if failures := translation.failures():
-        refused = refusal(failures, lambda: avoiding_cut(scope, [output.ref for output in outputs]))
-        refused._refusal = find_refusal(scope, failures)
-        raise refused
+    _, inputs, outputs, _, feeds, scope = translation
+    if translation.failures():
+        raise explained_refusal(translation)
     for output in outputs:
         value = scope.dereferenced(scope.lookup(output.ref))
         if isinstance(value, Complex):

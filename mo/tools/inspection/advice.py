@@ -11,19 +11,16 @@ from mo.front.tf.graph.declared import may_mean_unknown
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import origin
 from mo.front.tf.io.boundary import Input
-from mo.front.tf.io.suggest_cuts import avoiding_tensors
+from mo.front.tf.io.cut_trial import COMMON_RANKS
 from mo.front.tf.loaders.assignments import VARIABLE_OPS
 from mo.front.tf.translate.failure import UnknownOpError, why_inexpressible
 from mo.ir.dims import unknown
 from mo.ir.types import Shape, is_integer, is_static
-from mo.options import InputSpec
-from mo.tools.inspection.cutting import Cut, Cutter
 from mo.tools.inspection.plan import Entry, Placeholder, Plan
 from mo.tools.inspection.switches import training_switches
 from mo.tools.inspection.trial import TrialConversion
 
 _MAX_ROUNDS = 24
-_RANKS = (2, 4, 3, 1, 0, 5)  # the commonest first
 _TRIAL_VALUES = (1, 0, 16_000, 48_000)  # a count, an axis, and sample rates
 _TRIAL_DIMS = ((1, 64, 3), (1, 64, 1), (1, 64, 64), (1, 224, 3))  # for the first axis, the middle ones and the last
 
@@ -41,7 +38,7 @@ def advised(trial: TrialConversion) -> TrialConversion:
         if (better := _try_fixes(trial, error)) is None:
             unfixable.add(_kind(error))
         else:
-            trial = _without_unused_inputs(better)
+            trial = better
     trial.plan = _with_untried_placeholders(trial)
     return trial
 
@@ -72,14 +69,6 @@ def _with_switches_set(trial: TrialConversion) -> TrialConversion:
     return trial if plan is trial.plan else trial.revised(plan) or trial
 
 
-def _without_unused_inputs(trial: TrialConversion) -> TrialConversion:
-    """A listed input would stay in the IR, even if a later cut has removed all its consumers."""
-    live = trial.upstream(trial.output_refs)
-    unused = [trial.entry(fed) for fed in trial.inputs if fed.ref not in live and trial.entry(fed).is_cut]
-    kept = tuple(entry for entry in trial.plan.entries if not any(entry is other for other in unused))
-    return (trial.revised(trial.plan._replace(entries=kept)) if unused else None) or trial
-
-
 def _try_fixes(trial: TrialConversion, error: ConversionError) -> TrialConversion | None:
     node = trial.enclosing_node(error)
     if node is None:
@@ -91,10 +80,7 @@ def _try_fixes(trial: TrialConversion, error: ConversionError) -> TrialConversio
         for plan in _completions(trial, error, node):
             if (found := trial.revised(plan)) and found.translated_count > trial.translated_count:
                 return found
-    for plan in _cuts(trial, error, node) if isinstance(error, UnsupportedError) else ():
-        if (found := trial.revised(plan)) and all((x.node, x.op) != (error.node, error.op) for x in found.errors):
-            return found
-    return None
+    return _with_cut(trial) if isinstance(error, UnsupportedError) else None
 
 
 def _completions(trial: TrialConversion, error: ConversionError, node: SourceNode) -> Iterator[Plan]:
@@ -107,18 +93,18 @@ def _completions(trial: TrialConversion, error: ConversionError, node: SourceNod
         yield trial.plan.with_flags(input_checkpoint=folder).because("A checkpoint in the model's folder fits it.")
 
 
-def _cuts(trial: TrialConversion, error: ConversionError, node: SourceNode) -> Iterator[Plan]:
-    cuts = [Cut(*avoiding_tensors(trial.scope, trial.output_refs))] if why_inexpressible(error.op) else []
-    for cut in cuts + Cutter(trial).around(node):
-        plan = trial.plan
-        for ref in cut.inputs:
-            plan = plan.with_entry(Entry(InputSpec(str(ref)), is_cut=True))
-        if cut.outputs:
-            plan = plan.with_flags(output=cut.flags(trial)["output"])
-        if cut.inputs or cut.outputs:
-            yield plan.because(
-                f"{error.op or 'The node'} {error.node!r} is cut off: your application must do its work."
-            )
+def _with_cut(trial: TrialConversion) -> TrialConversion | None:
+    cut = trial.refusal.cut if trial.refusal else None
+    if cut is None:
+        return None
+    plan = trial.plan.with_flags(output=",".join(cut.output_names)) if cut.output_names else trial.plan
+    if cut.specs:
+        plan = plan._replace(entries=tuple(plan.entry(spec.name)._replace(spec=spec) for spec in cut.specs))
+    found = trial.revised(plan.because(cut.sentence))
+    if found is None or found.errors:
+        return None
+    found.cut = cut
+    return found
 
 
 def _lacks_checkpoint(trial: TrialConversion, error: ConversionError) -> bool:
@@ -157,7 +143,7 @@ def _with_rank(trial: TrialConversion, fed: Input) -> TrialConversion | None:
         plan = _changed(trial.plan, name, shape=shape)
         if found := trial.revised(plan.because(f"{name!r} has no shape, so it gets the one that it is reshaped to.")):
             return found if found.value(fed.ref) is not None else None
-    tried = (trial.revised(_changed(trial.plan, name, shape=tuple(unknown() for _ in range(n)))) for n in _RANKS)
+    tried = (trial.revised(_changed(trial.plan, name, shape=tuple(unknown() for _ in range(n)))) for n in COMMON_RANKS)
     trials = [found for found in tried if found and found.value(fed.ref) is not None]
     furthest = max((found.translated_count for found in trials), default=0)
     best = [found for found in trials if found.translated_count == furthest]

@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from mo.errors import ConversionError
-from mo.front.tf.graph.graph import Library
-from mo.front.tf.graph.node import FunctionRef, SourceNode
-from mo.front.tf.loaders.assignments import VARIABLE_OPS
+from mo.front.tf.io.weights import Weights, counted_weights
 from mo.ir import dims
 from mo.ir.graph import Graph
 from mo.ir.op import Op
-from mo.ir.types import DType, Shape, is_float
+from mo.ir.types import Shape
 from mo.ops.const import Const
 from mo.ops.control import If, Loop
 from mo.ops.convolution import AnyConvolution, TransposedConvolution
 from mo.ops.matmul import MatMul
 from mo.ops.recurrent import GRUSequence, LSTMSequence
-
-Weights = list[tuple[DType, int]]  # the type and the number of elements of each
 
 
 class MacCount(NamedTuple):
@@ -29,47 +22,9 @@ class MacCount(NamedTuple):
     exact: bool  # False if dynamic dimensions or unknown trip counts were taken as 1
 
 
-def with_bodies(nodes: Iterable[SourceNode], library: Library) -> list[SourceNode]:
-    """`nodes`, and those of each function that they refer to, at any depth."""
-    found, seen = list(nodes), set[str]()
-    for node in found if library.definitions else ():
-        for name in _callees(node):
-            if name in library.definitions and name not in seen:
-                seen.add(name)
-                found += map(library.source_node, library.definitions[name].node_def)
-    return found
-
-
-def _callees(node: SourceNode) -> list[str]:
-    names = [node.op]
-    if node.op != "Const":
-        with contextlib.suppress(ConversionError):  # an attribute that only the function's caller sets
-            for value in node.own_attrs().values():
-                names += [x.name for x in (value if isinstance(value, list) else [value]) if isinstance(x, FunctionRef)]
-    return names
-
-
-def source_weights(nodes: Iterable[SourceNode]) -> Weights:
-    weights: Weights = []
-    for node in nodes:
-        with contextlib.suppress(ConversionError, AttributeError):  # a malformed node is reported by its translation
-            if node.op == "Const":
-                weights += _weights(node.dtype("dtype"), [dim.size for dim in node.attr("value").tensor_shape.dim])
-            elif node.op in VARIABLE_OPS:
-                shape = node.shape("shape") or (node.stored_value().shape if node.stored_value else ())
-                weights.append((node.dtype("dtype"), math.prod(size or 0 for size in shape)))
-    return weights
-
-
 def ir_weights(graph: Graph) -> Weights:
     tensors = [op.tensor for body in graph.nested() for op in body if isinstance(op, Const)]
-    return [weight for tensor in tensors for weight in _weights(tensor.dtype, tensor.shape)]
-
-
-def _weights(dtype: DType, shape: Iterable[int]) -> Weights:
-    """Scalars, and integers wider than 8 bits, are not counted: they are mostly settings, axes and shapes."""
-    count = math.prod(shape)
-    return [(dtype, count)] if count > 1 and (is_float(dtype) or (dtype.kind in "iu" and dtype.itemsize == 1)) else []
+    return [weight for tensor in tensors for weight in counted_weights(tensor.dtype, tensor.shape)]
 
 
 def count_macs(graph: Graph) -> MacCount:

@@ -20,6 +20,7 @@ from mo.front.tf.graph.traversal import upstream
 from mo.front.tf.io.boundary import is_source
 from mo.front.tf.io.default_outputs import default_outputs
 from mo.front.tf.io.suggest_cuts import Refusal
+from mo.front.tf.io.weights import Weights, source_weights, with_bodies
 from mo.front.tf.translate.failure import UnknownOpError, why_inexpressible
 from mo.ir.graph import Graph
 from mo.ir.sources import recording
@@ -30,8 +31,7 @@ from mo.options.parse import parse_options
 from mo.progress import Progress
 from mo.tools.inspection import contents
 from mo.tools.inspection.advice import advised
-from mo.tools.inspection.cutting import Cutter
-from mo.tools.inspection.plan import Plan, shell_line
+from mo.tools.inspection.plan import Plan
 from mo.tools.inspection.signatures import Signature, signatures_of
 from mo.tools.inspection.switches import training_switches
 from mo.tools.inspection.trial import TrialConversion
@@ -94,6 +94,7 @@ def _of_ir(path: Path, options: Options) -> _Inspection:
         "outputs": [_port(port.name, port.dtype, port.shape) for port in model.outputs],
         **_counts((op.type_name for body in graph.nested() for op in body), contents.ir_weights(graph), graph, True),
         **{key: [] for key in ("training_switches", "unsupported", "warnings", "reasons", "placeholders")},
+        "cut_advice": None,
         "verified": False,
         "error": None,
         "command": None,
@@ -116,17 +117,19 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     typed = [first] if is_guessed else [first, last]
     shown = None if is_guessed else model
     graph = shown._legalized if shown else typed[-1].builder.graph
-    nodes = contents.with_bodies(first.needed, first.graph.library)
+    nodes = with_bodies(first.needed, first.graph.library)
     ops = [node.op for node in nodes] + [first.graph.nodes[name].op for name in {x.ref.node for x in first.inputs}]
     untried = last.plan.placeholders[sum(entry.placeholder is not None for entry in last.plan.entries) :]
+    refusal = _refusal(first, last)
     facts = {
         "format": first.source.format_name,
         "signatures": [signature._asdict() for signature in signatures],
         "inputs": [_source_port(fed.names[0], fed.ref, typed) for fed in first.inputs if first.is_asked_for(fed)],
         "outputs": [_source_port(output.names[0], output.ref, typed) for output in first.outputs],
-        **_counts(ops, contents.source_weights(nodes), graph, not typed[-1].errors),
+        **_counts(ops, source_weights(nodes), graph, not typed[-1].errors),
         "training_switches": [{"name": switch.name, "value": switch.value} for switch in training_switches(first)],
-        "unsupported": _unsupported(first),
+        "unsupported": _unsupported(first, refusal),
+        "cut_advice": refusal.advice if refusal and refusal.advice else None,
         "warnings": model.warnings if model else [],
         "reasons": list(last.plan.reasons),
         "placeholders": [
@@ -138,7 +141,14 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     }
     is_whole = not first.errors and last.plan.entries == first.plan.entries
     located = {error.node: error.cause for error in first.errors or errors if error.node}
-    return _Inspection(facts, shown if is_whole else None, first.graph, first.refusal or Refusal(located, None))
+    return _Inspection(facts, shown if is_whole else None, first.graph, refusal or Refusal(located, None))
+
+
+def _refusal(first: TrialConversion, last: TrialConversion) -> Refusal | None:
+    """The nodes that the user's flags leave refused, with the cut that is still needed under the suggested ones."""
+    if first.refusal is None:
+        return None
+    return (last.refusal or Refusal({}, last.cut))._replace(reasons=first.refusal.reasons)
 
 
 def _first_trial(plan: Plan, options: Options, signatures: Sequence[Signature], progress: Progress) -> TrialConversion:
@@ -198,7 +208,7 @@ def _source_port(name: str, ref: TensorRef, trials: Sequence[TrialConversion]) -
         return _port(name, None, None)
 
 
-def _counts(ops: Iterable[str], weights: contents.Weights, graph: Graph, is_complete: bool) -> Facts:
+def _counts(ops: Iterable[str], weights: Weights, graph: Graph, is_complete: bool) -> Facts:
     macs = contents.count_macs(graph)
     return {
         "ops": dict(sorted(collections.Counter(ops).items(), key=lambda item: (-item[1], item[0]))),
@@ -209,19 +219,15 @@ def _counts(ops: Iterable[str], weights: contents.Weights, graph: Graph, is_comp
     }
 
 
-def _unsupported(trial: TrialConversion) -> list[Facts]:
-    """A row for each op and reason, with the cuts around its first node."""
+def _unsupported(trial: TrialConversion, refusal: Refusal | None) -> list[Facts]:
+    """A row for each op and reason, with the cut that avoids it."""
     groups: dict[tuple[str, str], list[ConversionError]] = {}
     for error in trial.errors:
         if isinstance(error, UnsupportedError) and error.op:
             reason = why_inexpressible(error.op) or _UNKNOWN if isinstance(error, UnknownOpError) else error.cause
             groups.setdefault((error.op, reason.removesuffix(".")), []).append(error)
-    if not groups:
-        return []
-    rows, cutter = [], Cutter(trial)
-    for (op, reason), errors in groups.items():
-        node = trial.enclosing_node(errors[0])
-        cuts = [cut.flags(trial) for cut in cutter.around(node)] if node else []
-        lines = [shell_line([word for flag, names in cut.items() for word in (f"--{flag}", names)]) for cut in cuts]
-        rows.append({"op": op, "nodes": [error.node for error in errors], "reason": reason, "cuts": lines})
-    return rows
+    cuts = [refusal.cut.flags] if refusal and refusal.cut else []
+    return [
+        {"op": op, "nodes": [error.node for error in errors], "reason": reason, "cuts": cuts}
+        for (op, reason), errors in groups.items()
+    ]

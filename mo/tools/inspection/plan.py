@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from mo.ir import dims
-from mo.ir.types import Shape, type_name
 from mo.options import InputSpec, Options
 from mo.options.flags import FLAGS, GROUPS
 from mo.options.parse import MODEL_FLAGS, parse_options
+from mo.options.spelling import input_text, shell_line
 
 _IN_INPUT = ("input", "input_shape", "freeze_placeholder_with_value")
 _UNPRINTED = (*MODEL_FLAGS, "example_input", *(flag.name for flag in GROUPS["messages"]))
@@ -35,18 +31,9 @@ class Entry(NamedTuple):
 
     spec: InputSpec
     placeholder: Placeholder | None = None  # shown for its value if it is frozen, and otherwise for its shape
-    is_cut: bool = False  # suggested here, so a later cut may replace it
 
     def text(self, with_placeholder: bool) -> str:
-        spec, placeholder = self.spec, self.placeholder if with_placeholder else None
-        shape = (
-            ""
-            if spec.shape is None
-            else f"[{placeholder if placeholder and spec.value is None else _shape_text(spec.shape)}]"
-        )
-        dtype = "" if spec.dtype is None else f"{{{type_name(spec.dtype)}}}"
-        value = "" if spec.value is None else f"->{placeholder or _value(spec.value)}"
-        return spec.name + shape + dtype + value
+        return input_text(self.spec, str(self.placeholder) if with_placeholder and self.placeholder else "")
 
 
 class Plan(NamedTuple):
@@ -106,12 +93,6 @@ class Plan(NamedTuple):
         return {flag: ",".join(entry.text(with_placeholders) for entry in group) for flag, group in groups.items()}
 
 
-def shell_line(words: list[str]) -> str:
-    if os.name == "nt":  # cmd.exe has no single quotes
-        return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in words)
-    return shlex.join(words)
-
-
 def _model_word(model: Any) -> str:
     if not isinstance(model, str | os.PathLike):
         return "<MODEL>"
@@ -128,26 +109,3 @@ def _flag_text(name: str, value: Any) -> str:
     if isinstance(value, list | tuple | set) and all(isinstance(item, str | os.PathLike) for item in value):
         return ",".join(map(str, value))
     return f"<{name.upper()}>"
-
-
-def _shape_text(shape: Shape) -> str:
-    return ",".join(map(_dim_text, shape))
-
-
-def _dim_text(dim: dims.Dim) -> str:
-    low, high = dims.bounds(dim)
-    if low == high:
-        return str(int(low))
-    if high == np.inf:
-        return f"{int(low)}.." if low > 0 else "?"
-    return f"{int(low)}..{int(high)}"
-
-
-def _value(value: Any) -> str:
-    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-    if isinstance(value, list | tuple):
-        return f"[{' '.join(map(_value, value))}]"
-    if isinstance(value, str | bytes):
-        text = os.fsdecode(value)
-        return f"'{text}'" if '"' in text else f'"{text}"'
-    return str(value)

@@ -13,8 +13,8 @@ from mo.front.tf.graph.graph import MERGES
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import constant
 from mo.front.tf.io.ranks import Ranks
+from mo.front.tf.io.weights import with_bodies
 from mo.ir.types import boolean, is_float
-from mo.tools.inspection.contents import with_bodies
 from mo.tools.inspection.trial import TrialConversion
 
 # Inference values by name, for the switches whose consumers do not reveal them.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mo.errors import printable
@@ -25,9 +25,9 @@ def as_text(facts: Mapping[str, Any]) -> str:
         "Parameters": [f"{facts['parameters']:,} ({_size(facts['parameter_bytes'])})"],
         "Multiply-adds": [f"{facts['multiply_adds']:,}{at_least}"],
         "Training switches": [f"{x['name']} ({x['value']} for inference)" for x in facts["training_switches"]],
-        "Unsupported": [line for row in facts["unsupported"] for line in _unsupported(row)],
+        "Unsupported": list(map(_unsupported, facts["unsupported"])),
         "Warnings": facts["warnings"],
-        "Advice": facts["reasons"],
+        "Advice": [*facts["reasons"], *(facts["cut_advice"] or "").splitlines()],
         "You must supply": [f"{x['placeholder']}: {x['meaning']}" for x in facts["placeholders"]],
     }
     lines = [
@@ -42,7 +42,8 @@ def _verdict(facts: Mapping[str, Any]) -> list[str]:
     if facts["command"] is None:
         return ["", "No command converts this model:", *facts["error"].split("\n")] if facts["error"] else []
     if not facts["placeholders"]:
-        return ["", "This converts it:", facts["command"]]
+        is_cut = any(row["cuts"] for row in facts["unsupported"])
+        return ["", "This converts the rest:" if is_cut else "This converts it:", facts["command"]]
     tried = "it converts with a trial value" if facts["verified"] else "it cannot be tried without that"
     return ["", f"Fill in what is between < and >; {tried}:", facts["command"]]
 
@@ -68,8 +69,6 @@ def _size(count: int) -> str:
     return f"{count} bytes"
 
 
-def _unsupported(row: Mapping[str, Any]) -> Iterator[str]:
+def _unsupported(row: Mapping[str, Any]) -> str:
     first, *others = row["nodes"]
-    yield f"{row['op']} at {first!r}{f' and {len(others)} more' if others else ''}: {row['reason']}"
-    if row["cuts"]:
-        yield f"  nearest cut: {'  or  '.join(row['cuts'])}"
+    return f"{row['op']} at {first!r}{f' and {len(others)} more' if others else ''}: {row['reason']}"

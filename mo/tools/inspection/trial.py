@@ -12,8 +12,9 @@ from mo.front.tf.driver import connect_outputs, translate_model
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import Consumers, consumers_of, upstream
 from mo.front.tf.io.boundary import Input
-from mo.front.tf.io.suggest_cuts import find_refusal
-from mo.front.tf.translate.failure import Failure, causes
+from mo.front.tf.io.suggest_cuts import Cut, Refusal, find_refusal
+from mo.front.tf.io.translation import enclosing_nodes
+from mo.front.tf.translate.failure import causes
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.progress import Progress
@@ -22,6 +23,8 @@ from mo.tools.inspection.plan import Entry, Plan
 
 class TrialConversion:
     """Raises only if the model cannot be read, or the plan's names do not fit it."""
+
+    cut: Cut | None = None  # the suggested one that its plan makes
 
     def __init__(self, plan: Plan, registry: Registry, progress: Progress) -> None:
         self.plan, self._registry, self._progress = plan, registry, progress
@@ -32,7 +35,7 @@ class TrialConversion:
         self.inputs, self.outputs, self.needed = translation.inputs, translation.outputs, translation.needed
         self.scope, self.output_refs = translation.scope, [output.ref for output in translation.outputs]
         self.errors = causes(translation.failures())
-        self.refusal = find_refusal(self.scope, translation.failures()) if self.errors else None
+        self._translation = translation
         if not self.errors:
             try:
                 connect_outputs(translation, self.builder)
@@ -72,6 +75,10 @@ class TrialConversion:
         return self.graph.nodes.get(self._enclosing_nodes.get(error, error.node or ""))
 
     @functools.cached_property
+    def refusal(self) -> Refusal | None:
+        return find_refusal(self._translation) if self._translation.failures() else None
+
+    @functools.cached_property
     def consumers(self) -> Consumers:
         """As in the source graph, before TensorFlow 1 control flow becomes While and If nodes."""
         return consumers_of(self.needed)
@@ -83,16 +90,4 @@ class TrialConversion:
 
     @functools.cached_property
     def _enclosing_nodes(self) -> dict[ConversionError, str]:
-        enclosing: dict[ConversionError, str] = {}
-        seen: set[Failure] = set()
-        results = [(ref.node, [item]) for ref, item in self.scope.feeds.items()]
-        results += [(name, x if isinstance(x, list) else [x]) for name, x in self.scope.translated.items()]
-        for name, items in results:
-            pending = [item for item in items if isinstance(item, Failure)]
-            while pending:
-                if (failure := pending.pop()) not in seen:
-                    seen.add(failure)
-                    pending += failure.inherited
-                    if failure.error:
-                        enclosing.setdefault(failure.error, name)
-        return enclosing
+        return enclosing_nodes(self.scope)

@@ -1,23 +1,28 @@
-"""Finds the --input and --output that leave out the ops that IR cannot express."""
+"""Finds the --input and --output that leave out a model's refused nodes, and says what they cost."""
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Callable, Iterable, Sequence
+import contextlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from mo.errors import ConversionError
-from mo.front.tf.graph.declared import declared_dtype
-from mo.front.tf.graph.node import SourceNode, TensorRef
-from mo.front.tf.graph.traversal import origin, upstream
-from mo.front.tf.translate.failure import Failure, causes, why_inexpressible
-from mo.front.tf.translate.scope import Scope
-from mo.ir.types import is_float, string
-from mo.ir.value import Value
+from mo.errors import CUT_IT_OFF, ConversionError, UnsupportedError
+from mo.front.tf.graph.node import TensorRef
+from mo.front.tf.graph.traversal import upstream
+from mo.front.tf.io.cut_search import CutSearch, Part
+from mo.front.tf.io.cut_trial import Outcome, try_part
+from mo.front.tf.io.translation import Translation, enclosing_nodes
+from mo.front.tf.translate.failure import UnknownOpError, causes, refusal, why_inexpressible
+from mo.ir.types import f32
+from mo.options import InputSpec
+from mo.options.spelling import input_text, shell_line
+
+_MOST_LEFT_OUT = 0.25  # of the parameters, and of the layers, for a cut to keep the network
+_MAX_ROUNDS = 4  # of finding refused nodes that earlier ones hid
 
 
 class Cut(NamedTuple):
-    """A part of the model that has none of the refused nodes."""
+    """A part of the model that has none of the refused nodes, and has been seen to translate."""
 
     inputs: list[TensorRef]  # the tensors that become inputs
     outputs: list[TensorRef]  # all the part's outputs, or none if they stay the model's
@@ -25,6 +30,8 @@ class Cut(NamedTuple):
     share_left_out: float  # of the parameters, from 0 to 1
     flags: str  # quoted for a shell
     sentence: str  # says what is left out
+    specs: Sequence[InputSpec] = ()  # its --input, with the user's own items
+    output_names: Sequence[str] = ()  # its --output
 
 
 class Refusal(NamedTuple):
@@ -32,74 +39,105 @@ class Refusal(NamedTuple):
 
     reasons: dict[str, str]  # by node. A node in a loop or a branch is listed under the outermost one too
     cut: Cut | None  # None if no cut keeps the network
+    halves: Sequence[Cut] = ()  # then the parts before and after the refused nodes, if there are just these two
+    advice: str = ""  # all that in words. Empty if errors of other kinds keep it from being known
 
 
-def find_refusal(scope: Scope, failures: Sequence[Failure]) -> Refusal:
-    return Refusal({error.node: error.cause for error in causes(failures) if error.node}, None)
+def explained_refusal(translation: Translation) -> ConversionError:
+    """The error for a translation that has failures."""
+    found = find_refusal(translation)
+    error = refusal(translation.failures(), found.advice)
+    if found.advice and found.advice not in error.way_out:
+        error.way_out = f"{error.way_out.replace(CUT_IT_OFF, '').strip()}\n{found.advice}".strip()
+    error._refusal = found
+    return error
 
 
-def avoiding_tensors(scope: Scope, outputs: Sequence[TensorRef]) -> tuple[list[TensorRef], list[TensorRef]]:
-    """The tensors to feed, and the outputs if they change. Both are empty if no numeric part would be left."""
-    search = _Search(scope)
-    new_outputs = list(dict.fromkeys(ref for output in outputs for ref in search.last_numeric_tensors(output)))
-    return search.first_numeric_tensors(new_outputs), [] if new_outputs == list(outputs) else new_outputs
+def find_refusal(translation: Translation) -> Refusal:
+    errors, enclosing = causes(translation.failures()), enclosing_nodes(translation.scope)
+    reasons: dict[str, str] = {}
+    for error in errors:
+        why = why_inexpressible(error.op) if isinstance(error, UnknownOpError) else ""
+        for name in filter(None, (error.node, enclosing.get(error))):
+            reasons.setdefault(name, f"{why}." if why else error.cause)
+    with contextlib.suppress(ConversionError):  # a malformed graph has no cut, and its first error says more
+        if refused := _refused(translation, {error: enclosing.get(error, error.node or "") for error in errors}):
+            return _searched(translation, refused)._replace(reasons=reasons)
+    return Refusal(reasons, None)
 
 
-def avoiding_cut(scope: Scope, outputs: Sequence[TensorRef]) -> str:
-    """`avoiding_tensors`, as flags for the command line."""
-    flags = zip(("--input", "--output"), avoiding_tensors(scope, outputs), strict=True)
-    return " ".join(f"{flag} {shlex.quote(','.join(map(str, refs)))}" for flag, refs in flags if refs)
+def _refused(translation: Translation, errors: dict[ConversionError, str]) -> set[str]:
+    """An input that lacks a shape needs no cut."""
+    fed = {ref.node for ref in translation.feeds if ref.node not in translation.scope.translated}
+    return {name for error, name in errors.items() if isinstance(error, UnsupportedError)} - fed
 
 
-class _Search:
-    def __init__(self, scope: Scope) -> None:
-        self.scope, self.graph = scope, scope.graph
+def _searched(translation: Translation, refused: set[str]) -> Refusal:
+    outputs = [output.ref for output in translation.outputs]
+    for _ in range(_MAX_ROUNDS):
+        search, failed = CutSearch(translation.scope, outputs, refused), list[Outcome]()
+        parts = search.parts()
+        for part in (part for part in parts if search.share(part.lost) <= _MOST_LEFT_OUT):
+            if not (outcome := try_part(translation, part)).errors:
+                cut = _cut(translation, search, part, outcome)
+                advice = f"Convert the rest with: {cut.flags}\n{cut.sentence}"
+                return Refusal({}, cut, (), advice)
+            failed.append(outcome)
+        if not failed:
+            return _without_cut(translation, search, parts)
+        if not (hidden := _refused(translation, failed[0].errors) - refused):
+            break
+        refused = refused | hidden
+    return Refusal({}, None)
 
-    def last_numeric_tensors(self, output: TensorRef) -> list[TensorRef]:
-        """The output itself, or else the numeric tensors from which only inexpressible ops lead to it."""
-        if not self._failed(output) or self._can_be_output(output):
-            return [output]
-        found = self._frontier([output], self._can_be_output)
-        return [origin(self.graph, ref) for ref in found if self._computed(ref)]
 
-    def first_numeric_tensors(self, outputs: Iterable[TensorRef]) -> list[TensorRef]:
-        """The numeric tensors that the last inexpressible ops before `outputs` lead to."""
-        found = self._frontier(outputs, lambda ref: not self._failed(ref) or (self._numeric(ref) and self._leaves(ref)))
-        return [ref for ref in found if self._failed(ref)]
+def _without_cut(translation: Translation, search: CutSearch, parts: Sequence[Part]) -> Refusal:
+    advice = "No cut keeps the network: "
+    advice += f"the best would leave out {_loss(search, parts[0])}." if parts else "nothing would be left."
+    tried = [(part, try_part(translation, part)) for part in search.halves()]
+    if not tried or any(outcome.errors for _, outcome in tried):
+        return Refusal({}, None, (), advice)
+    halves = [_cut(translation, search, part, outcome) for part, outcome in tried]
+    lines = [advice, "It converts as two halves, if your application computes what lies between them:"]
+    lines += [f"  {half.flags}" for half in halves]
+    return Refusal({}, None, halves, "\n".join([*lines, *_assumptions(tried[1][1])]))
 
-    def _frontier(self, refs: Iterable[TensorRef], stop: Callable[[TensorRef], bool]) -> list[TensorRef]:
-        return sorted(filter(stop, upstream(self.graph, refs, lambda ref: ref in self.scope.feeds or stop(ref))))
 
-    def _failed(self, ref: TensorRef) -> bool:
-        return isinstance(self.scope.lookup(ref), Failure)
+def _cut(translation: Translation, search: CutSearch, part: Part, outcome: Outcome) -> Cut:
+    stops = {*part.inputs, *translation.feeds}
+    reached = upstream(search.graph, part.outputs, stops.__contains__)
+    # f32 goes without saying, unless the graph is silent too.
+    specs = [x._replace(dtype=None) if x.dtype == f32 and x.name not in outcome.assumed else x for x in outcome.specs]
+    given = [x for x in translation.inputs if any(item is not None for item in x.spec[1:]) or x.spec.name]
+    if specs or any(x.ref not in reached for x in given):
+        specs[:0] = [x.spec._replace(name=x.spec.name or x.names[0]) for x in given if x.ref in reached]
+    keys = {output.ref: output.names[0] for output in translation.outputs}
+    changed = part.outputs != list(keys)
+    # Without a signature, the default outputs are only those that the new inputs lead to.
+    is_listed = changed or (len(keys) > 1 and not translation.model.outputs)
+    names = [keys.get(ref, str(ref)) for ref in part.outputs] if is_listed else []
+    items = {"--input": list(map(input_text, specs)), "--output": names}
+    flags = shell_line([word for flag, texts in items.items() if texts for word in (flag, ",".join(texts))])
 
-    def _computed(self, ref: TensorRef) -> bool:
-        """Whether it is worth being an output: neither a constant nor an input."""
-        value = self.scope.lookup(ref)
-        return not isinstance(value, Value) or (
-            value.tensor is None and origin(self.graph, ref) not in self.scope.feeds
-        )
+    left_out = frozenset(search.nodes.keys() - part.nodes)
+    missing = [*map(str, part.inputs), *(name for ref, name in keys.items() if ref not in part.outputs)]
+    shown = ", ".join(map(repr, missing[:4])) + (f" and {len(missing) - 4} more" if missing[4:] else "")
+    sentence = f"This leaves out {_loss(search, part)}: your application must compute {shown}."
+    share = part.lost.parameters / max(search.total.parameters, 1)
+    sentence = " ".join([sentence, *_assumptions(outcome)])
+    return Cut(part.inputs, part.outputs if changed else [], left_out, share, flags, sentence, specs, names)
 
-    def _numeric(self, ref: TensorRef) -> bool:
-        value = self.scope.lookup(ref)
-        if not isinstance(value, Failure):
-            return isinstance(value, Value) and value.dtype != string
-        try:
-            dtype = declared_dtype(self.graph, ref, {})
-        except ConversionError:  # a resource or a variant
-            return False
-        return dtype is None or is_float(dtype) or dtype.kind in "iub"
 
-    def _can_be_output(self, ref: TensorRef) -> bool:
-        return self._numeric(ref) and not (self._failed(ref) and self._leaves(origin(self.graph, ref)))
+def _assumptions(outcome: Outcome) -> list[str]:
+    names = " and ".join(map(repr, outcome.assumed))
+    return [f"The graph does not tell the shape of {names}, so check the one given here."] if names else []
 
-    def _leaves(self, ref: TensorRef) -> bool:
-        """Whether its node is inexpressible, or reads strings from one that is."""
-        node = self.graph.nodes[ref.node]
-        failed = list(filter(self._failed, node.inputs))
-        return self._inexpressible(node, ref, failed) or not all(map(self._numeric, failed))
 
-    def _inexpressible(self, node: SourceNode, ref: TensorRef, failed_inputs: Sequence[TensorRef]) -> bool:
-        if failed_inputs:
-            return bool(why_inexpressible(node.op))
-        return any(why_inexpressible(error.op) for error in causes([self.scope.lookup(ref)]))  # perhaps in a body
+def _loss(search: CutSearch, part: Part) -> str:
+    lost, total = part.lost, search.total
+    if not total.parameters:
+        return f"{len(search.nodes) - len(part.nodes)} of the {len(search.nodes)} nodes"
+    percent = 100 * lost.parameters / total.parameters
+    share = "under 1%" if percent < 1 else "over 99%" if 99 < percent < 100 else f"{percent:.0f}%"
+    layers = f" and {lost.layers} of the {total.layers} layers" if lost.layers else ""
+    return f"{share if percent else 'none'} of the parameters{layers}"

@@ -7,7 +7,7 @@ anything, and one run finds every unsupported op.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from mo.errors import ConversionError, UnsupportedError, printable
 
@@ -60,10 +60,10 @@ def first_known_op_error(errors: Iterable[ConversionError]) -> ConversionError |
     return next((error for error in errors if not isinstance(error, UnknownOpError)), None)
 
 
-def refusal(failures: Iterable[Failure], find_cut: Callable[[], str] = str) -> ConversionError:
+def refusal(failures: Iterable[Failure], cut_advice: str = "") -> ConversionError:
     """One error for the user: every unsupported op, and the first error of another kind.
 
-    `find_cut` gives the flags that leave out what IR cannot express.
+    `cut_advice` says how to cut the refused nodes off, or that no cut will do.
     """
     errors = causes(failures)
     unknown: dict[str, list[str]] = {}
@@ -79,8 +79,7 @@ def refusal(failures: Iterable[Failure], find_cut: Callable[[], str] = str) -> C
         lines.append(f"  {printable(op)}: node {nodes[0]!r}" + (f" and {len(nodes) - 1} more" if nodes[1:] else ""))
         if why := why_inexpressible(op):
             lines[-1] += f" ({why})"
-    way_out = "Cut them off with --input (after them) or --output (before them), or add extractors with --extensions."
-    if any(map(why_inexpressible, unknown)) and (cut := find_cut()):
-        advice = f"Do what IR cannot in your application, and convert the rest with: {cut}"
-        way_out = advice if all(map(why_inexpressible, unknown)) else f"{way_out}\n{advice}"
+    way_out = cut_advice or "Cut them off with --input (after them) or --output (before them)."
+    if not all(map(why_inexpressible, unknown)):
+        way_out += "\nTo convert the whole model, add extractors with --extensions."
     return UnsupportedError("\n".join(lines), f"{way_out}\nAlso: {other}" if other else way_out)
