@@ -89,7 +89,8 @@ class FactsTest(InspectionTest):
             image = tf.io.decode_bmp(v1.placeholder(tf.string, [], "file"), channels=3, name="image")
             tf.io.encode_png(tf.reverse(image, [0], name="flipped"))
         cuts = {row["op"]: row["cuts"] for row in mo.inspect("net.pb")["unsupported"]}
-        self.assertEqual(cuts, {"DecodeBmp": ["--input image:0"], "EncodePng": ["--output flipped:0"]})
+        flags = "--input 'image:0[?,?,3]{u8}' --output flipped:0"
+        self.assertEqual(cuts, {"DecodeBmp": [flags], "EncodePng": [flags]})
 
     def test_our_own_ir(self):
         with self.graph():
@@ -173,19 +174,34 @@ class CommandTest(InspectionTest):
         facts = mo.inspect("net.pb")
         self.assertEqual(facts["inputs"], [port("file:0", [], "string")])
         self.assertEqual(facts["outputs"], [port("y:0", [None, None, 3])])
-        self.assertEqual(self.suggested(), ["--input", "image:0"])
+        self.assertEqual(self.suggested(), ["--input", "image:0[?,?,3]{u8}"])
+
+    def chain(self, unknown, shape=(2, 6)):
+        with self.graph(unknown=unknown):
+            x = v1.placeholder(tf.float32, shape, "x")
+            for number in range(10):
+                x = tf.matmul(x, floats(6, 6), name=f"n{number}")
 
     def test_takes_the_cut_that_keeps_more(self):
-        for unknown, flags in (["n1"], ["--input", "n1:0"]), (["n4"], ["--output", "n3:0"]), (["n0", "n1"], None):
+        after, before = ["--input", "n1:0[?,?]"], ["--output", "n7:0"]
+        for unknown, flags in (["n1"], after), (["n8"], before), (["n0", "n1"], after):
             with self.subTest(unknown):
-                with self.graph(unknown=unknown):
-                    x = v1.placeholder(tf.float32, [2, 6], "x")
-                    for number in range(6):
-                        x = tf.matmul(x, floats(6, 6), name=f"n{number}")
-                self.assertEqual(self.suggested(), flags or ["--input", "n1:0"])
+                self.chain(unknown)
+                self.assertEqual(self.suggested(), flags)
                 (row,) = mo.inspect("net.pb")["unsupported"]
-                self.assertEqual((row["op"], row["nodes"]), ("Mystery", unknown))
-                self.assertEqual(row["cuts"][0], " ".join(flags or ["--input", "n0:0"]))
+                self.assertEqual((row["op"], row["nodes"], row["cuts"]), ("Mystery", unknown, [shlex.join(flags)]))
+                self.assertRegex(run("inspect", "net.pb")[1], "(?s)20% of the parameters.*converts the rest")
+
+    def test_does_not_pass_half_of_the_network_off_as_the_model(self):
+        self.chain(["n5"])
+        facts = mo.inspect("net.pb")
+        self.assertEqual((facts["verified"], facts["unsupported"][0]["cuts"]), (False, []))
+        self.assertRegex(run("inspect", "net.pb")[1], "(?s)No cut keeps.*--output n4:0.*--input 'n5:0.*<EXTENSION>")
+
+    def test_cuts_once_the_input_has_a_rank(self):
+        with self.graph(unknown=["y"]):
+            tf.abs(dense(tf.reshape(v1.placeholder(tf.float32, None, "x"), [-1, 6]), "h"), name="y")
+        self.assertEqual(self.suggested(), ["--input", "x:0[?,6]", "--output", "h:0"])
 
     def test_asks_for_an_extension_if_no_cut_leaves_anything(self):
         with self.graph(unknown=["y"]):
@@ -267,5 +283,5 @@ class CommandTest(InspectionTest):
             _, x = tf.while_loop(lambda i, _: i < 3, lambda i, h: (i + 1, tf.abs(h, name="odd")), [0, x])
             dense(x)
         (row,) = mo.inspect("net.pb", output="y")["unsupported"]
-        self.assertEqual(row["cuts"], ["--input while/Exit_1:0", "--output before:0"])
-        self.assertEqual(self.suggested(output="y"), ["--input", "while/Exit_1:0", "--output", "y"])
+        self.assertEqual(row["cuts"], ["--input 'while/Exit_1:0[?,?]'"])
+        self.assertEqual(self.suggested(output="y"), ["--input", "while/Exit_1:0[?,?]", "--output", "y"])

@@ -28,17 +28,18 @@ _TRIAL_DIMS = ((1, 64, 3), (1, 64, 1), (1, 64, 64), (1, 224, 3))  # for the firs
 def advised(trial: TrialConversion) -> TrialConversion:
     """The trial of the best plan found. It has errors if there is none, or if a placeholder has no trial value."""
     trial = _with_switches_set(trial)
+    if any(isinstance(error, UnknownOpError) and why_inexpressible(error.op) for error in trial.errors):
+        trial = _with_cut(trial) or trial  # what is cut off needs no other fix
     unfixable: set[tuple[str | None, str]] = set()
     for _ in range(_MAX_ROUNDS):
         errors = [error for error in trial.errors if _kind(error) not in unfixable]
         if not errors:
             break
-        # What is cut off needs no other fix.
-        error = next((error for error in errors if why_inexpressible(error.op)), errors[0])
-        if (better := _try_fixes(trial, error)) is None:
-            unfixable.add(_kind(error))
+        if (better := _try_fixes(trial, errors[0])) is None:
+            unfixable.add(_kind(errors[0]))
         else:
             trial = better
+    trial = _with_cut(trial) or trial
     trial.plan = _with_untried_placeholders(trial)
     return trial
 
@@ -71,16 +72,15 @@ def _with_switches_set(trial: TrialConversion) -> TrialConversion:
 
 def _try_fixes(trial: TrialConversion, error: ConversionError) -> TrialConversion | None:
     node = trial.enclosing_node(error)
-    if node is None:
+    if node is None or isinstance(error, UnknownOpError):
         return None
-    if not isinstance(error, UnknownOpError):
-        for fed in _inputs_of_unknown_rank(trial, node):
-            if found := _with_rank(trial, fed):
-                return found
-        for plan in _completions(trial, error, node):
-            if (found := trial.revised(plan)) and found.translated_count > trial.translated_count:
-                return found
-    return _with_cut(trial) if isinstance(error, UnsupportedError) else None
+    for fed in _inputs_of_unknown_rank(trial, node):
+        if found := _with_rank(trial, fed):
+            return found
+    for plan in _completions(trial, error, node):
+        if (found := trial.revised(plan)) and found.translated_count > trial.translated_count:
+            return found
+    return None
 
 
 def _completions(trial: TrialConversion, error: ConversionError, node: SourceNode) -> Iterator[Plan]:

@@ -129,7 +129,7 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
         **_counts(ops, source_weights(nodes), graph, not typed[-1].errors),
         "training_switches": [{"name": switch.name, "value": switch.value} for switch in training_switches(first)],
         "unsupported": _unsupported(first, refusal),
-        "cut_advice": refusal.advice if refusal and refusal.advice else None,
+        "cut_advice": refusal.advice if refusal and refusal.advice and not refusal.cut else None,
         "warnings": model.warnings if model else [],
         "reasons": list(last.plan.reasons),
         "placeholders": [

@@ -6,7 +6,8 @@ import contextlib
 from typing import NamedTuple
 
 from mo.errors import ConversionError
-from mo.front.tf.graph.declared import declared_dtype, declared_shape
+from mo.front.tf.graph.declared import Sizes, declared_dtype, declared_shape
+from mo.front.tf.graph.graph import SourceGraph
 from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.traversal import consumers_of, origin
 from mo.front.tf.io.boundary import Input
@@ -16,7 +17,7 @@ from mo.front.tf.io.translation import Translation, enclosing_nodes
 from mo.front.tf.translate.failure import Failure, causes
 from mo.front.tf.translate.model import translate
 from mo.ir.dims import unknown
-from mo.ir.types import Shape, f32
+from mo.ir.types import Shape, f32, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.options import InputSpec
@@ -62,6 +63,7 @@ def _known_spec(translation: Translation, ref: TensorRef) -> InputSpec:
         return InputSpec(str(ref), _plain(value.shape), value.dtype)
     nodes = graph.ordered([output.ref for output in translation.outputs], scope.feeds)
     dtype, shape = declared_dtype(graph, ref, consumers_of(nodes)), declared_shape(graph, ref)
+    shape = _result_shape(graph, origin(graph, ref)) if shape is None else shape
     if dtype is None or shape is None:
         types = InputTypes(graph, nodes, translation.inputs, scope.registry, lambda _: None)
         with contextlib.suppress(ConversionError):  # nothing tells its rank
@@ -71,15 +73,23 @@ def _known_spec(translation: Translation, ref: TensorRef) -> InputSpec:
     return InputSpec(str(ref), dims, f32 if dtype is None else dtype)
 
 
+def _result_shape(graph: SourceGraph, ref: TensorRef) -> Sizes | None:
+    """A loop or a branch declares the shapes of its results."""
+    node = graph.nodes[ref.node]
+    shapes = node.shapes("output_shapes") if node.op.removeprefix("Stateless") in ("While", "If", "Case") else []
+    return shapes[ref.port] if ref.port < len(shapes) else None
+
+
 def _operand_shape(translation: Translation, ref: TensorRef) -> Shape | None:
-    """Most custom ops keep the shape of their first operand."""
-    scope, seen = translation.scope, set()
-    while ref not in seen and not isinstance(scope.lookup(ref), Value):
-        seen.add(ref)
-        node = scope.graph.nodes[origin(scope.graph, ref).node]
-        ref = node.inputs[0] if node.inputs and node.op not in ("While", "If", "Case") else ref
-    value = scope.lookup(ref)
-    return _plain(value.shape) if isinstance(value, Value) and value.rank else None
+    """Most custom ops keep the shape of their first operand, and a loop those of its variables."""
+    scope = translation.scope
+    while isinstance(value := scope.lookup(ref), Failure) and ref not in scope.feeds:
+        node = scope.graph.nodes[ref.node]
+        port = ref.port if node.op in ("IdentityN", "While", "StatelessWhile") else 0
+        if port >= len(node.inputs):
+            break
+        ref = node.inputs[port]
+    return _plain(value.shape) if isinstance(value, Value) and value.rank and value.dtype != string else None
 
 
 def _errors(translation: Translation, part: Part, specs: list[InputSpec]) -> dict[ConversionError, str]:

@@ -12,6 +12,7 @@ from mo.front.tf.graph.traversal import upstream
 from mo.front.tf.io.cut_search import CutSearch, Part
 from mo.front.tf.io.cut_trial import Outcome, try_part
 from mo.front.tf.io.translation import Translation, enclosing_nodes
+from mo.front.tf.io.weights import with_bodies
 from mo.front.tf.translate.failure import UnknownOpError, causes, refusal, why_inexpressible
 from mo.ir.types import f32
 from mo.options import InputSpec
@@ -19,6 +20,7 @@ from mo.options.spelling import input_text, shell_line
 
 _MOST_LEFT_OUT = 0.25  # of the parameters, and of the layers, for a cut to keep the network
 _MAX_ROUNDS = 4  # of finding refused nodes that earlier ones hid
+_EXTEND = "To convert the whole model, add an extractor for this case with --extensions."
 
 
 class Cut(NamedTuple):
@@ -48,7 +50,11 @@ def explained_refusal(translation: Translation) -> ConversionError:
     found = find_refusal(translation)
     error = refusal(translation.failures(), found.advice)
     if found.advice and found.advice not in error.way_out:
-        error.way_out = f"{error.way_out.replace(CUT_IT_OFF, '').strip()}\n{found.advice}".strip()
+        advice = found.advice if found.cut else f"{found.advice}\n{_EXTEND}"
+        if CUT_IT_OFF in error.way_out:
+            error.way_out = error.way_out.replace(CUT_IT_OFF, advice)
+        elif not error.way_out or "cut" in error.way_out.lower():  # any other way out keeps the whole model
+            error.way_out = f"{error.way_out}\n{advice}".lstrip()
     error._refusal = found
     return error
 
@@ -80,8 +86,7 @@ def _searched(translation: Translation, refused: set[str]) -> Refusal:
         for part in (part for part in parts if search.share(part.lost) <= _MOST_LEFT_OUT):
             if not (outcome := try_part(translation, part)).errors:
                 cut = _cut(translation, search, part, outcome)
-                advice = f"Convert the rest with: {cut.flags}\n{cut.sentence}"
-                return Refusal({}, cut, (), advice)
+                return Refusal({}, cut, (), _cut_advice(translation, cut))
             failed.append(outcome)
         if not failed:
             return _without_cut(translation, search, parts)
@@ -89,6 +94,12 @@ def _searched(translation: Translation, refused: set[str]) -> Refusal:
             break
         refused = refused | hidden
     return Refusal({}, None)
+
+
+def _cut_advice(translation: Translation, cut: Cut) -> str:
+    is_unnamed = cut.specs and any(x.spec.shape is not None and not x.spec.name for x in translation.inputs)
+    start = "Leave out --input_shape, and convert" if is_unnamed else "Convert"
+    return f"{start} the rest with: {cut.flags}\n{cut.sentence}"
 
 
 def _without_cut(translation: Translation, search: CutSearch, parts: Sequence[Part]) -> Refusal:
@@ -119,13 +130,15 @@ def _cut(translation: Translation, search: CutSearch, part: Part, outcome: Outco
     items = {"--input": list(map(input_text, specs)), "--output": names}
     flags = shell_line([word for flag, texts in items.items() if texts for word in (flag, ",".join(texts))])
 
-    left_out = frozenset(search.nodes.keys() - part.nodes)
+    nodes = with_bodies((node for name, node in search.nodes.items() if name not in part.nodes), search.graph.library)
+    left_out = {node.name for node in nodes if search.graph.nodes.get(node.name) is node}
+    left_out |= {ref.node for ref in translation.feeds} - {ref.node for ref in reached}
     missing = [*map(str, part.inputs), *(name for ref, name in keys.items() if ref not in part.outputs)]
     shown = ", ".join(map(repr, missing[:4])) + (f" and {len(missing) - 4} more" if missing[4:] else "")
     sentence = f"This leaves out {_loss(search, part)}: your application must compute {shown}."
     share = part.lost.parameters / max(search.total.parameters, 1)
     sentence = " ".join([sentence, *_assumptions(outcome)])
-    return Cut(part.inputs, part.outputs if changed else [], left_out, share, flags, sentence, specs, names)
+    return Cut(part.inputs, part.outputs if changed else [], frozenset(left_out), share, flags, sentence, specs, names)
 
 
 def _assumptions(outcome: Outcome) -> list[str]:

@@ -82,8 +82,8 @@ class ImagesTest(unittest.TestCase):
                 [None],
             ),
             "two channel counts": (lambda x: rgb(x) + io.decode_png(x, 1), []),
-            "ratio": (lambda x: io.decode_jpeg(x, 3, ratio=2), []),
-            "crop": (lambda x: io.decode_and_crop_jpeg(x, [0, 0, 2, 2], 3), []),
+            "ratio": (lambda x: io.decode_jpeg(x, 3, ratio=2) + 1, []),
+            "crop": (lambda x: io.decode_and_crop_jpeg(x, [0, 0, 2, 2], 3) + 1, []),
         }
         for name, (function, shape) in cases.items():
             with self.subTest(name), self.assertRaisesRegex(mo.ConversionError, "(?s)Decode.*Jpeg.*--input"):
