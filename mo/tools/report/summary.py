@@ -25,7 +25,7 @@ def of_inspection(facts: Mapping[str, Any], refusal: Refusal | None, failure: Co
     is_explained = refusal and refusal.reasons
     error = facts["error"] or (str(failure) if failure and not is_explained else None)
     cut = refusal.cut if refusal else None
-    advice = facts["reasons"]
+    advice = [*facts["reasons"], *filter(None, [facts["cut_advice"]])]
     is_repeated = cut and any(cut.sentence in reason for reason in advice)
     summary = Summary(
         sections={

@@ -35,7 +35,7 @@ class CutTest(unittest.TestCase):
     def refusal(self, graph_def, **given):
         """The message, and the flags that it names, which are checked to convert as they stand."""
         given = {"output": "y"} | given
-        with self.assertRaises(mo.UnsupportedError) as caught:
+        with self.assertRaises(mo.ConversionError) as caught:
             mo.convert_model(graph_def, **given)
         message = str(caught.exception)
         flags = keywords(message.partition("the rest with: ")[2].partition("\n")[0])
@@ -85,7 +85,7 @@ class ChoiceTest(CutTest):
     def test_one_tensor_of_ids_is_fed_rather_than_its_sparse_parts(self):
         def classify(x):
             indices, values = (tf.cast(tf.abs(x, name), tf.int64) for name in "ab")
-            ids = tf.scatter_nd(tf.reshape(indices, [-1, 2]), tf.reshape(values, [-1]), [2, 5], name="ids")
+            ids = tf.scatter_nd(tf.reshape(indices, [-1, 2]), values[:2], [2, 5], name="ids")
             return dense(tf.reduce_mean(tf.gather(floats(50, 6), ids), 1))
 
         message, flags = self.advice(classify, tf.float32, [4], unknown="ab")
