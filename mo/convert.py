@@ -30,7 +30,7 @@ from mo.progress import Progress, progress_display
 def convert(options: Options, progress: Progress | None = None) -> Model:
     progress = progress or Progress()
     check_disabled(options.target)
-    with _collector_paused(), recording() as sources:
+    with collector_paused(), recording() as sources:
         registry, rules = plugins.load_plugins(options.extensions)
         source = load(options)
         builder = Builder(warnings=list(options.notes))
@@ -78,7 +78,7 @@ def convert_model(input_model: Any = None, *, help: bool = False, **flags: Any) 
 
 
 @contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A conversion allocates many objects and frees few, so garbage collection only makes it quadratic."""
     was_enabled = gc.isenabled()
     gc.disable()

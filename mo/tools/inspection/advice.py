@@ -12,6 +12,7 @@ from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.traversal import origin
 from mo.front.tf.io.boundary import Input
 from mo.front.tf.io.cut_trial import COMMON_RANKS
+from mo.front.tf.io.suggest_cuts import Cut
 from mo.front.tf.loaders.assignments import VARIABLE_OPS
 from mo.front.tf.translate.failure import UnknownOpError, why_inexpressible
 from mo.ir.dims import unknown
@@ -26,10 +27,11 @@ _TRIAL_DIMS = ((1, 64, 3), (1, 64, 1), (1, 64, 64), (1, 224, 3))  # for the firs
 
 
 def advised(trial: TrialConversion) -> TrialConversion:
-    """The trial of the best plan found. It has errors if there is none, or if a placeholder has no trial value."""
+    """The trial of the best plan found. Its errors remain unless it has a cut, which its plan then makes."""
     trial = _with_switches_set(trial)
-    if any(isinstance(error, UnknownOpError) and why_inexpressible(error.op) for error in trial.errors):
-        trial = _with_cut(trial) or trial  # what is cut off needs no other fix
+    is_inexpressible = any(isinstance(error, UnknownOpError) and why_inexpressible(error.op) for error in trial.errors)
+    if is_inexpressible and trial.cut:
+        return _with_cut(trial, trial.cut)  # what is cut off needs no other fix
     unfixable: set[tuple[str | None, str]] = set()
     for _ in range(_MAX_ROUNDS):
         errors = [error for error in trial.errors if _kind(error) not in unfixable]
@@ -39,7 +41,8 @@ def advised(trial: TrialConversion) -> TrialConversion:
             unfixable.add(_kind(errors[0]))
         else:
             trial = better
-    trial = _with_cut(trial) or trial
+    if trial.cut:
+        return _with_cut(trial, trial.cut)
     trial.plan = _with_untried_placeholders(trial)
     return trial
 
@@ -93,18 +96,12 @@ def _completions(trial: TrialConversion, error: ConversionError, node: SourceNod
         yield trial.plan.with_flags(input_checkpoint=folder).because("A checkpoint in the model's folder fits it.")
 
 
-def _with_cut(trial: TrialConversion) -> TrialConversion | None:
-    cut = trial.refusal.cut if trial.refusal else None
-    if cut is None:
-        return None
+def _with_cut(trial: TrialConversion, cut: Cut) -> TrialConversion:
     plan = trial.plan.with_flags(output=",".join(cut.output_names)) if cut.output_names else trial.plan
     if cut.specs:
         plan = plan._replace(entries=tuple(plan.entry(spec.name)._replace(spec=spec) for spec in cut.specs))
-    found = trial.revised(plan.because(cut.sentence))
-    if found is None or found.errors:
-        return None
-    found.cut = cut
-    return found
+    trial.plan = plan.because(cut.sentence)  # the search has translated it already
+    return trial
 
 
 def _lacks_checkpoint(trial: TrialConversion, error: ConversionError) -> bool:

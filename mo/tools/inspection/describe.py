@@ -106,7 +106,7 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     signatures = signatures_of(plan.model)
     first = _first_trial(plan, options, signatures, progress)
     last, model = advised(first), None
-    errors = last.errors
+    errors = [] if last.cut else last.errors
     if not errors:
         try:
             model = convert(last.plan.options(), progress)
@@ -121,11 +121,13 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     ops = [node.op for node in nodes] + [first.graph.nodes[name].op for name in {x.ref.node for x in first.inputs}]
     untried = last.plan.placeholders[sum(entry.placeholder is not None for entry in last.plan.entries) :]
     refusal = _refusal(first, last)
+    # What lies behind a cut has shapes only in the converted model.
+    behind = {x.name: _port(x.name, x.dtype, x.shape) for x in shown.outputs} if shown and last.cut else {}
     facts = {
         "format": first.source.format_name,
         "signatures": [signature._asdict() for signature in signatures],
         "inputs": [_source_port(fed.names[0], fed.ref, typed) for fed in first.inputs if first.is_asked_for(fed)],
-        "outputs": [_source_port(output.names[0], output.ref, typed) for output in first.outputs],
+        "outputs": [behind.get(x.names[0]) or _source_port(x.names[0], x.ref, typed) for x in first.outputs],
         **_counts(ops, source_weights(nodes), graph, not typed[-1].errors),
         "training_switches": [{"name": switch.name, "value": switch.value} for switch in training_switches(first)],
         "unsupported": _unsupported(first, refusal),
@@ -148,7 +150,7 @@ def _refusal(first: TrialConversion, last: TrialConversion) -> Refusal | None:
     """The nodes that the user's flags leave refused, with the cut that is still needed under the suggested ones."""
     if first.refusal is None:
         return None
-    return (last.refusal or Refusal({}, last.cut))._replace(reasons=first.refusal.reasons)
+    return (last.refusal or Refusal({}, None))._replace(reasons=first.refusal.reasons)
 
 
 def _first_trial(plan: Plan, options: Options, signatures: Sequence[Signature], progress: Progress) -> TrialConversion:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable
 
+from mo.convert import collector_paused
 from mo.errors import ConversionError
 from mo.front.extractor import Registry
 from mo.front.formats import load
@@ -24,8 +25,7 @@ from mo.tools.inspection.plan import Entry, Plan
 class TrialConversion:
     """Raises only if the model cannot be read, or the plan's names do not fit it."""
 
-    cut: Cut | None = None  # the suggested one that its plan makes
-
+    @collector_paused()
     def __init__(self, plan: Plan, registry: Registry, progress: Progress) -> None:
         self.plan, self._registry, self._progress = plan, registry, progress
         options, self.builder = plan.options(), Builder()
@@ -74,7 +74,12 @@ class TrialConversion:
         """The node that failed, or the outermost loop or branch around it."""
         return self.graph.nodes.get(self._enclosing_nodes.get(error, error.node or ""))
 
+    @property
+    def cut(self) -> Cut | None:
+        return self.refusal.cut if self.refusal else None
+
     @functools.cached_property
+    @collector_paused()
     def refusal(self) -> Refusal | None:
         return find_refusal(self._translation) if self._translation.failures() else None
 

@@ -18,6 +18,7 @@ from mo.ir.types import is_float, string
 from mo.ir.value import Value
 
 _LAYER = re.compile("Conv[23]D|Depthwise|MatMul|Einsum|LSTM|GRU|RNN|Xla(Conv|Dot|CallModule)")
+_GIVES_FLOW = re.compile("TensorArray(V|Write|Scatter|Split|Unpack|$)")
 _COPIES = ("Identity", "IdentityN")
 _READS_ONLY_SHAPES = ("Shape", "ShapeN", "Size", "Rank", "ZerosLike", "OnesLike")
 
@@ -155,12 +156,14 @@ class CutSearch:
         node = self.graph.nodes[ref.node]
         if node.node_def is None and node.op in ("While", "If", "Case"):  # TensorFlow 1's Exits and Merges have names
             return False
+        uses = self.consumers.get(ref, ())
+        if _GIVES_FLOW.match(self.graph.nodes[origin(self.graph, ref).node].op) or any(
+            x.op.startswith("TensorArray") and port in (0, len(x.inputs) - 1) for x, port in uses
+        ):
+            return False  # an array's handle, or the float that only orders its reads and writes
         value = self.scope.dereferenced(self.scope.lookup(ref))
         if not isinstance(value, Failure):
             return isinstance(value, Value) and value.dtype != string
-        uses = self.consumers.get(ref, ())
-        if any(x.op.startswith("TensorArray") and port in (0, len(x.inputs) - 1) for x, port in uses):
-            return False  # a handle, or the float that orders an array's reads and writes
         with contextlib.suppress(ConversionError):  # a resource or a variant
             dtype = declared_dtype(self.graph, ref, self.consumers)
             return dtype is None or is_float(dtype) or dtype.kind in "iub"

@@ -116,7 +116,18 @@ class ChoiceTest(CutTest):
         self.addCleanup(v1.enable_control_flow_v2)
         for choose in v1.enable_control_flow_v2, v1.disable_control_flow_v2:
             choose()
-            self.assertRegex(self.advice(mapped, tf.float32, [3, 6])[1]["input"], r"^map/Tensor[^,]*\[[?3],[?6]\]$")
+            self.assertRegex(
+                self.advice(mapped, tf.float32, [3, 6])[1]["input"], r"^map/Tensor[^,]*\[[?3],[?6]\]({f32})?$"
+            )
+
+    def test_the_output_before_a_loop_is_the_data_and_not_its_array(self):
+        def mapped(x):
+            return tf.map_fn(lambda row: v1.py_func(abs, [row], tf.float32), dense(x, "scores"))
+
+        self.addCleanup(v1.enable_control_flow_v2)
+        for choose in v1.enable_control_flow_v2, v1.disable_control_flow_v2:
+            choose()
+            self.assertEqual(self.advice(mapped, tf.float32, [None, 6])[1], {"output": "scores:0"})
 
     def test_a_refusal_that_another_hides_is_cut_off_too(self):
         def twice(x):
