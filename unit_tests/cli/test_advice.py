@@ -30,8 +30,8 @@ def dilation(name, x, filters):
 
 
 def advised_flags(message):
-    """The flags that a message spells out, as a shell would split them."""
-    found = re.findall(r"(--input|--output) ('[^']*'|\S*:\d\S*)", message)
+    """The flags of a message's first way out, as a shell would split them."""
+    found = re.findall(r"(--input|--output) ('[^']*'|\S*:\d\S*)", message.partition("If that does not help")[0])
     return {flag: shlex.split(text)[0] for flag, text in found}
 
 
