@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mo.errors import ConversionError
@@ -37,7 +38,7 @@ def try_part(translation: Translation, part: Part) -> Outcome:
     known = [_known_spec(translation, ref) for ref in part.inputs]
     likely = [_operand_shape(translation, ref) for ref in part.inputs]
     # Dynamic dimensions come first, because they hold whatever the refused op does to the sizes.
-    guesses: list[list[Shape | None]] = [
+    guesses: list[Sequence[Shape | None]] = [
         [
             spec.shape if spec.shape is not None or x is None else _dynamic(len(x))
             for spec, x in zip(known, likely, strict=True)
