@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from mo.cli.check_table import figure, table
 from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
 from mo.cli.terminal import UsageError
-from mo.errors import OptionError, printable
-from mo.ir.types import shape_text
+from mo.errors import OptionError
 from mo.model import Model
 from mo.options import Options
 from mo.options.flags import FLAGS
 from mo.tools.check import Report, Settings, check_model, check_source
 from mo.tools.check.metrics import BY_PRECISION, METRICS
+from mo.tools.check.verdict import INCONCLUSIVE
 
 _DIFFERENT = 3
 _EXAMPLES = """\
@@ -26,7 +27,7 @@ examples:
   mo check model.pb -i inputs.npz --reference outputs.npz
   mo check test_case/ --device GPU --precision f16
 
-exit status: 0 they agree, 3 they differ, 1 it could not run, 2 the command line cannot be read"""
+exit status: 0 they agree or it is inconclusive, 3 they differ, 1 it could not run, 2 the command line cannot be read"""
 
 
 def make_parser() -> Parser:
@@ -42,6 +43,7 @@ def make_parser() -> Parser:
     add("--compare_type", choices=list(METRICS), help="the measure of an error (default: diff)")
     add("--tolerance", type=float, metavar="ERROR", help="the largest that passes (default: to suit the precision)")
     add("--outputs_only", action="store_true", help="compare only the outputs")
+    add("--all_rows", action="store_true", help="print every row of a long table, not only the worst")
     add("--dump", metavar="DIR", help="write both sides' tensors")
     add("--html", metavar="FILE", help="write a page that shows the errors on the graph")
     add("--json", action="store_true", help="print the result as JSON")
@@ -63,7 +65,7 @@ def run(argv: Sequence[str]) -> int:
     for warning in report["warnings"]:
         console.say("WARNING", warning)
     if not flags.json:
-        return _summarise(console, report)
+        return _summarise(console, report, flags.all_rows)
     print(json.dumps(report, indent=1, allow_nan=False))
     return 0 if report["agrees"] else _DIFFERENT
 
@@ -75,33 +77,29 @@ def check_written(console: Console, model: Model, options: Options, xml: Path) -
     return _summarise(console, report)
 
 
-def _summarise(console: Console, report: Report) -> int:
+def _summarise(console: Console, report: Report, all_rows: bool = False) -> int:
     """Print the rows and the verdict. Returns the exit status."""
     for title, rows in ("tensor", report["layers"]), ("output", report["outputs"]):
-        if rows:
-            console.say("INFO", f"{'':9} {'error':>8} {'own':>8}  {title}")
-        for row in rows:
-            place = f"{printable(row['tensor'])}  {row['type']}{shape_text(row['shape'])}"
-            console.say("INFO", f"{row['status']:9} {_figure(row['error'])} {_figure(row['own_error'])}  {place}")
+        for line in table(title, rows, all_rows):
+            console.say("INFO", line)
     for note in report["notes"]:
-        console.say("WARNING", note)
+        if note not in report["conclusion"] or not report["agrees"]:  # or the last line says it
+            console.say("WARNING", note)
     terms = f"{report['compare_type']}, tolerance {report['tolerance']:g}, on {report['device']}"
     if not report["agrees"]:
         rows = report["layers"] + report["outputs"]
         row = next(row for row in rows if row["tensor"] == report["first_mismatch"] and not row["agrees"])
         console.say("ERROR", f"The IR differs from the reference ({terms}).\n{_mismatch(row)}")
         return _DIFFERENT
-    excused = any(row["status"] != "ok" for row in report["outputs"])
-    console.say("SUCCESS", f"The IR agrees with the reference{', apart from the above' if excused else ''} ({terms}).")
+    if report["verdict"] == INCONCLUSIVE:
+        console.say("WARNING", report["conclusion"])
+    else:
+        console.say("SUCCESS", f"{report['conclusion'].removesuffix('.')} ({terms}).")
     return 0
 
 
-def _figure(error: float | None) -> str:
-    return f"{'-' if error is None else f'{error:.1e}' if error else '0':>8}"
-
-
 def _mismatch(row: dict[str, Any]) -> str:
-    what = row["problem"] or f"its error is {_figure(row['error']).strip()}"
+    what = row["problem"] or f"its error is {figure(row['error'])}"
     if row["own_error"] is not None and not row["problem"]:
         what += f", and {row['own_error']:.1e} on the reference's inputs"
-    return f"First mismatch: {row['tensor']!r}, from the {row['type']} layer {row['layer']!r}: {what}."
+    return f"First mismatch: {row['name']!r}, from the {row['type']} layer {row['layer']!r}: {what}."

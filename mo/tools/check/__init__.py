@@ -21,9 +21,10 @@ from mo.progress import Progress, progress_display
 from mo.tools.check.layers import Segments
 from mo.tools.check.measure import Comparison, Criteria, Layers, Oracle
 from mo.tools.check.metrics import BY_PRECISION, METRICS
+from mo.tools.check.rankings import ranked_groups
 from mo.tools.check.runtime import Device
 from mo.tools.check.saved import Arrays, Dump, Replay, Saved, read_saved
-from mo.tools.check.verdict import FAULT, Measurements, Verdict, conclude, explain, judge
+from mo.tools.check.verdict import AGREES, FAULT, FP16_IS_CAUSE, Measurements, Verdict, conclude, explain, judge
 from mo.tools.inputs.random import read_inputs, seeded_inputs
 from mo.tools.inputs.tensor_files import DATA_SET, numbered
 from mo.tools.reference import Reference
@@ -109,7 +110,8 @@ def _check_feeds(
     feeds: Sequence[Arrays],
 ) -> Report:
     criteria, device = settings.criteria(), Device(settings.device, settings.precision)
-    comparison = Comparison(device, criteria, model.inputs, model.outputs, feeds, progress, [])
+    ranked, bare = ranked_groups(model._legalized), bool(saved) and not any(x.has_inner_tensors for x in saved)
+    comparison = Comparison(device, criteria, model.inputs, model.outputs, feeds, progress, [], ranked, bare)
     segments = Segments(model._legalized, model._compress)
     tolerance = criteria.tolerance(segments.tolerance)
 
@@ -119,32 +121,34 @@ def _check_feeds(
             return Replay(saved, [port.name for port in model.outputs])
         return Reference(options, model)
 
-    def measure(checked: Model, by_layer: bool, dump: Dump | None = None) -> list[Measurements]:
+    def measure(checked: Model, limit: float, by_layer: bool, dump: Dump | None = None) -> list[Measurements]:
         layers = Layers(checked, device, criteria) if by_layer else None
         if written and checked is model:
-            return comparison.measure(device.read(written), oracle(), layers, dump)
-        return comparison.measure(layers.probed.network if layers else checked.to_openvino(), oracle(), layers, dump)
+            return comparison.measure(device.read(written), oracle(), limit, layers, dump)
+        network = layers.probed.network if layers else checked.to_openvino()
+        return comparison.measure(network, oracle(), limit, layers, dump)
 
     by_layer = not settings.outputs_only
-    runs = measure(model, by_layer, Dump(Path(settings.dump), model._sources.paths) if settings.dump else None)
+    runs = measure(
+        model, tolerance, by_layer, Dump(Path(settings.dump), model._sources.paths) if settings.dump else None
+    )
     verdict = judge(runs, tolerance)
-    if verdict.first_mismatch and not by_layer and not segments.is_continuous_and_deterministic and not saved:
+    differs_in_place = verdict.first_mismatch or any(row.measurement.match for row in verdict.outputs)
+    if differs_in_place and not by_layer and not segments.is_continuous_and_deterministic and not saved:
         by_layer = True  # only a layer-by-layer comparison can tell a near tie from a wrong layer
-        verdict = judge(runs := measure(model, by_layer), tolerance)
+        verdict = judge(runs := measure(model, tolerance, by_layer), tolerance)
     exact = criteria.tolerance(Segments(model._legalized, False).tolerance)
     # A small error in a layer can hide within the FP16 tolerance.
     suspect = any(row.measurement.own and row.measurement.own.exceeds(exact) for row in verdict.layers)
-    cause = ""
-    if segments.rounds_weights and (verdict.first_mismatch or suspect):
+    fp16_is_cause = False
+    if segments.rounds_weights and (verdict.outcome != AGREES or suspect):
         uncompressed = copy.copy(model)
         uncompressed._compress = False
-        second = judge(measure(uncompressed, by_layer), exact)
+        second = judge(measure(uncompressed, exact, by_layer), exact)
         verdict = judge(runs, tolerance, {row.measurement.tensor for row in second.layers if row.status == FAULT})
-        if verdict.first_mismatch and not second.first_mismatch:
-            cause = "FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees."
-            comparison.notes.append(cause)
-    report = _report(verdict, settings, tolerance, comparison.notes, model.warnings)
-    report["conclusion"] = cause or report["conclusion"]
+        if fp16_is_cause := verdict.outcome != AGREES and second.outcome == AGREES:
+            comparison.notes.append(FP16_IS_CAUSE)
+    report = _report(verdict, settings, tolerance, comparison.notes, model.warnings, fp16_is_cause)
     if settings.html:
         from mo.tools.report import write_report
         from mo.tools.report.summary import checked_rows, of_check
@@ -223,23 +227,24 @@ def _check_test_case(xml: Path, options: Options, settings: Settings, progress: 
     return check_model(model, options, settings, progress, xml)
 
 
-def _report(verdict: Verdict, settings: Settings, tolerance: float, notes: list[str], warnings: list[str]) -> Report:
+def _report(
+    verdict: Verdict, settings: Settings, tolerance: float, notes: list[str], warnings: list[str], fp16_is_cause: bool
+) -> Report:
     notes = explain(verdict) + notes
     if settings.outputs_only:
         verdict = Verdict([], verdict.outputs)
     first_mismatch = verdict.first_mismatch
-    outputs = {row.measurement.tensor for row in verdict.outputs}
     return {
         "agrees": first_mismatch is None,
         "verdict": verdict.outcome,
-        "conclusion": conclude(verdict),
+        "conclusion": conclude(verdict, fp16_is_cause, bool(settings.input_data)),
         "first_mismatch": first_mismatch.measurement.tensor if first_mismatch else None,
         "compare_type": settings.compare_type,
         "tolerance": tolerance,
         "device": settings.device,
         "precision": settings.precision,
-        "layers": [row.as_json(row.measurement.tensor in outputs) for row in verdict.layers],
-        "outputs": [row.as_json(True) for row in verdict.outputs],
+        "layers": [row.as_json() for row in verdict.layers],
+        "outputs": [row.as_json() for row in verdict.outputs],
         "notes": list(dict.fromkeys(notes)),
         "warnings": warnings,
     }

@@ -11,6 +11,7 @@ from mo.ir.types import Permutation, inverse, is_float
 from mo.model import Model, Port
 from mo.progress import Progress
 from mo.tools.check.layers import Probe, Segment, Segments, find_probes
+from mo.tools.check.matching import Match, match_outputs
 from mo.tools.check.metrics import BY_PRECISION, Difference, comparable, default_tolerance, difference
 from mo.tools.check.runtime import Device, ProbedNetwork, RunError
 from mo.tools.check.saved import Arrays, Dump
@@ -119,9 +120,11 @@ class Comparison(NamedTuple):
     feeds: Sequence[Arrays]
     progress: Progress
     notes: list[str]
+    ranked: Sequence[Sequence[int]]  # the groups of outputs that are compared as sets
+    lacks_inner_tensors: bool  # the reference has only outputs
 
     def measure(
-        self, network: Any, oracle: Oracle, layers: Layers | None, dump: Dump | None = None
+        self, network: Any, oracle: Oracle, tolerance: float, layers: Layers | None, dump: Dump | None = None
     ) -> list[Measurements]:
         self._step(0, 0)
         runner, runs = self.device.compile(network), []
@@ -136,16 +139,20 @@ class Comparison(NamedTuple):
             arrays = [comparable(feed[port.name]) for port in self.inputs]
             results = runner.run(arrays)
             inner, values = self._inner(run, layers, arrays, tensors, expected) if layers else ({}, {})
+            wanted = [want for _, want in expected]
+            matches = match_outputs(self.ranked, results, wanted, self.criteria.compare_type, tolerance)
             outputs = []
             for k, (node, got, (tensor, want)) in enumerate(zip(nodes, results, expected, strict=True)):
                 total = difference(got, want, self.criteria.compare_type)
                 measurement = Measurement(tensor, node.get_friendly_name(), node.get_type_name(), want.shape, total)
+                measurement = measurement._replace(output_name=names[k], match=matches.get(k))
                 if layers and inner:
                     n = layers.of_outputs[k]
+                    inner[n] = self._as_output(inner[n], names[k], matches.get(k))
                     measurement = measurement._replace(own=inner[n].own, segment=Segment(frozenset([n])))
                 outputs.append(measurement)
                 if not want.size or (is_float(want.dtype) and not np.isfinite(want).any()):
-                    self.notes.append(f"The reference's {tensor!r} is empty or not finite, which proves little.")
+                    self.notes.append(f"The reference's {names[k]!r} is empty or not finite, which proves little.")
             runs.append(Measurements(inner, outputs))
             if dump:
                 groups = {
@@ -157,6 +164,11 @@ class Comparison(NamedTuple):
                 }
                 dump.write(run, groups)
         return runs
+
+    def _as_output(self, layer: Measurement, name: str, match: Match | None) -> Measurement:
+        if match and match.has_scores and self.lacks_inner_tensors:  # so this "layer" is the whole model
+            layer = layer._replace(total=match.difference, own=match.difference, match=match)
+        return layer._replace(output_name=name)
 
     def _inner(
         self,

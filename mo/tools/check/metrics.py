@@ -14,7 +14,7 @@ from mo.ops.const import as_array
 # The default tolerance of `diff`, by the lowest precision in use.
 EXACT, HALF_WEIGHTS = 1e-3, 2e-2
 BY_PRECISION = {"f32": EXACT, "f16": 5e-2, "bf16": 1e-1}
-_MIN_SCALE = 1e-3  # what is left of a cancellation is noise, which has no relative accuracy
+MIN_SCALE = 1e-3  # what is left of a cancellation is noise, which has no relative accuracy
 
 
 def _diff(got: np.ndarray, want: np.ndarray, min_scale: float) -> float:
@@ -76,7 +76,7 @@ def difference(got: np.ndarray, want: np.ndarray, compare_type: str) -> Differen
         if np.array_equal(got, want):
             return Difference(0.0)
         unit = max(np.abs(got).max(), np.abs(want).max())  # so that no square overflows
-        return Difference(float(METRICS[compare_type](got / unit, want / unit, _MIN_SCALE / unit)))
+        return Difference(float(METRICS[compare_type](got / unit, want / unit, MIN_SCALE / unit)))
 
 
 def _example(got: np.ndarray, want: np.ndarray, wrong: np.ndarray) -> str:

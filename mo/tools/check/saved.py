@@ -32,6 +32,7 @@ class Saved(NamedTuple):
     inputs: Arrays | None  # by the names of the ports
     outputs: Sequence[np.ndarray]
     tensors: Arrays  # inner ones, by their names in TensorFlow
+    has_inner_tensors: bool  # `tensors` may also hold inputs and outputs
 
 
 class Replay:
@@ -97,7 +98,9 @@ def read_saved(path: Path, inputs: Sequence[Port], outputs: Sequence[Port]) -> l
                 "Save the outputs in a .npz, under their names or as o0, o1, ...",
             )
         feed = _by_port(fed, inputs, "i")
-        references.append(Saved(feed if len(feed) == len(inputs) else None, [found[p.name] for p in outputs], tensors))
+        has_inner = not {id(array) for array in (*feed.values(), *found.values())}.issuperset(map(id, tensors.values()))
+        wanted = [found[port.name] for port in outputs]
+        references.append(Saved(feed if len(feed) == len(inputs) else None, wanted, tensors, has_inner))
     return references
 
 

@@ -7,10 +7,12 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mo.tools.check.layers import Segment
+from mo.tools.check.matching import Match
 from mo.tools.check.metrics import Difference
 
 OK, RANDOM, AMPLIFIED, DRIFT, INHERITED, FAULT = STATUSES = "ok", "random", "amplified", "drift", "inherited", "fault"
 AGREES, INCONCLUSIVE, DIFFERS = "agrees", "inconclusive", "differs"
+FP16_IS_CAUSE = "FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees."
 
 
 class Measurement(NamedTuple):
@@ -25,6 +27,12 @@ class Measurement(NamedTuple):
     own_tolerance: float = 0.0
     segment: Segment = Segment()
     fed: bool = False  # the next layers' own errors do not include this one's
+    output_name: str = ""  # as in the signature
+    match: Match | None = None  # for an output that agrees as a set
+
+    @property
+    def name(self) -> str:
+        return self.output_name or self.tensor
 
 
 class Measurements(NamedTuple):
@@ -37,11 +45,12 @@ class Row(NamedTuple):
     status: str
     agrees: bool
 
-    def as_json(self, is_output: bool) -> dict[str, Any]:
-        measurement = self.measurement
+    def as_json(self) -> dict[str, Any]:
+        measurement, match = self.measurement, self.measurement.match
         return {
             "tensor": measurement.tensor,
-            "is_output": is_output,
+            "name": measurement.name,
+            "is_output": bool(measurement.output_name),
             "layer": measurement.layer,
             "type": measurement.type,
             "shape": list(measurement.shape),
@@ -50,6 +59,7 @@ class Row(NamedTuple):
             "agrees": self.agrees,
             "status": self.status,
             "problem": measurement.total.problem or None,
+            "matched": match and {"rows": match.rows, "reordered": match.reordered, "swapped": match.swapped},
         }
 
 
@@ -66,7 +76,7 @@ class Verdict(NamedTuple):
     def outcome(self) -> str:
         if self.first_mismatch:
             return DIFFERS
-        return AGREES if all(row.status == OK for row in self.outputs) else INCONCLUSIVE
+        return INCONCLUSIVE if any(row.status == AMPLIFIED for row in self.outputs) else AGREES
 
 
 def _number(difference: Difference | None) -> float | None:
@@ -118,6 +128,11 @@ def _rows(
     outputs = {}
     for k, measurement in enumerate(measurements.outputs):
         status = next((statuses[n] for n in measurement.segment.sources), OK)
+        # Without scores, only the layers can show that near ties are the cause. Nothing excuses a wrong layer.
+        if (match := measurement.match) and (status == AMPLIFIED or (match.has_scores and status in (OK, DRIFT))):
+            measurement = measurement._replace(total=match.difference)
+        else:
+            measurement = measurement._replace(match=None)
         if measurement.total.exceeds(tolerance):
             status = FAULT if status == OK else status
         elif status != FAULT:
@@ -133,10 +148,13 @@ def _worst(runs: Iterable[Mapping[int, Row]]) -> list[Row]:
     for rows in runs:
         for n, row in rows.items():
             found.setdefault(n, []).append(row)
-    return [
-        max(found[n], key=lambda row: (not row.agrees, STATUSES.index(row.status), row.measurement.total.error))
-        for n in sorted(found)
-    ]
+    return [max(found[n], key=_badness) for n in sorted(found)]
+
+
+def _badness(row: Row) -> tuple[bool, int, tuple[int, ...], float]:
+    match = row.measurement.match  # before the error, so that the outputs of one set show the same run
+    moved = (match.swapped, match.reordered) if match else ()
+    return not row.agrees, STATUSES.index(row.status), moved, row.measurement.total.error
 
 
 def judge(runs: Sequence[Measurements], tolerance: float, exact_faults: Container[str] | None = None) -> Verdict:
@@ -154,16 +172,18 @@ def explain(verdict: Verdict) -> list[str]:
     notes = []
     if measurement := first.get(RANDOM):
         notes.append(
-            f"{measurement.tensor!r} is random, so only its type and shape are compared. "
+            f"{measurement.name!r} is random, so only its type and shape are compared. "
             "The layers after it are judged on the reference's numbers."
         )
-    if measurement := first.get(AMPLIFIED):
-        changed = [_change(row.measurement) for row in verdict.outputs if row.status == AMPLIFIED]
+    changed = [_change(row.measurement) for row in verdict.outputs if row.status == AMPLIFIED]
+    matched = _matched(verdict)
+    if (measurement := first.get(AMPLIFIED)) and (changed or not matched):
         notes.append(
-            f"{measurement.tensor!r} ({measurement.type}) amplifies rounding, "
+            f"{measurement.name!r} ({measurement.type}) amplifies rounding, "
             "as a near tie or a logarithm near zero does. The layers are right by themselves, "
             + (f"but this changes the output {', '.join(changed)}." if changed else "and the outputs do not show it.")
         )
+    notes += matched
     first_mismatch = verdict.first_mismatch
     if first_mismatch and first_mismatch.status == DRIFT:
         notes.append("No layer is wrong by itself: small errors build up until they pass the tolerance.")
@@ -172,16 +192,40 @@ def explain(verdict: Verdict) -> list[str]:
     return notes
 
 
-def conclude(verdict: Verdict) -> str:
-    """The outcome in a sentence."""
+def _matched(verdict: Verdict) -> list[str]:
+    groups: dict[tuple[int, int, int], list[str]] = {}
+    for row in verdict.outputs:
+        if match := row.measurement.match:
+            groups.setdefault((match.rows, match.reordered, match.swapped), []).append(repr(row.measurement.name))
+    return [
+        f"Compared as a set, because of near ties: {', '.join(names)}. Of {rows} rows, {reordered} changed places"
+        + (f" and {swapped} changed at the cut-off." if swapped else ".")
+        for (rows, reordered, swapped), names in groups.items()
+    ]
+
+
+def conclude(verdict: Verdict, fp16_is_cause: bool, has_real_inputs: bool) -> str:
+    """The outcome in words."""
     if row := verdict.first_mismatch:
+        if fp16_is_cause:
+            return FP16_IS_CAUSE
         if row.status == DRIFT:
             return "The IR differs from the reference, because small errors build up."
-        return f"The IR differs from the reference, first at {row.measurement.tensor!r}."
-    if verdict.outcome == AGREES:
-        return "The IR agrees with the reference."
-    return "The check is inconclusive: no layer is wrong by itself, but the outputs differ."
+        return f"The IR differs from the reference, first at {row.measurement.name!r}."
+    if verdict.outcome == INCONCLUSIVE:
+        names = ", ".join(repr(row.measurement.name) for row in verdict.outputs if row.status == AMPLIFIED)
+        return (
+            f"The check is inconclusive: no layer is wrong by itself, but the IR differs in {names}. "
+            + (f"{FP16_IS_CAUSE} " if fp16_is_cause else "")
+            + f"Check with {'more ' if has_real_inputs else ''}real inputs (mo check -i FILE), "
+            + "on which the model has a clear answer."
+        )
+    if any(row.status == RANDOM for row in verdict.outputs):
+        return "The IR agrees with the reference, apart from its random numbers."
+    if any(row.measurement.match for row in verdict.outputs):
+        return "The IR agrees with the reference, apart from the order of near ties."
+    return "The IR agrees with the reference."
 
 
 def _change(measurement: Measurement) -> str:
-    return f"{measurement.tensor!r} ({measurement.total.problem or f'error {measurement.total.error:.1e}'})"
+    return f"{measurement.name!r} ({measurement.total.problem or f'error {measurement.total.error:.1e}'})"

@@ -89,12 +89,16 @@ class AgreementTest(CheckCase):
         self.check("--input", "x0,x1->2.0", "-i", "numbered.npz")
         self.assertIn("names 'i1'", self.mo("check", "net.pb", "--output", "x0", "-i", "numbered.npz")[2])
 
-    def test_a_near_tie_passes_and_is_reported(self):
+    def test_a_near_tie_that_changes_an_output_is_inconclusive(self):
         self.save(lambda x: tf.argmax(tf.matmul(x, TIED), 1, name="best") + 1, np.ones((1, 2), np.float32))
         for flags in [], ["--outputs_only"]:
             report = self.check("-i", "inputs.npz", *flags)
             self.assertEqual(report["outputs"][0]["status"], "amplified")
             self.assertIn("changes the output 'y0:0'", report["notes"][0])
+            self.assertEqual(report["verdict"], "inconclusive")
+        status, out, err = self.mo("check", "net.pb", "-i", "inputs.npz")
+        self.assertEqual((status, "SUCCESS" in out), (0, False))
+        self.assertRegex(err, "inconclusive.*FP16 weights cause.*real inputs")
 
     def test_a_near_tie_inside_a_loop(self):
         def looped(x):
