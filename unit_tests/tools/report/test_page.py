@@ -122,8 +122,11 @@ class PageTest(BrowserTest):
 
     def test_the_policy_forbids_loading_anything(self):
         page = self.open(written(self, converted(*chain(["a"]))))
-        with page.expect_console_message(lambda message: "Content Security Policy" in message.text):
-            self.assertEqual(page.evaluate("fetch('data:,text').then(() => 'loaded', () => 'refused')"), "refused")
+        violation = """new Promise(done => {
+            document.addEventListener("securitypolicyviolation", event => done(event.effectiveDirective));
+            fetch("data:,text").then(() => done("loaded"), () => setTimeout(done, 5000, "failed"));
+        })"""
+        self.assertEqual(page.evaluate(violation), "connect-src")
         page.close()
         self.complaints.clear()
 
