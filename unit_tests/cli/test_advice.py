@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import random
 import re
 import shlex
 import tempfile
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from mo.cli.main import main
-from unit_tests.utils.graph_defs import AttrValue, const, graph_def, node, placeholder
+from unit_tests.utils.graph_defs import FLOAT, AttrValue, const, graph_def, node, placeholder
 
 INT, STRING, BOOL = AttrValue(type=3), AttrValue(type=7), AttrValue(type=10)
 
@@ -30,9 +31,9 @@ def dilation(name, x, filters):
 
 
 def advised_flags(message):
-    """The flags of a message's first way out, as a shell would split them."""
-    found = re.findall(r"(--input|--output) ('[^']*'|\S*:\d\S*)", message.partition("If that does not help")[0])
-    return {flag: shlex.split(text)[0] for flag, text in found}
+    """For each line of a message that ends in flags, those flags, as a shell would split them."""
+    lines = map(shlex.split, re.findall(r"(?m)(?::| ) (--(?:input|output) .*)$", message))
+    return [dict(zip(words[::2], words[1::2], strict=True)) for words in lines]
 
 
 class AdviceTest(unittest.TestCase):
@@ -49,13 +50,13 @@ class AdviceTest(unittest.TestCase):
         return printed.getvalue() if status else ""
 
     def follow(self, nodes, flags=None, **placeholders):
-        """Follow the advice, with these texts for its placeholders, and return its flags as they were printed."""
+        """Follow each way out, with these texts for its placeholders, and return the first as it was printed."""
         message = self.convert(nodes, flags)
-        advised = advised_flags(message)
-        self.assertTrue(advised, message)
-        filled = {flag: re.sub(r"<(\w+)>", lambda x: placeholders[x[1]], text) for flag, text in advised.items()}
-        self.assertEqual(self.convert(nodes, (flags or {}) | filled), "", message)
-        return advised
+        self.assertTrue(advised_flags(message), message)
+        for advised in advised_flags(message):
+            filled = {flag: re.sub(r"<(\w+)>", lambda x: placeholders[x[1]], text) for flag, text in advised.items()}
+            self.assertEqual(self.convert(nodes, (flags or {}) | filled), "", message)
+        return advised_flags(message)[0]
 
 
 class UnknownsTest(AdviceTest):
@@ -63,6 +64,12 @@ class UnknownsTest(AdviceTest):
         nodes = [placeholder("x", [-1, -1, 3]), placeholder("y", [1, 1, -1]), placeholder("z", [-1])]
         nodes += [node("sum", "AddV2", "x", "y"), node("s", "Squeeze", "sum"), node("other", "Relu", "z")]
         self.assertEqual(self.follow(nodes, SIZE="5"), {"--input": "x:0[<SIZE>,<SIZE>,3]"})
+
+    def test_the_users_own_items_stay_and_names_are_quoted(self):
+        nodes = [placeholder("it's$x", [-1, 3]), placeholder("z", [-1]), node("s", "Squeeze", "it's$x")]
+        nodes.append(node("other", "Relu", "z"))
+        advised = self.follow(nodes, {"--input": "it's$x{u8},z[7]"}, SIZE="5")
+        self.assertEqual(advised, {"--input": "it's$x[<SIZE>,3]{u8},z[7]"})
 
     def test_a_filter_of_dynamic_shape(self):
         nodes = [placeholder("x", [1, 8, 8, 3]), placeholder("w", [-1, -1, 3]), dilation("y", "x", "w")]
@@ -112,6 +119,57 @@ class RankTest(AdviceTest):
             with self.subTest(nodes[-1].op):
                 self.assertEqual(self.follow(nodes, SHAPE="?"), {"--input": "x:0[<SHAPE>]"})
 
+    def test_each_piece_of_advice_keeps_the_last(self):
+        nodes = [placeholder("x", None), placeholder("z", None), node("y", "AddV2", "x", "z")]
+        self.assertEqual(self.follow(nodes, {"--input": "x[2,3]"}, SHAPE="3"), {"--input": "x[2,3],z:0[<SHAPE>]"})
+
     def test_a_reshape_shows_a_shape(self):
         nodes = [placeholder("x", None), ints("to", -1, 6), node("y", "Reshape", "x", "to")]
         self.assertEqual(self.follow(nodes), {"--input": "x:0[?,6]"})
+
+
+def random_network(rng):
+    """Dense layers, activations and residual connections."""
+    nodes, tensors = [placeholder("x", [-1, 8])], ["x"]
+    for index in range(rng.randint(6, 14)):
+        name, kind = f"n{index}", "MatMul" if index % 3 == 0 else rng.choice(["Relu", "Tanh", "AddV2", "Mul"])
+        operands = [rng.choice(tensors)] if kind in ("AddV2", "Mul") else []
+        if kind == "MatMul":
+            nodes.append(weights(f"w{index}", 8, 8))
+            operands = [f"w{index}"]
+        nodes.append(node(name, kind, tensors[-1], *operands, T=FLOAT))
+        tensors.append(name)
+    return nodes
+
+
+class CutTest(AdviceTest):
+    def test_any_op_of_a_network_may_be_unknown(self):
+        followed = 0
+        for seed in range(40):
+            with self.subTest(seed=seed):
+                rng = random.Random(seed)
+                nodes = random_network(rng)
+                rng.choice([x for x in nodes if x.input]).op = "Mystery"
+                if advised_flags(message := self.convert(nodes)):
+                    self.follow(nodes)
+                    followed += 1
+                else:
+                    self.assertRegex(message, "(?s)No cut keeps the network.*--extensions")
+        self.assertGreater(followed, 20)
+
+    def test_refusals_of_other_kinds_before_and_after_a_network(self):
+        def network(source):
+            return [weights("w", 8, 8), node("product", "MatMul", source, "w"), node("net", "Relu", "product", T=FLOAT)]
+
+        x, text = placeholder("x", [-1, 8]), placeholder("text", [-1], STRING)
+        graphs = {
+            "records": [text, node("raw", "DecodeRaw", "text", out_type=FLOAT), *network("raw")],
+            "a complex output": [x, *network("x"), node("y", "Complex", "net", "net")],
+            "a copy of one": [x, *network("x"), node("c", "Complex", "net", "net"), node("y", "Identity", "c")],
+            "a rank that the data decides": [x, *network("x"), node("at", "Where", "net"), node("y", "Squeeze", "at")],
+            "formatted floats": [x, *network("x"), node("y", "AsString", "net", T=FLOAT)],
+            "Python": [x, *network("x"), node("y", "PyFunc", "net", Tout=AttrValue(list={"type": [1]}))],
+        }
+        for kind, nodes in graphs.items():
+            with self.subTest(kind):
+                self.follow(nodes)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from mo.errors import UnsupportedError
 from mo.front.extractor import Registry
 from mo.front.tf.graph.graph import MERGES, SourceGraph, SourceModel
 from mo.front.tf.graph.node import TensorRef
@@ -17,7 +16,6 @@ from mo.front.tf.io.interface import choose_interface
 from mo.front.tf.io.suggest_cuts import explained_refusal
 from mo.front.tf.io.translation import Translation
 from mo.front.tf.io.unknowns import advise_on_unknowns
-from mo.front.tf.translate.complex import Complex
 from mo.front.tf.translate.failure import Failure
 from mo.front.tf.translate.model import translate, withdraw_dead_code_warnings
 from mo.ir.value import Value
@@ -29,7 +27,7 @@ from mo.progress import Progress
 def extract(model: SourceModel, options: Options, registry: Registry, b: Builder, progress: Progress) -> None:
     """Build the model in `b`'s graph."""
     translation = translate_model(model, options, registry, b, progress)
-    advise_on_unknowns(model, translation.inputs, translation.scope, translation.failures())
+    advise_on_unknowns(translation)
     connect_outputs(translation, b)
 
 
@@ -61,18 +59,8 @@ def connect_outputs(translation: Translation, b: Builder) -> None:
     if translation.failures():
         raise explained_refusal(translation)
     for output in outputs:
-        value = scope.dereferenced(scope.lookup(output.ref))
-        if isinstance(value, Complex):
-            raise UnsupportedError(
-                "this output is complex, and IR has no complex type.",
-                "Choose real tensors before it with --output, or export the model with tf.math.real and tf.math.imag.",
-            ).at(output.ref.node)
-        if not isinstance(value, Value):
-            error = UnsupportedError(f"this output is a {type(value).__name__}, which IR has no tensor for.")
-            error.way_out = "Choose other outputs with --output."
-            raise error.at(output.ref.node)
         b.origin = output.ref.node
-        b.result(value, output.names)
+        b.result(scope.dereferenced(scope.lookup(output.ref)), output.names)
     scope.memory.store(scope.state)
 
     b.graph.remove_dead()

@@ -13,6 +13,7 @@ from mo.front.tf.graph.traversal import origin
 from mo.front.tf.io.boundary import Input
 from mo.front.tf.io.cut_trial import COMMON_RANKS
 from mo.front.tf.io.suggest_cuts import Cut
+from mo.front.tf.io.unknowns import TRIAL_DIMS, trial_shape
 from mo.front.tf.loaders.assignments import VARIABLE_OPS
 from mo.front.tf.translate.failure import UnknownOpError, why_inexpressible
 from mo.ir.dims import unknown
@@ -23,7 +24,6 @@ from mo.tools.inspection.trial import TrialConversion
 
 _MAX_ROUNDS = 24
 _TRIAL_VALUES = (1, 0, 16_000, 48_000)  # a count, an axis, and sample rates
-_TRIAL_DIMS = ((1, 64, 3), (1, 64, 1), (1, 64, 64), (1, 224, 3))  # for the first axis, the middle ones and the last
 
 
 def advised(trial: TrialConversion) -> TrialConversion:
@@ -202,13 +202,12 @@ def _static_shapes(trial: TrialConversion, node: SourceNode) -> Iterator[Plan]:
     """For a node that needs static dimensions where the inputs have dynamic ones."""
     values = {trial.entry(fed).spec.name: trial.value(fed.ref) for fed in trial.free_inputs(node.inputs)}
     shapes = {name: value.shape for name, value in values.items() if value and not is_static(value.shape)}
-    for first, middle, last in _TRIAL_DIMS if shapes else ():
+    for row in TRIAL_DIMS if shapes else ():
         plan = trial.plan
         for name, shape in shapes.items():
             pattern = ",".join(str(dim) if isinstance(dim, int) else "?" for dim in shape)
             placeholder = Placeholder(
                 "SHAPE", f"the shape of {name!r}: {pattern} with a number for each ?, as {node.name!r} needs"
             )
-            dims = zip(shape, [first, *[middle] * (len(shape) - 2), last][-len(shape) :], strict=True)
-            plan = _changed(plan, name, placeholder, shape=tuple(dim if isinstance(dim, int) else n for dim, n in dims))
+            plan = _changed(plan, name, placeholder, shape=trial_shape(shape, *row))
         yield plan

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mo.errors import OptionError
@@ -13,6 +13,7 @@ from mo.front.tf.graph.traversal import upstream
 from mo.front.tf.io.naming import Place, locate
 from mo.ir.types import DType, Shape, TensorType
 from mo.options import InputSpec, Options
+from mo.options.spelling import input_text, shell_line
 
 
 class Input(NamedTuple):
@@ -39,6 +40,16 @@ class Input(NamedTuple):
 class Output(NamedTuple):
     ref: TensorRef
     names: tuple[str, ...]
+
+
+def input_flag(inputs: Sequence[Input], advised: Mapping[TensorRef, str]) -> str:
+    """--input with the `advised` items and the user's others, so that it can replace the flag that was given."""
+    items = [
+        advised.get(entry.ref) or input_text(entry.spec._replace(name=entry.name))
+        for entry in inputs
+        if entry.ref in advised or entry.spec.name or any(part is not None for part in entry.spec[1:])
+    ]
+    return shell_line(["--input", ",".join(items)])
 
 
 def is_source(graph: SourceGraph, ref: TensorRef) -> bool:

@@ -46,6 +46,8 @@ class CutSearch:
         self.consumers = consumers_of(self.nodes.values())
         self._loads = {name: self._own_load(node) for name, node in self.nodes.items()}
         self.total = self._load(self.nodes)
+        # An output that IR has no tensor for may be only a copy.
+        refused = {*refused, *(origin(self.graph, ref).node for ref in outputs if ref.node in refused)}
         self._blocked: set[str] = set()  # refused, or reading from such a node what no input can be
         self._has_data: set[str] = set()  # computed from the inputs' elements, not from constants and shapes alone
         self._before: dict[str, float] = {}  # the largest share of the model on one path to the node

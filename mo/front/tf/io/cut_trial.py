@@ -16,13 +16,11 @@ from mo.front.tf.io.cut_search import Part
 from mo.front.tf.io.input_types import InputTypes
 from mo.front.tf.io.translation import Translation, enclosing_nodes
 from mo.front.tf.translate.failure import Failure, causes
-from mo.front.tf.translate.model import translate
 from mo.ir.dims import unknown
 from mo.ir.types import Shape, f32, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.options import InputSpec
-from mo.progress import Progress
 
 COMMON_RANKS = (2, 4, 3, 1, 0, 5)  # the commonest first
 
@@ -95,23 +93,14 @@ def _operand_shape(translation: Translation, ref: TensorRef) -> Shape | None:
 
 def _errors(translation: Translation, part: Part, specs: list[InputSpec]) -> dict[ConversionError, str]:
     b, graph = Builder(), translation.scope.graph
-    feeds = {ref: _copied(b, ref, value) for ref, value in translation.feeds.items()}
-    for ref, spec in zip(part.inputs, specs, strict=True):
-        feeds[ref] = b.parameter(ref.node, spec.dtype or f32, spec.shape or ())
-    for node in graph.nodes.values():
-        node.memo = None  # it holds values of the last translation
-    nodes = graph.ordered(part.outputs, feeds, controlling=graph.nodes)
-    scope = translate(translation.model, nodes, feeds, translation.scope.registry, b, Progress())
+    pairs = zip(part.inputs, specs, strict=True)
+    cuts = {ref: b.parameter(ref.node, spec.dtype or f32, spec.shape or ()) for ref, spec in pairs}
+    nodes = graph.ordered(part.outputs, {*translation.feeds, *cuts}, controlling=graph.nodes)
+    scope = translation.again(b, nodes, cuts)
     values = [scope.dereferenced(scope.lookup(ref)) for ref in part.outputs]
     enclosing = enclosing_nodes(scope)
     errors = causes(value for value in values if isinstance(value, Failure))
     return {error: enclosing.get(error, error.node or "") for error in errors}
-
-
-def _copied(b: Builder, ref: TensorRef, value: Value | Failure) -> Value | Failure:
-    if isinstance(value, Failure):
-        return value
-    return b.parameter(ref.node, value.dtype, value.shape) if value.tensor is None else b.const(value.tensor)
 
 
 def _size(dim: object) -> int | None:

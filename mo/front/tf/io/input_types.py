@@ -18,7 +18,7 @@ from mo.front.tf.graph.input_ops import INPUT_OPS
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.graph.structure import schedule
 from mo.front.tf.graph.traversal import Consumers, constant, consumers_of
-from mo.front.tf.io.boundary import FeedPoints, Input, is_source
+from mo.front.tf.io.boundary import FeedPoints, Input, input_flag, is_source
 from mo.front.tf.io.freezing import frozen_array
 from mo.front.tf.io.ranks import Ranks
 from mo.front.tf.translate.failure import Failure
@@ -27,6 +27,7 @@ from mo.ir.dims import unknown
 from mo.ir.types import DType, Shape, TensorType, f32, is_static, shape_text
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.options.spelling import input_text
 
 
 class InputTypes:
@@ -102,19 +103,20 @@ class InputTypes:
         rank = self._ranks.demanded(entry.ref)
         if rank is not None:
             return _dims((None,) * rank)
-        example = entry.name + self._example_shape(entry.ref)
-        way_out = f"Give its shape, with ? for a dynamic dimension: --input {example!r}."
+        item = input_text(entry.spec._replace(name=entry.name, shape=()), self._example_dims(entry.ref))
+        flag = input_flag(self.inputs, {entry.ref: item})
+        way_out = f"Give its shape, with ? for a dynamic dimension: {flag}"
         if not may_mean_unknown(self.graph, self.graph.nodes[entry.ref.node]):
             raise UnsupportedError("this input's rank is unknown, and OpenVINO cannot compile without one.", way_out)
         self.warn(f"in a graph this old, an empty shape may mean an unknown one; it is taken as a scalar. {way_out}")
         return ()
 
-    def _example_shape(self, ref: TensorRef) -> str:
+    def _example_dims(self, ref: TensorRef) -> str:
         """A placeholder, unless a Reshape reads it: that implies no rank, but the shape that it gives would do."""
         for node, port in self._consumers.get(ref, ()):
             if node.op == "Reshape" and port == 0 and (target := constant(self.graph, node.inputs[-1])):
-                return shape_text(target.array("value").ravel().tolist()).replace("-1", "?")
-        return "[<SHAPE>]"
+                return ",".join(str(size) if size >= 0 else "?" for size in target.array("value").ravel().tolist())
+        return "<SHAPE>"
 
     @functools.cached_property
     def _consumers(self) -> Consumers:

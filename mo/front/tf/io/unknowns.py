@@ -11,18 +11,17 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from mo.errors import CUT_IT_OFF, ConversionError, NotKnownError
-from mo.front.tf.graph.graph import SourceModel
 from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.traversal import upstream
-from mo.front.tf.io.boundary import Input
+from mo.front.tf.io.boundary import input_flag
+from mo.front.tf.io.translation import Translation, enclosing_nodes
 from mo.front.tf.translate.failure import Failure, causes, first_known_op_error
-from mo.front.tf.translate.model import translate
 from mo.front.tf.translate.scope import Scope
 from mo.ir.dims import bounds
-from mo.ir.types import Shape, is_static, shape_text, static, string
+from mo.ir.types import Shape, is_static, static, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder
-from mo.progress import Progress
+from mo.options.spelling import input_text
 
 TRIAL_DIMS = ((1, 64, 3), (1, 64, 1), (1, 64, 64), (1, 224, 3))  # for the first axis, the middle ones and the last
 _LARGEST_FROZEN = 10  # elements, as in the paddings of five axes. A larger input is data
@@ -37,29 +36,30 @@ def trial_shape(shape: Shape, first: int, middle: int, last: int) -> Shape:
     return tuple(int(min(max(size, low), high)) for size, (low, high) in zip(sizes, map(bounds, shape), strict=False))
 
 
-def advise_on_unknowns(model: SourceModel, inputs: Sequence[Input], scope: Scope, failures: Sequence[Failure]) -> None:
+def advise_on_unknowns(translation: Translation) -> None:
     """If fixing or freezing inputs mends the error that the user will see, make that its way out."""
-    error = first_known_op_error(causes(failures))
-    if not isinstance(error, NotKnownError) or (node := _enclosing_node(scope, error)) is None:
+    error = first_known_op_error(causes(translation.failures()))
+    if not isinstance(error, NotKnownError):
         return
-    trials = _Trials(model, scope, error, node)
-    verdicts = []
+    node = enclosing_nodes(translation.scope).get(error)
+    if node is None or node not in translation.scope.translated:
+        return
+    trials, untested = _Trials(translation, error, node), list[_Changes]()
     for changes in trials.candidates():
-        verdicts.append((mended := trials.mends(changes), changes))
-        if mended:
-            error.way_out = _way_out(inputs, trials.free, trials.narrowed(changes))
+        if mended := trials.mends(changes):
+            error.way_out = trials.way_out(trials.narrowed(changes))
             return
-    if verdicts and all(mended is None for mended, changes in verdicts if None not in changes.values()):
-        # The layers before the node took none of the trial sizes.
-        changes = verdicts[0][1]
         if None not in changes.values():
-            error.way_out = f"{_way_out(inputs, trials.free, changes)}\nIf that does not help: {CUT_IT_OFF}"
+            untested.append(changes if mended is None else {})
+    if untested and all(untested):  # the layers before the node took none of the trial sizes
+        error.way_out = f"{trials.way_out(untested[0])}\nIf that does not help: {CUT_IT_OFF}"
 
 
 class _Trials:
-    def __init__(self, model: SourceModel, scope: Scope, error: ConversionError, node: str) -> None:
-        self.model, self.scope, self.error, self.node = model, scope, error, scope.graph.nodes[node]
-        self.free = {ref: x for ref, x in scope.feeds.items() if isinstance(x, Value) and x.tensor is None}
+    def __init__(self, translation: Translation, error: ConversionError, node: str) -> None:
+        self.translation, self.scope, self.error = translation, translation.scope, error
+        self.node = self.scope.graph.nodes[node]
+        self.free = {ref: x for ref, x in translation.feeds.items() if isinstance(x, Value) and x.tensor is None}
 
     def candidates(self) -> Iterator[_Changes]:
         """Fixed shapes first, because they leave every input in the IR."""
@@ -92,24 +92,31 @@ class _Trials:
         earlier = causes(_failures([self.scope.lookup(ref) for ref in self.node.inputs]))
         return {x.node for x in inherited} <= {x.node for x in earlier} or None
 
+    def way_out(self, changes: _Changes) -> str:
+        items = {}
+        for entry in (entry for entry in self.translation.inputs if entry.ref in changes):
+            spec, shape = entry.spec._replace(name=entry.name), self.free[entry.ref].shape
+            if changes[entry.ref] is None:
+                items[entry.ref] = input_text(spec._replace(value=1), "<VALUE>")
+            else:
+                pattern = ",".join(str(dim) if isinstance(dim, int) else "<SIZE>" for dim in shape)
+                items[entry.ref] = input_text(spec._replace(shape=shape), pattern)
+        steps = []
+        if any(change is not None for change in changes.values()):
+            steps.append("fix the input dimensions that it depends on")
+        if None in changes.values():
+            steps.append("freeze the input that it comes from")
+        return f"{', and '.join(steps).capitalize()}: {input_flag(self.translation.inputs, items)}"
+
     def _translated(self, changes: _Changes) -> Scope:
-        b, feeds = Builder(), dict(self.scope.feeds)
-        for ref, value in self.scope.feeds.items():
-            if ref in changes and changes[ref] is None:
-                feeds[ref] = b.const(np.ones(static(value.shape), value.dtype))
-            elif ref in self.free:
-                feeds[ref] = b.parameter(ref.node, value.dtype, changes.get(ref) or value.shape)
-            elif isinstance(value, Value) and value.tensor is not None:
-                feeds[ref] = b.const(value.tensor.array())
-        nodes = self.scope.graph.nodes
-        memos = {name: node.memo for name, node in nodes.items()}
-        for node in nodes.values():
-            node.memo = None  # loops remember the dimensions that they carried
-        order = [nodes[name] for name in self.scope.translated]
-        scope = translate(self.model, order, feeds, self.scope.registry, b, Progress())
-        for name, memo in memos.items():
-            nodes[name].memo = memo
-        return scope
+        b, changed = Builder(), {}
+        for ref, shape in changes.items():
+            value = self.free[ref]
+            if shape is None:
+                changed[ref] = b.const(np.ones(static(value.shape), value.dtype))
+            else:
+                changed[ref] = b.parameter(ref.node, value.dtype, shape)
+        return self.translation.again(b, [self.scope.graph.nodes[name] for name in self.scope.translated], changed)
 
 
 def _is_small(value: Value) -> bool:
@@ -118,25 +125,3 @@ def _is_small(value: Value) -> bool:
 
 def _failures(results: Sequence[object] | Failure) -> list[Failure]:
     return [results] if isinstance(results, Failure) else [x for x in results if isinstance(x, Failure)]
-
-
-def _enclosing_node(scope: Scope, error: ConversionError) -> str | None:
-    """The node that failed, or the outermost loop or branch around it."""
-    seen: set[Failure] = set()
-    return next((name for name, x in scope.translated.items() if error in causes(_failures(x), seen)), None)
-
-
-def _way_out(inputs: Sequence[Input], values: Mapping[TensorRef, Value], changes: _Changes) -> str:
-    entries = []
-    for entry in inputs:
-        if entry.ref in changes:
-            pattern = ",".join(str(dim) if isinstance(dim, int) else "<SIZE>" for dim in values[entry.ref].shape)
-            given = "" if entry.spec.shape is None else shape_text(entry.spec.shape)
-            entries.append(entry.name + (f"{given}-><VALUE>" if changes[entry.ref] is None else f"[{pattern}]"))
-    steps = []
-    if any(change is not None for change in changes.values()):
-        steps.append("fix the input dimensions that it depends on")
-    if None in changes.values():
-        steps.append("freeze the input that it comes from")
-    others = any(entry.spec.name and entry.ref not in changes for entry in inputs)
-    return f"{', and '.join(steps).capitalize()}: --input {','.join(entries)!r}{' beside your other entries' * others}."

@@ -41,10 +41,10 @@ class Failure:
         self.error, self.inherited = error, inherited
 
 
-def causes(failures: Iterable[Failure], seen: set[Failure] | None = None) -> list[ConversionError]:
-    """The errors behind these failures, upstream ones first. Calls that share `seen` give each error once."""
+def causes(failures: Iterable[Failure]) -> list[ConversionError]:
+    """The errors behind these failures, upstream ones first."""
     errors: list[ConversionError] = []
-    seen = set() if seen is None else seen
+    seen: set[Failure] = set()
     stack = [(failure, False) for failure in reversed(list(failures))]
     while stack:
         failure, expanded = stack.pop()
