@@ -103,7 +103,7 @@ def _rows(layers: Iterable[Mapping[str, Any]], nodes: Sequence[Node]) -> list[di
     return [
         {
             "node": by_layer.get(row["layer"], by_tensor.get(row["tensor"])),
-            "tensor": row["tensor"],
+            "tensor": row.get("name", row["tensor"]),
             "error": _number(row["error"]),
             "own": _number(row.get("own_error")),
             "agrees": None if row["agrees"] is None else bool(row["agrees"]),

@@ -22,14 +22,17 @@ class Summary(TypedDict, total=False):
 
 
 def of_inspection(facts: Mapping[str, Any], refusal: Refusal | None, failure: ConversionError | None) -> Summary:
-    is_explained = refusal and refusal.reasons
-    error = facts["error"] or (str(failure) if failure and not is_explained else None)
+    reasons = refusal.reasons if refusal else {}
+    error = facts["error"] or (str(failure) if failure and not reasons else "")
+    for name, reason in reasons.items():  # the page lists these, so only a way out is news
+        if error.startswith(f"Node {name!r}") and reason in error:
+            error = error.partition(reason)[2].strip()
     cut = refusal.cut if refusal else None
     advice = [*facts["reasons"], *filter(None, [facts["cut_advice"]])]
     is_repeated = cut and any(cut.sentence in reason for reason in advice)
     summary = Summary(
         sections={
-            "Error": [error] if error else [],
+            "Way out" if reasons and error != facts["error"] else "Error": [error] if error else [],
             "Cut": [cut.flags] if cut else [],
             "Left out": [cut.sentence] if cut and not is_repeated else [],
             "Advice": advice,
@@ -40,7 +43,9 @@ def of_inspection(facts: Mapping[str, Any], refusal: Refusal | None, failure: Co
     )
     if facts["command"]:
         summary["command"] = facts["command"]
-        summary["command_label"] = "Convert the rest" if cut else "Convert it"
+        summary["command_label"] = (
+            "Fill in and try" if facts["placeholders"] else "Convert the rest" if cut else "Convert it"
+        )
     return summary
 
 

@@ -63,7 +63,7 @@ function showVerdict() {
   const say = (kind, text) => filled(verdict, { class: kind }, [text]);
   verdict.hidden = report.converted && !compared.length;
   if (!report.converted) {
-    if (report.refused.length || summary.sections?.Error.length || !summary.command) say("differs", "Not converted");
+    if (report.refused.length || summary.sections?.Error?.length || !summary.command) say("differs", "Not converted");
     else say("drift", "Converts with the flags below");
   } else if (firstMismatch) say(kindOf(firstMismatch), `First to differ: ${firstMismatch.tensor}`);
   else if (summary.verdict === "inconclusive") say("drift", "Inconclusive");
