@@ -12,7 +12,7 @@ const differs = (row) => row.agrees === false;
 const verdictOf = (row) => (row.agrees === null ? "unchecked" : row.agrees ? "agrees" : "differs");
 const tolerance = report.summary?.tolerance ?? null;
 const MEANINGS = {
-  fault: "A fault: the layer is wrong even on the reference's inputs.",
+  fault: "A fault: the error arises in this layer, even on the reference's inputs.",
   inherited: "The error comes from a fault in an earlier layer.",
   drift: "Drift: the layer is right by itself, but small errors have built up.",
   amplified: "The layer is right by itself, but a near tie or the like has amplified rounding.",
