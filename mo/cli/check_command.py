@@ -35,7 +35,7 @@ def make_parser() -> Parser:
         "mo check", "Run a model's IR beside TensorFlow, and name the first tensor that differs.", _EXAMPLES
     )
     add = parser.add_argument_group("the check").add_argument
-    add("-i", "--input_data", action="append", metavar="FILE", help=".npy, .npz, text, an image or a test case")
+    add("-i", "--input_data", action="append", metavar="FILE", help=".npy, .npz, .wav, text, an image or a test case")
     add("--seed", type=int, metavar="N", help="of the inputs that are made up without -i (default: 0)")
     add("--reference", metavar="PATH", help="saved answers, in place of TensorFlow: .npz, .npy or a --dump")
     add("--device", metavar="NAME", help="an OpenVINO device (default: CPU)")

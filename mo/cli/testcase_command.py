@@ -23,7 +23,7 @@ def run(argv: Sequence[str]) -> int:
     parser = Parser("mo testcase", "Write a model's IR with inputs and TensorFlow's answers for them.", _EXAMPLES)
     add = parser.add_argument_group("the test case").add_argument
     add("-o", "--output_dir", dest="folder", metavar="DIR", help="where to write; its earlier data sets are removed")
-    add("-i", "--input_data", action="append", metavar="FILE", help=".npy, .npz, text, an image or a test case")
+    add("-i", "--input_data", action="append", metavar="FILE", help=".npy, .npz, .wav, text, an image or a test case")
     add("--data_sets", type=int, metavar="N", help="how many to make up without -i (default: 1)")
     add("--seed", type=int, default=0, metavar="N", help="of the inputs that are made up (default: 0)")
     add("--json", action="store_true", help="print what was written as JSON")
