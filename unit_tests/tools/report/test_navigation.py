@@ -12,11 +12,11 @@ MINUS = "\N{MINUS SIGN}"
 
 
 def detector():
-    """A trunk with a head at each stage. It is drawn far wider than a screen, with the input at one side."""
+    """A trunk with heads at its last stages. It is far wider than a screen, with the input at one side."""
     trunk = [f"stage{depth}" for depth in range(24)]
-    heads = [node(f"the_long_name_of_head_{name}", "Cos", name, T=FLOAT) for name in trunk]
-    joined = node("y", "ConcatV2", *(head.name for head in heads), "axis", T=FLOAT, N=AttrValue(i=len(heads)))
-    return converted(*chain(trunk), *heads, const("axis", np.int32(1)), joined)
+    ops = "Cos", "Tanh", "Exp"
+    heads = [node(f"the_long_name_of_head_{name}{op}", op, name, T=FLOAT) for name in trunk[-6:] for op in ops]
+    return converted(*chain(trunk), *heads)
 
 
 def loop():
