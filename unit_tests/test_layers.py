@@ -30,7 +30,7 @@ FRONT = [
     *("common", "paths", "extractor"),
     *("tf.proto", "tf.extractors", "tf.checkpoint", "tf.graph", "tf.loaders"),
     *("tf.translate", "tf.control_flow", "tf.io", "tf.driver"),
-    *("tfjs", "formats"),
+    *("tfjs", "tflite", "formats"),
 ]
 
 

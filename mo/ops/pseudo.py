@@ -9,7 +9,7 @@ import numpy as np
 from mo.errors import ShapeError
 from mo.ir import dims
 from mo.ir.op import Op
-from mo.ir.types import TensorType, shape_text
+from mo.ir.types import DType, TensorType, shape_text
 from mo.ir.value import Value, common_dtype
 from mo.ops.elementwise import Unary
 from mo.ops.quantization import Quantizer
@@ -81,3 +81,26 @@ class QuantizeDequantize(Quantizer):
     step: Value
     levels: int  # 0 if that is known only at inference time
     ties: str = "up"  # or "even"
+
+
+class QuantizeLinear(Quantizer):
+    """In no opset: `round(x / scale) + zero_point`, saturated to an integer type. Both are f32, and broadcast."""
+
+    x: Value
+    scale: Value
+    zero_point: Value
+    destination_type: DType
+
+    def infer(self) -> TensorType:
+        return TensorType(self.destination_type, super().infer().shape)
+
+
+class DequantizeLinear(Quantizer):
+    """In no opset: `(x - zero_point) * scale`, in f32. It never folds, so that weights stay integers."""
+
+    x: Value
+    scale: Value
+    zero_point: Value
+
+    def infer(self) -> TensorType:
+        return TensorType(self.scale.dtype, super().infer().shape)

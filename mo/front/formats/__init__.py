@@ -62,6 +62,11 @@ def _live(source: object, options: Options) -> SourceModel:
 def _load_format(kind: Format, data: memoryview, path: Path | None, options: Options) -> SourceModel:
     if kind is Format.GRAPH_DEF:
         return _graph_def(data, path, options)
+    if kind is Format.TFLITE:
+        from mo.front.tflite.loader import load_tflite
+
+        _refuse_checkpoint(options)
+        return load_tflite(data, options)
     if kind in (Format.KERAS, Format.HDF5):
         from mo.front.tf.loaders.keras_file import load_keras_file
 

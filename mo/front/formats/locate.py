@@ -11,7 +11,7 @@ from mo.front.formats.recognise import CHECKPOINT, wrong_kind
 from mo.front.tfjs.stripped import MANIFEST
 
 _STANDARD_NAMES = ("saved_model.pb", "saved_model.pbtxt", "model.json")
-_SUFFIXES = (".pb", ".pbtxt", ".meta", ".keras", ".h5", ".hdf5")
+_SUFFIXES = (".pb", ".pbtxt", ".meta", ".tflite", ".keras", ".h5", ".hdf5")
 _COMPANIONS = ("fingerprint.pb", "keras_metadata.pb", "tfhub_module.pb", MANIFEST)
 _MOST_LISTED = 5
 
@@ -65,6 +65,6 @@ def _in_folder(folder: Path) -> Path:
     if any(name.endswith(".index") for name in names):
         raise wrong_kind(*CHECKPOINT)
     raise ModelError(
-        f"The folder {folder} holds no model: it has no saved_model.pb, model.json, or .pb, .meta or Keras file.",
+        f"The folder {folder} holds no model: no saved_model.pb, model.json, or .pb, .meta, .tflite or Keras file.",
         "Check the path.",
     )

@@ -18,6 +18,7 @@ class Format(enum.Enum):
     META_GRAPH = "MetaGraph"
     SAVED_MODEL = "SavedModel"
     TFJS = "TensorFlow.js model"
+    TFLITE = "TensorFlow Lite model"
     KERAS = "Keras model"
     HDF5 = "Keras HDF5 model"
 
@@ -40,7 +41,6 @@ _WRONG_BINARIES = (
     (rb"7z\xbc\xaf\x27\x1c", "a 7-Zip archive", _UNPACK),
     (rb"Rar!\x1a\x07", "a RAR archive", _UNPACK),
     (rb".{257}ustar(\0|  \0)", "a tar archive", _UNPACK),
-    (rb".{3}\0TFL3", "a TensorFlow Lite (TFLite) model", _DIRECT),
     (rb"\x80[\x02-\x05][\x8a\x95c}(\]]", *_PYTORCH),
     (rb'.{4}\0{4}\{\s*"', "a safetensors file, which holds weights but no graph", "Pass the exported model."),
     (rb"GGUF", "a GGUF model", "Use a tool that reads GGUF, such as OpenVINO GenAI."),
@@ -104,6 +104,8 @@ def _text_format(head: bytes) -> Format:
 
 def _binary_format(data: memoryview) -> Format:
     head = bytes(data[:512])
+    if head[4:8] == b"TFL3":
+        return Format.TFLITE
     if head.startswith(b"\x89HDF\r\n\x1a\n"):
         return Format.HDF5
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):

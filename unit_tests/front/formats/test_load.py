@@ -62,7 +62,6 @@ class RecogniseTest(unittest.TestCase):
             lzma.compress(BINARY): "xz",
             tarred(): "tar archive",
             b"\x08\x08" + bytes_field(2, b"pytorch") + bytes_field(7, BINARY): "ONNX",
-            b"\x1c\0\0\0TFL3": "TFLite",
             b'\x08\0\0\0\0\0\0\0{"a":{}}': "safetensors",
             b'{"format": "layers-model"}': "layers model",
             b'{"class_name": "Sequential"}': "Keras architecture",

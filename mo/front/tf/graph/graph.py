@@ -39,6 +39,7 @@ class Library:
         self.folder: Path | None = None  # the model's; files that its nodes name must lie in it
         self.saved_tables: Container[ResourceKey] = ()  # the tables that a checkpoint would fill
         self.variables = SharedVariables()
+        self.bare_names = False  # whether a tensor has its node's name without ":0", as in TensorFlow Lite
         self._inlined = 0
         self._sizes: dict[str, int] = {}
 
@@ -127,6 +128,9 @@ class SourceGraph:
             serial += 1
             name = f"{wish}_{serial}"
         return name
+
+    def tensor_name(self, ref: TensorRef) -> str:
+        return ref.node if self.library.bare_names and not ref.port else str(ref)
 
     def find(self, name: str) -> SourceNode | None:
         """The node of this name, which may be inside a call: `call/inner`."""

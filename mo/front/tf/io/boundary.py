@@ -96,7 +96,8 @@ def named_outputs(model: SourceModel, names: Sequence[str]) -> list[Output]:
         whole = place.output is None and place.input is None
         refs = [TensorRef(place.node.name, i) for i in range(place.node.output_count() or 1)] if whole else [place.ref]
         for ref in refs:
-            spellings = [place.key or str(ref), *([name] if ref == place.ref else [])]
+            spellings = [place.key or model.graph.tensor_name(ref), *([name] if ref == place.ref else [])]
+            spellings += _own_name(model, ref) if all(ref != known for known, _ in outputs) else ()
             outputs[ref, place.key] = _distinct(*outputs.get((ref, place.key), ()), *spellings)
     return [Output(ref, names) for (ref, _), names in outputs.items()]
 
@@ -112,7 +113,12 @@ def chosen_inputs(model: SourceModel, options: Options, outputs: Sequence[Output
 
 
 def _keys(model: SourceModel, ref: TensorRef) -> tuple[str, ...]:
-    return tuple(key for key, known in model.inputs.items() if known == ref)
+    return _distinct(*(key for key, known in model.inputs.items() if known == ref), *_own_name(model, ref))
+
+
+def _own_name(model: SourceModel, ref: TensorRef) -> tuple[str, ...]:
+    """TensorFlow Lite's applications know a port by its tensor's name as well as by its key."""
+    return (model.graph.tensor_name(ref),) if model.graph.library.bare_names else ()
 
 
 def _listed_inputs(model: SourceModel, options: Options) -> dict[TensorRef, Input]:
@@ -124,8 +130,8 @@ def _listed_inputs(model: SourceModel, options: Options) -> dict[TensorRef, Inpu
         if options.legacy_frontend and flag == "--input":
             _refuse_legacy_cut(place, spec.name)
         if place.input is None:
-            ref, keys = place.ref, _keys(model, place.ref)
-            names = _distinct(place.key, spec.name, *keys) if place.key else _distinct(*keys, str(ref), spec.name)
+            ref, keys, own = place.ref, _keys(model, place.ref), model.graph.tensor_name(place.ref)
+            names = _distinct(place.key, spec.name, *keys) if place.key else _distinct(*keys, own, spec.name)
         else:
             edge = place.node.name, place.input
             ref = edges[edge] = edges.get(edge) or _tap(model.graph, place, place.input)

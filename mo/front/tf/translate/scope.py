@@ -47,7 +47,7 @@ class Scope:
         self.feeds |= {ref: paired(self.builder, value) for ref, value in values.items()}
         for ref, value in values.items():
             if isinstance(value, Value):
-                value.names.append(str(ref))
+                value.names.append(self.graph.tensor_name(ref))
 
     def translate(self, nodes: Iterable[SourceNode]) -> None:
         warnings = self.builder.warnings
@@ -132,7 +132,7 @@ class Scope:
         for port, result in enumerate(results if self.names_tensors else ()):
             own = isinstance(result, Value) and result.producer.graph is self.builder.graph
             if own and (node.name, port) not in self.feeds:
-                result.names.append(f"{name}:{port}")
+                result.names.append(self.graph.tensor_name(TensorRef(name, port)))
         return results
 
     def _attempted(self, extractor: type[FrontExtractorOp], node: SourceNode, values: list[Any]) -> list[Any] | Failure:

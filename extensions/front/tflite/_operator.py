@@ -1,0 +1,87 @@
+"""What the extractors of all TensorFlow Lite ops share: optional inputs, quantisation and fused activations."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from mo.errors import ModelError, UnsupportedError
+from mo.front.extractor import FrontExtractorOp, extractor
+from mo.front.tf.graph.node import SourceNode
+from mo.front.tflite.operators import PREFIX
+from mo.front.tflite.tensors import TensorInfo
+from mo.ir.types import f32
+from mo.ir.value import Value
+from mo.ops.builder import Builder
+from mo.ops.pseudo import DequantizeLinear, QuantizeLinear
+
+_ACTIVATIONS = {"RELU": "Relu", "RELU6": "Relu6", "TANH": "Tanh"}
+
+
+def operator(
+    *names: str, raw: bool = False, accepts: tuple[type, ...] = (Value,), writes: bool = False, limits: str = ""
+) -> Callable[[Callable[..., Any]], type[FrontExtractorOp]]:
+    """Like `@extractor`. An absent input arrives as None, and a trailing one not at all.
+
+    The function sees real numbers: its inputs are dequantised, and its outputs get the fused activation and are
+    quantised. With `raw` it does all that itself, as suits an op that only moves integers.
+    """
+
+    def define(function: Callable[..., Any]) -> type[FrontExtractorOp]:
+        @functools.wraps(function)
+        def translate(b: Builder, node: SourceNode, *arguments: Any) -> list[Any]:
+            given, infos = iter(arguments), input_tensors(node)
+            inputs = [None if x is None else next(given) if raw else dequantized(b, next(given), x) for x in infos]
+            while inputs and inputs[-1] is None:
+                inputs.pop()
+            results = function(b, node, *inputs)
+            results = list(results) if type(results) in (list, tuple) else [results]
+            if len(results) < len(outputs := output_tensors(node)):
+                raise ModelError(f"the op gives {len(results)} outputs, but the node has {len(outputs)}.")
+            if raw:
+                return results
+            return [quantized(b, activated(b, node, y), info) for y, info in zip(results, outputs, strict=False)]
+
+        ops = (PREFIX + name for name in names)
+        return extractor(*ops, accepts=accepts, writes=writes, limits=limits)(translate)
+
+    return define
+
+
+def builtin_name(node: SourceNode) -> str:
+    return node.op.removeprefix(PREFIX)
+
+
+def input_tensors(node: SourceNode) -> list[TensorInfo | None]:
+    return node.attr("input_tensors")
+
+
+def output_tensors(node: SourceNode) -> list[TensorInfo]:
+    return node.attr("output_tensors")
+
+
+def dequantized(b: Builder, x: Value, info: TensorInfo | None) -> Value:
+    if info is None or info.quantization is None:
+        return x
+    scale, zero_point = info.quantization
+    return b(DequantizeLinear(x, b.const(scale, f32), b.const(zero_point, f32)))
+
+
+def quantized(b: Builder, x: Value, info: TensorInfo) -> Value:
+    if info.quantization is None or info.dtype is None:
+        return x
+    scale, zero_point = info.quantization
+    return b(QuantizeLinear(b.cast(x, f32), b.const(scale, f32), b.const(zero_point, f32), info.dtype))
+
+
+def activated(b: Builder, node: SourceNode, x: Value) -> Value:
+    """`x` after the node's `fused_activation_function`."""
+    name = node.text("fused_activation_function", "NONE")
+    if name == "NONE":
+        return x
+    if name == "RELU_N1_TO_1":
+        return b.minimum(b.maximum(x, -1), 1)
+    if name not in _ACTIVATIONS:
+        raise UnsupportedError(f"its fused activation, {name}, is not supported.")
+    return node.scope.apply(_ACTIVATIONS[name], x)

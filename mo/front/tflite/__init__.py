@@ -1,0 +1,1 @@
+"""Reads TensorFlow Lite models into a source graph, whose ops `extensions/front/tflite` translates."""

@@ -1,0 +1,46 @@
+"""Chooses a TensorFlow Lite file's subgraph by its signature, and names its inputs and outputs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mo.errors import OptionError, suggestion
+from mo.front.tf.graph.graph import SourceModel
+from mo.front.tf.graph.node import TensorRef
+from mo.front.tf.loaders.signatures import DEFAULT_SIGNATURES
+from mo.front.tflite.schema import Table
+from mo.front.tflite.subgraphs import LiteFile, Subgraph
+from mo.options import Options
+
+FORMAT_NAME = "TensorFlow Lite model"
+
+
+def load_tflite(data: memoryview, options: Options) -> SourceModel:
+    file = LiteFile(data)
+    signature = choose_signature(file, options)
+    main = Subgraph(file, signature["subgraph_index"] if signature else 0)
+    inputs = _keyed(main.input_indices, main.inputs, signature["inputs"] if signature else [])
+    outputs = _keyed(main.output_indices, main.outputs, signature["outputs"] if signature else [])
+    return SourceModel(main.graph, FORMAT_NAME, inputs, outputs)
+
+
+def choose_signature(file: LiteFile, options: Options) -> Table | None:
+    signatures = {signature["signature_key"]: signature for signature in file.root["signature_defs"]}
+    listed = ", ".join(map(repr, signatures)) or "none"
+    if options.signature is not None:
+        if options.signature not in signatures:
+            cause = f"The model has no signature {options.signature!r}. It has {listed}."
+            raise OptionError(cause, suggestion(options.signature, signatures))
+        return signatures[options.signature]
+    usual = [name for name in signatures if len(signatures) == 1 or name in DEFAULT_SIGNATURES]
+    if signatures and not usual:
+        raise OptionError(f"The model has several signatures and no default: {listed}.", "Choose one with --signature.")
+    return signatures[usual[0]] if usual else None
+
+
+def _keyed(indices: Sequence[int], refs: Sequence[TensorRef], entries: Sequence[Table]) -> dict[str, TensorRef]:
+    """In the subgraph's order, by which applications address them. A tensor without a key goes by its name."""
+    keys: dict[int, list[str]] = {}
+    for entry in entries:
+        keys.setdefault(entry["tensor_index"], []).append(entry["name"])
+    return {key: ref for index, ref in zip(indices, refs, strict=True) for key in keys.get(index, [ref.node])}

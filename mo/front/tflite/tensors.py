@@ -1,0 +1,105 @@
+"""The tensors of a subgraph: their types, their quantisation and their data."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from mo.errors import UnsupportedError
+from mo.front.tf.graph.declared import Sizes
+from mo.front.tflite.schema import Table, damaged, member
+from mo.ir.mapped import fetch_bytes
+from mo.ir.types import DType, bfloat16, string
+
+_NUMPY_TYPES = r"U?INT(8|16|32|64)|FLOAT(16|32|64)|COMPLEX(64|128)|BOOL"
+_HANDLES = ("RESOURCE", "VARIANT")
+
+
+class Quantization(NamedTuple):
+    """A real number is `(integer - zero_point) * scale`. Both arrays broadcast against the tensor."""
+
+    scale: np.ndarray
+    zero_point: np.ndarray
+
+
+class TensorInfo(NamedTuple):
+    name: str
+    dtype: DType | None  # None for a resource or a variant
+    shape: Sizes  # None is a dynamic dimension
+    quantization: Quantization | None = None
+    is_variable: bool = False  # it is the state of a recurrent op
+
+
+def tensor_info(tensor: Table) -> TensorInfo:
+    name, shape, signature = tensor["name"], tensor["shape"].tolist(), tensor["shape_signature"].tolist()
+    dtype = _dtype(member("TensorType", tensor["type"]), name)
+    sizes = tuple(None if size < 0 else size for size in (signature if len(signature) == len(shape) else shape))
+    is_integer = dtype is not None and dtype.kind in "iu"
+    quantization = _quantization(tensor["quantization"], sizes, name) if is_integer else None
+    return TensorInfo(name, dtype, sizes, quantization, tensor["is_variable"])
+
+
+def _dtype(kind: str, name: str) -> DType | None:
+    if re.fullmatch(_NUMPY_TYPES, kind):
+        return np.dtype(kind.lower())
+    if kind in _HANDLES:
+        return None
+    if kind not in ("STRING", "BFLOAT16"):
+        raise UnsupportedError(f"its type, {kind}, is not supported.", "Export the model with another type.").at(name)
+    return string if kind == "STRING" else bfloat16()
+
+
+def _quantization(table: Table | None, shape: Sizes, name: str) -> Quantization | None:
+    if table is None:
+        return None
+    if details := table["details_type"]:
+        cause = f"its {member('QuantizationDetails', details)} is not supported."
+        raise UnsupportedError(cause, "Export the model with a scale for each tensor or channel.").at(name)
+    scale, zero_point = table["scale"].copy(), table["zero_point"].copy()
+    if not scale.size or (scale.size == 1 and scale[0] == 0):
+        return None
+    if zero_point.size not in (1, scale.size) or not (np.isfinite(scale) & (scale >= 0)).all():
+        raise damaged(f"the scales and zero points of the tensor {name!r} make no sense")
+    if scale.size == 1:
+        return Quantization(scale.reshape(()), zero_point.reshape(()))
+    axis = 0 if len(shape) == 1 else table["quantized_dimension"]  # old converters gave a bias its filter's axis
+    if not 0 <= axis < len(shape) or shape[axis] != scale.size:
+        raise damaged(f"the tensor {name!r} does not have a channel for each of its scales")
+    along = [-1 if position == axis else 1 for position in range(len(shape))]
+    return Quantization(scale.reshape(along), np.broadcast_to(zero_point, scale.shape).reshape(along))
+
+
+def stored_bytes(data: memoryview, inline: np.ndarray, offset: int, size: int) -> np.ndarray:
+    """A file of over 2 GB has its data after the FlatBuffer. An offset of 1 is the converter's placeholder."""
+    if offset <= 1:
+        return inline
+    if offset + size > len(data):
+        raise damaged("a buffer lies outside it")
+    return np.frombuffer(data, np.uint8, size, offset)
+
+
+def constant_array(tensor: Table, info: TensorInfo, content: np.ndarray) -> np.ndarray:
+    """A view of `content`, except for strings."""
+    shape = tensor["shape"].tolist()
+    if info.dtype is None or min(shape, default=0) < 0:
+        raise damaged(f"the constant {info.name!r} has no type or no shape")
+    if tensor["sparsity"] is not None:
+        raise UnsupportedError("sparse constants are not supported.").at(info.name)
+    if info.dtype == string:
+        return _strings(fetch_bytes(content.data), math.prod(shape), info.name).reshape(shape)
+    needed = math.prod(shape) * info.dtype.itemsize
+    if content.size < needed:
+        raise damaged(f"the constant {info.name!r} has {content.size:,} of its {needed:,} bytes")
+    return content[:needed].view(info.dtype).reshape(shape)
+
+
+def _strings(content: bytes, count: int, name: str) -> np.ndarray:
+    """The buffer holds the count, the offset of each string and of the end, and then the bytes."""
+    words = np.frombuffer(content, "<i4", min(count + 2, len(content) // 4)).tolist()
+    if len(words) < count + 2 or words[0] != count or sorted([0, *words[1:], len(content)])[1:-1] != words[1:]:
+        raise damaged(f"the strings of the constant {name!r} lie outside its buffer")
+    return np.array([content[start:end] for start, end in itertools.pairwise(words[1:])], string)
