@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from mo.tools.supported import supported_ops
+from mo.tools.supported import supported_lite_ops, supported_ops
 
 PAGE = Path(__file__).parents[1] / "docs/ops.md"
 _HEAD = """\
@@ -15,17 +15,28 @@ _HEAD = """\
 `mo` converts these {count} TensorFlow ops. `mo ops` prints the list, and `mo ops --json` an array of the names.
 Each is tested in OpenVINO against TensorFlow's results. [runtime.md](runtime.md) lists the limits that apply to all
 ops, and [extensions.md](extensions.md) shows how to add an op.
+[TensorFlow Lite's ops](#tensorflow-lite) follow TensorFlow's.
+"""
+_LITE_HEAD = """\
+## TensorFlow Lite
+
+`mo` converts these {count} ops, and each is tested. `mo ops --tflite` prints only them, also with `--json`. A builtin op
+is named `TFL.NAME`, and a custom op `TFL.Custom.NAME`.
 """
 
 
 def page() -> str:
-    ops, groups = supported_ops(), dict[str, list[str]]()
+    return _section(_HEAD, supported_ops(), "##") + "\n" + _section(_LITE_HEAD, supported_lite_ops(), "###")
+
+
+def _section(head: str, ops: dict[str, str], level: str) -> str:
+    groups: dict[str, list[str]] = {}
     for op, limits in ops.items():
         groups.setdefault(limits, []).append(f"`{op}`")
-    plain = ", ".join(groups.pop(""))
+    plain = ", ".join(groups.pop("", []))
     rows = "".join(f"| {', '.join(names)} | {limits.replace('|', '&#124;')} |\n" for limits, names in groups.items())
-    head = _HEAD.format(count=len(ops))
-    return f"{head}\n## Ops with limits\n\n| Ops | Limits |\n| --- | --- |\n{rows}\n## Other ops\n\n{plain}\n"
+    table = f"| Ops | Limits |\n| --- | --- |\n{rows}"
+    return f"{head.format(count=len(ops))}\n{level} Ops with limits\n\n{table}\n{level} Other ops\n\n{plain}\n"
 
 
 if __name__ == "__main__":

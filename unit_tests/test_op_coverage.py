@@ -1,11 +1,11 @@
-"""Every registered op is compared with TensorFlow by some test."""
+"""Every registered op is compared with TensorFlow or LiteRT by some test."""
 
 import importlib
 import inspect
 import unittest
 from pathlib import Path
 
-from mo.tools.supported import supported_ops
+from mo.tools.supported import supported_lite_ops, supported_ops
 
 ROOT = Path(__file__).parents[1]
 
@@ -21,5 +21,5 @@ def covered_ops():
 
 class OpCoverageTest(unittest.TestCase):
     def test_every_op_has_a_test(self):
-        untested = sorted(supported_ops().keys() - set(covered_ops()))
+        untested = sorted((supported_ops() | supported_lite_ops()).keys() - set(covered_ops()))
         self.assertFalse(untested, "these ops need a test marked with @covers")

@@ -21,6 +21,14 @@ class ListTest(unittest.TestCase):
         self.assertEqual(json.loads(self.printed("--json")), list(supported_ops()))
         self.assertRegex(self.printed(), r"(?m)^MatrixInverse +A singular matrix")
 
+    def test_tensorflow_lite_has_a_section_of_its_own(self):
+        plain, lite = self.printed().split("\nTensorFlow Lite:\n")
+        self.assertNotIn("TFL.", plain + self.printed("--json"))
+        self.assertEqual(lite, self.printed("--tflite"))
+        names = json.loads(self.printed("--tflite", "--json"))
+        self.assertEqual(names, [line.split()[0] for line in lite.splitlines()])
+        self.assertIn("TFL.CONV_2D", names)
+
     def test_the_page_is_current(self):
         current = generate_ops_page.PAGE.read_text("utf-8") == generate_ops_page.page()
         self.assertTrue(current, "run python -m scripts.generate_ops_page")
