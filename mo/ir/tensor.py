@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from mo.ir import mapped
-from mo.ir.types import DType, Permutation, inverse
+from mo.ir.types import DType, Permutation, f32, inverse
 
 Region: TypeAlias = tuple[slice, ...]  # a start and a stop for every axis
 
@@ -162,6 +162,23 @@ class Reshaped(Tensor):
 
     def reshaped(self, shape: Sequence[int]) -> Tensor:
         return self.sources[0].reshaped(shape)
+
+
+class Widened(Tensor):
+    """An FP32 constant that its file held as FP16. It is written back as it was."""
+
+    def __init__(self, half: Tensor) -> None:
+        super().__init__(f32, half.shape, [half])
+        self.half = half
+
+    def read(self, region: Region) -> np.ndarray:
+        return self.half.read(region).astype(f32)
+
+    def reshaped(self, shape: Sequence[int]) -> Tensor:
+        return Widened(self.half.reshaped(shape))
+
+    def transposed(self, order: Permutation) -> Tensor:
+        return Widened(self.half.transposed(order))
 
 
 class Elementwise(Tensor):

@@ -26,17 +26,6 @@ _LEAST_PRECISE_BITS = 64  # FP16's steps below this (3.8e-6) are more than 1% of
 _SAMPLES_PER_BLOCK = 1024
 
 
-class Widened(Tensor):
-    """An FP32 constant that an IR held as FP16. It is written back as it was."""
-
-    def __init__(self, half: Tensor) -> None:
-        super().__init__(f32, half.shape, [half])
-        self.half = half
-
-    def read(self, region: Region) -> np.ndarray:
-        return self.half.read(region).astype(f32)
-
-
 class WeightUse(NamedTuple):
     """What the consumers of a weight tensor tell of it."""
 

@@ -17,7 +17,6 @@ from xml.parsers import expat
 import networkx as nx
 import numpy as np
 
-from mo.back.compression.fp16 import Widened
 from mo.back.ir.opsets import foreign, op_of
 from mo.back.ir.strings import unpack_strings
 from mo.back.ir.xml_writer import FORMAT_VERSION, PRECISIONS
@@ -26,7 +25,7 @@ from mo.ir.dims import unknown
 from mo.ir.graph import Graph
 from mo.ir.mapped import map_file
 from mo.ir.op import Op
-from mo.ir.tensor import Stored, Tensor
+from mo.ir.tensor import Stored, Tensor, Widened
 from mo.ir.types import TensorType, f16, f32, static, string, type_named
 from mo.ir.value import Value
 from mo.ops.control import If, Loop

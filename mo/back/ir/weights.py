@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from mo.back.compression.fp16 import ValueCheck, WeightUse, Widened
+from mo.back.compression.fp16 import ValueCheck, WeightUse
 from mo.back.ir.strings import pack_strings
 from mo.ir import mapped
-from mo.ir.tensor import BLOCK_BYTES, SMALL, Region, Stored, Tensor
+from mo.ir.tensor import BLOCK_BYTES, SMALL, Region, Stored, Tensor, Widened
 from mo.ir.types import string
 from mo.progress import Progress
 
