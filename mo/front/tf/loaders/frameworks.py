@@ -8,13 +8,13 @@ from typing import Any
 from mo.errors import INSTALL_CHECK_EXTRA, ConversionError
 
 
-def require(module: str, purpose: str) -> Any:
+def require(module: str, purpose: str, install: str = INSTALL_CHECK_EXTRA) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
         raise ConversionError(
             f"{purpose} needs the package {module}, which cannot be imported.",
-            f"{INSTALL_CHECK_EXTRA} Or pass the model as a SavedModel.",
+            f"{install} Or pass the model as a SavedModel.",
         ) from error
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import importlib.util
 import json
 import os
 import re
@@ -21,6 +20,7 @@ from mo.errors import ConversionError, ModelError, UnsupportedError
 from mo.front.tf.loaders.frameworks import require, summary
 
 _PURPOSE = "Reading a Keras file"
+_INSTALL_KERAS_2 = 'Install tf-keras, from mo\'s source folder: pip install ".[all]".'
 _LOAD_IT_YOURSELF = (
     "If you trust the file, load it in Keras and pass the model to convert_model, or export a SavedModel."
 )
@@ -42,15 +42,26 @@ _TENSOR_ARITHMETIC = re.compile(
 def load_keras_file(data: memoryview, path: Path | None, is_archive: bool) -> Any:
     """The Keras model in a .keras archive or an HDF5 file."""
     suffix, examine = (".keras", _examine_archive) if is_archive else (".h5", _examine_hdf5)
+    with keras_errors(), _with_suffix(data, path, suffix) as file:
+        keras = keras_for(*examine(file))
+        return keras.models.load_model(str(file.absolute()), compile=False, safe_mode=True)
+
+
+def keras_for(version: str, config: Any) -> Any:
+    """The Keras that reads what `version` wrote. Raises if building this configuration would run code."""
     os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    _refuse_code(config)
+    require("tensorflow", _PURPOSE)
+    if version.startswith("3"):
+        return require("keras", _PURPOSE)
+    # Keras 3 rejects many layers of Keras 2, and computes others differently, such as hard_sigmoid.
+    return require("tf_keras", "Reading a model of Keras 2", _INSTALL_KERAS_2)
+
+
+@contextlib.contextmanager
+def keras_errors() -> Iterator[None]:
     try:
-        with _with_suffix(data, path, suffix) as file:
-            version, config = examine(file)
-            _refuse_code(config)
-            require("tensorflow", _PURPOSE)
-            old = not version.startswith("3") and importlib.util.find_spec("tf_keras")
-            keras = require("tf_keras" if old else "keras", _PURPOSE)
-            return keras.models.load_model(str(file.absolute()), compile=False, safe_mode=True)
+        yield
     except (ConversionError, MemoryError):
         raise
     except Exception as error:  # Keras and h5py raise every kind
@@ -114,14 +125,23 @@ def _refuse_other_files(file: Any) -> None:
         raise ModelError(f"The Keras file's entry {name!r} is a link, which could lead to another file.")
 
 
-def _refuse_code(config: Any) -> None:
+def entries(config: Any) -> Iterator[dict[str, Any]]:
+    """Every JSON object in a configuration."""
     pending = [config]
     while pending:
         item = pending.pop()
-        if isinstance(item, dict) and (code := _code_in(item)):
-            raise UnsupportedError(f"The Keras file holds {code}, and mo runs no code from a file.", _LOAD_IT_YOURSELF)
+        if isinstance(item, dict):
+            yield item
         if isinstance(item, dict | list):
             pending.extend(item.values() if isinstance(item, dict) else item)
+
+
+def _refuse_code(config: Any) -> None:
+    for entry in entries(config):
+        if code := _code_in(entry):
+            raise UnsupportedError(f"The Keras file holds {code}, and mo runs no code from a file.", _LOAD_IT_YOURSELF)
+        if isinstance(path := entry.get("vocabulary"), str):
+            raise UnsupportedError(f"The Keras file takes a vocabulary from another file, {path!r}.", _LOAD_IT_YOURSELF)
 
 
 def _code_in(entry: dict[str, Any]) -> str | None:

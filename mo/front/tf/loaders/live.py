@@ -23,7 +23,9 @@ def load_live(source: Any, options: Options) -> SourceModel:
     if isinstance(source, tf.compat.v1.Session):
         return _session(source)
     function, output_names = traced(source, options)
-    return _function(function, output_names, type(source).__name__)
+    model = _function(function, output_names, type(source).__name__)
+    _copy_tables(model, function, source)
+    return model
 
 
 def _source_graph(graph: Any) -> SourceGraph:
@@ -84,6 +86,30 @@ def _function(function: Any, output_names: Sequence[str], format_name: str) -> S
     return SourceModel(graph, format_name, inputs, _outputs(function, output_names))
 
 
+def _copy_tables(model: SourceModel, function: Any, source: Any) -> None:
+    """Replace each captured static table of `source`, such as a StringLookup's, with nodes that make and fill it."""
+    handles = {id(variable.handle) for variable in function.variables}
+    names = {
+        id(tensor): placeholder.op.name
+        for tensor, placeholder in zip(reversed(function.captured_inputs), reversed(function.inputs), strict=False)
+        if tensor.dtype == tf.resource and id(tensor) not in handles
+    }
+    if not names or not isinstance(source, tf.__internal__.tracking.Trackable):
+        return
+    graph = model.graph
+    for table in tf.train.TrackableView(source).descendants():
+        if isinstance(table, tf.lookup.StaticHashTable) and (name := names.get(id(table.resource_handle))):
+            keys, values = table.key_dtype.as_datatype_enum, table.value_dtype.as_datatype_enum
+            graph.nodes[name] = SourceNode(name, "HashTableV2", attrs={"key_dtype": keys, "value_dtype": values})
+            columns = [_as_array(column.numpy()) for column in table.export()]
+            order = np.argsort(columns[0])  # the order of an export differs from run to run
+            parts = [graph.add(SourceNode.constant(graph.unused_name(f"{name}/entries"), x[order])) for x in columns]
+            inputs = [TensorRef(name), *(TensorRef(part.name) for part in parts)]
+            attrs = {"Tin": keys, "Tout": values}
+            fill = graph.add(SourceNode(graph.unused_name(f"{name}/fill"), "LookupTableImportV2", inputs, attrs=attrs))
+            model.initializers.append(fill.name)
+
+
 def _outputs(function: Any, given: Sequence[str]) -> dict[str, TensorRef]:
     structure = function.structured_outputs
     named = zip(leaf_names(structure, "output", given), tf.nest.flatten(structure), strict=True)
@@ -109,5 +135,7 @@ def _capture(name: str, tensor: Any, variable: Any) -> SourceNode:
 
 def _variable_value(variable: Any) -> np.ndarray:
     if variable is None:
-        raise UnsupportedError("it is a live resource other than a variable, such as a table.", "Pass a SavedModel.")
+        raise UnsupportedError(
+            "it is a live resource other than a variable or a model's static table.", "Pass a SavedModel."
+        )
     return _as_array(variable.numpy())

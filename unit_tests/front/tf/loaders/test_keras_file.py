@@ -69,6 +69,33 @@ class KerasFileTest(unittest.TestCase):
         self.assertRaisesRegex(ConversionError, "load_weights", convert_model, self.folder / "only.weights.h5")
         self.assertRaisesRegex(ConversionError, "damaged", convert_model, path.read_bytes()[:3000])
 
+    def test_without_keras_2_the_message_names_it(self):
+        _, path = self.saved(tf_keras, ".h5")
+        with mock.patch.dict(sys.modules, tf_keras=None):
+            self.assertRaisesRegex(ConversionError, r"tf-keras.*\.\[all\]", convert_model, path)
+
+    def lookup_model(self, library, vocabulary):
+        x = library.Input([2], dtype="string", name="x")
+        first = library.layers.StringLookup(vocabulary=vocabulary)(x)
+        adapted = library.layers.StringLookup()
+        adapted.adapt(["dog", "dog", "eel"])
+        numbers = library.layers.IntegerLookup(vocabulary=[2, 0])(adapted(x))
+        model = library.Model(x, library.layers.Embedding(9, 3)(library.layers.Concatenate()([first, numbers])))
+        model.save(str(path := self.folder / "lookup.keras"))
+        return model, path
+
+    def test_lookup_layers_keep_their_vocabularies(self):
+        words = np.array([["cat", "dog"], ["eel", "fox"]])
+        for library in keras, tf_keras:
+            with self.subTest(library.__name__):
+                model, path = self.lookup_model(library, ["fox", "cat", "dog"])
+                assert_same(run_model(convert_model(path), {"x": words})[0], np.asarray(model(tf.constant(words))))
+
+    def test_a_vocabulary_cannot_come_from_another_file(self):
+        (words := self.folder / "words.txt").write_text("cat\ndog\n")
+        _, path = self.lookup_model(tf_keras, str(words))
+        self.assertRaisesRegex(ConversionError, "vocabulary from another file", convert_model, path)
+
     def test_without_tensorflow_the_message_names_the_extra(self):
         model, path = self.saved(keras, ".keras")
         with mock.patch.dict(sys.modules, tensorflow=None):
