@@ -82,10 +82,22 @@ def _load_format(kind: Format, data: memoryview, path: Path | None, options: Opt
         from mo.front.tf.loaders.saved_model import load_saved_model
 
         return load_saved_model(path, options)
-    from mo.front.tfjs.loader import load_tfjs
+    return _tfjs(path, options)
+
+
+def _tfjs(path: Path, options: Options) -> SourceModel:
+    from mo.front.tfjs.document import read_document
+    from mo.front.tfjs.loader import is_layers_model, load_tfjs
 
     _refuse_checkpoint(options)
-    return load_tfjs(path)
+    document = read_document(path)
+    if not is_layers_model(document):
+        return load_tfjs(path, document)
+    from mo.front.tfjs.layers import load_layers_model
+
+    model = _live(load_layers_model(path, document), options)
+    model.format_name = "TensorFlow.js layers model"
+    return model
 
 
 def _graph_def(data: memoryview, path: Path | None, options: Options) -> SourceModel:

@@ -54,12 +54,6 @@ _WRONG_TEXTS = (
     (rb"<[?\w]", "an XML document, perhaps a server's error message", _AGAIN),
     (rb"(all_)?model_checkpoint_paths?\s*:", *CHECKPOINT),
     (
-        rb'\{.*("format"\s*:\s*"layers-model"|"modelTopology"\s*:\s*\{\s*"(keras_version|class_name|model_config)")',
-        "a TensorFlow.js layers model",
-        "Make a graph model of it: tensorflowjs_converter --input_format tfjs_layers_model "
-        "--output_format tfjs_graph_model model.json FOLDER",
-    ),
-    (
         rb'\{\s*"(class_name|module)"',
         "a Keras architecture without its weights",
         "Load both in Keras, and pass the result of model.export(FOLDER).",

@@ -1,1 +1,1 @@
-"""The front end for TensorFlow.js graph models, which the TensorFlow extractors translate."""
+"""The front end for TensorFlow.js models, which the TensorFlow extractors translate."""

@@ -24,8 +24,12 @@ class _Port(NamedTuple):
     resource: int | None  # pairs an input of the model with the output of the initializer that feeds it
 
 
-def load_tfjs(json_path: Path) -> SourceModel:
-    document = read_document(json_path)
+def is_layers_model(document: dict[str, Any]) -> bool:
+    topology = member(document, "modelTopology", dict)
+    return document.get("format") == "layers-model" or bool(_LAYERS_KEYS & (topology or document).keys())
+
+
+def load_tfjs(json_path: Path, document: dict[str, Any]) -> SourceModel:
     topology = _topology(document)
     constants = Constants(read_weights(json_path, member(document, "weightsManifest", list)))
     graph = _graph(topology, constants)
@@ -55,12 +59,6 @@ def attach_manifest(graph_def: Any, payloads: Payloads, manifest: Path) -> Paylo
 
 def _topology(document: dict[str, Any]) -> dict[str, Any]:
     topology = member(document, "modelTopology", dict)
-    if document.get("format") == "layers-model" or _LAYERS_KEYS & (topology or document).keys():
-        raise ModelError(
-            "This is a TensorFlow.js layers model, which holds Keras layers and no graph.",
-            "Make a graph model of it: "
-            "tensorflowjs_converter --input_format tfjs_layers_model --output_format tfjs_graph_model model.json OUT",
-        )
     if not member(topology, "node", list):
         raise ModelError(
             "This JSON file is not a TensorFlow.js graph model: it has no 'modelTopology' with nodes.",

@@ -63,7 +63,7 @@ class RecogniseTest(unittest.TestCase):
             tarred(): "tar archive",
             b"\x08\x08" + bytes_field(2, b"pytorch") + bytes_field(7, BINARY): "ONNX",
             b'\x08\0\0\0\0\0\0\0{"a":{}}': "safetensors",
-            b'{"format": "layers-model"}': "layers model",
+            b'{"format": "layers-model"}': "Pass its path",
             b'{"class_name": "Sequential"}': "Keras architecture",
             b'model_checkpoint_path: "a"': "--input_checkpoint",
             bytes(40) + bytes.fromhex("57fb808b247547db"): "--input_checkpoint",

@@ -13,6 +13,7 @@ from mo.convert import convert
 from mo.errors import ConversionError, ModelError
 from mo.front.tf.extractors.utils import converting
 from mo.front.tf.graph.node import TensorRef
+from mo.front.tfjs.document import read_document
 from mo.front.tfjs.loader import load_tfjs
 from mo.options import Options
 from unit_tests.front.tfjs.export import export, write
@@ -29,6 +30,10 @@ def network(x):
     return tf.gather(tf.nn.relu(y), tf.constant([7, 2, 3], tf.int64, name="picks"), axis=3)
 
 
+def load(path):
+    return load_tfjs(path, read_document(path))
+
+
 class TfjsTest(unittest.TestCase):
     def setUp(self):
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
@@ -41,7 +46,7 @@ class TfjsTest(unittest.TestCase):
         return self.folder
 
     def load(self, document):
-        return load_tfjs(write(document, self.folder))
+        return load(write(document, self.folder))
 
 
 class ConversionTest(TfjsTest):
@@ -165,7 +170,7 @@ class BadInputTest(TfjsTest):
         self.refused("outside the")
         path = self.folder / "model.json"
         path.symlink_to(path.rename(self.root / "blob2"))
-        self.assertIn("kernel", load_tfjs(path).graph.nodes)
+        self.assertIn("kernel", load(path).graph.nodes)
 
     def test_a_weight_that_is_absent_or_of_another_shape(self):
         self.group["weights"][0]["shape"].reverse()
@@ -177,8 +182,6 @@ class BadInputTest(TfjsTest):
         self.assertRaises(ConversionError, convert, Options(write(self.document, self.folder)))
 
     def test_other_json(self):
-        self.refused("layers model", {"modelTopology": {"model_config": {}}})
-        self.refused("layers model", {"format": "layers-model"})
         self.refused("not a TensorFlow.js graph model", {"name": "package"})
 
     def test_malformed_json(self):
@@ -188,7 +191,7 @@ class BadInputTest(TfjsTest):
         self.refused("nested too deep", {"modelTopology": {"node": [{"attr": attr}]}})
         for name, text, message in ("a", '{"a": [1, ', "not valid JSON"), ("b", "[" * 200_000, "nested too deep"):
             (self.folder / name).write_text(text)
-            self.assertRaisesRegex(ModelError, message, load_tfjs, self.folder / name)
+            self.assertRaisesRegex(ModelError, message, load, self.folder / name)
 
     def test_any_mutation_gives_a_result_or_a_conversion_error(self):
         rng, outcomes = random.Random(0), set()
