@@ -75,7 +75,7 @@ def _convert(flags: argparse.Namespace, options: Options) -> int:
 
 def xml_path(flags: argparse.Namespace, model: str) -> Path:
     source = Path(os.path.abspath(model))
-    name = flags.model_name or ("saved_model" if flags.saved_model_dir else source.stem or "model")
+    name = flags.model_name or ("saved_model" if flags.saved_model_dir else source.stem.removesuffix(".tar") or "model")
     if not flags.output_model:
         return Path(flags.output_dir or ".", f"{name}.xml").absolute()
     if flags.output_dir or flags.model_name:

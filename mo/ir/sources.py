@@ -26,7 +26,7 @@ class _Version(NamedTuple):
         return self.content != other.content or (self.ctime != other.ctime and self.metadata == other.metadata)
 
 
-def _version(path: Path) -> _Version | None:
+def version_of(path: Path) -> _Version | None:
     """None if the file is gone, or is a pipe."""
     try:
         status = os.stat(path)
@@ -46,6 +46,7 @@ def changed_error(path: Path) -> ModelError:
 class Sources:
     def __init__(self) -> None:
         self._versions: dict[Path, _Version] = {}
+        self._kept: list[object] = []
 
     @property
     def paths(self) -> list[Path]:
@@ -54,7 +55,7 @@ class Sources:
     def check_unchanged(self) -> None:
         """Deleting a file is no change, because its mapping keeps the contents."""
         for path, version in self._versions.items():
-            if (now := _version(path)) and now.differs(version):
+            if (now := version_of(path)) and now.differs(version):
                 raise changed_error(path)
 
 
@@ -68,6 +69,9 @@ def recording() -> Iterator[Sources]:
     token = _recordings.set((*_recordings.get(), sources))
     try:
         yield sources
+    except BaseException:
+        sources._kept.clear()  # or they would last as long as the traceback
+        raise
     finally:
         _recordings.reset(token)
 
@@ -75,9 +79,16 @@ def recording() -> Iterator[Sources]:
 def record(path: Path) -> None:
     """Call this before reading a file. `map_file` does."""
     path = path.absolute()
-    if version := _version(path):
+    if version := version_of(path):
         for sources in _recordings.get():
             sources._versions.setdefault(path, version)
+
+
+def keep(owner: object) -> bool:
+    """Make the owner of temporary files live as long as the current recordings. False if there are none."""
+    for sources in _recordings.get():
+        sources._kept.append(owner)
+    return bool(_recordings.get())
 
 
 def same_file(first: Path, second: Path) -> bool:

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from mo.errors import ModelError, OptionError
-from mo.front.formats.locate import model_file
+from mo.front.formats.locate import located
 from mo.front.formats.recognise import Format, recognise, wrong_kind
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
 from mo.front.tf.loaders.frameworks import require
@@ -24,9 +24,7 @@ _MESSAGES = {"GraphDef": Format.GRAPH_DEF, "MetaGraphDef": Format.META_GRAPH}
 def load(options: Options) -> SourceModel:
     source = options.input_model
     if isinstance(source, str | os.PathLike):
-        path = model_file(source)
-        data = map_file(path)
-        return _load_format(recognise(data), data, path, options)
+        return _load_path(source, options)
     if isinstance(source, bytes | bytearray | memoryview | io.BytesIO):
         # A copy of what could change before the weights are written.
         data = memoryview(source.getvalue() if isinstance(source, io.BytesIO) else bytes(source))
@@ -43,6 +41,18 @@ def load(options: Options) -> SourceModel:
     if not callable(source) and not packages & {"tensorflow", "keras", "tf_keras"}:
         raise OptionError(f"input_model must be a path, bytes or a TensorFlow object, not {type(source).__name__}.")
     return _live(source, options)
+
+
+def _load_path(given: str | os.PathLike[str], options: Options) -> SourceModel:
+    with located(given) as location:
+        checkpoint = options.input_checkpoint and location.real(options.input_checkpoint)
+        options = options._replace(input_model=location.path, input_checkpoint=checkpoint)
+        path = location.file
+        data = map_file(path)
+        model = _load_format(recognise(data), data, path, options)
+    model.warnings = [location.shown(warning) for warning in (*location.warnings, *model.warnings)]
+    model.owners = location.owners
+    return model
 
 
 def _refuse_checkpoint(options: Options) -> None:
@@ -76,6 +86,8 @@ def _load_format(kind: Format, data: memoryview, path: Path | None, options: Opt
 
         payloads = Payloads()
         return load_meta_graph(parse_message("MetaGraphDef", data, payloads), payloads, path, options)
+    if kind in (Format.ZIP, Format.TAR):
+        raise OptionError("A zip or tar archive is read only from a file, not from bytes or a pipe.", "Pass its path.")
     if path is None:
         raise OptionError(f"A {kind.value} has its weights in other files, so it cannot be bytes.", "Pass its path.")
     if kind is Format.SAVED_MODEL:

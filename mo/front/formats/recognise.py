@@ -21,6 +21,8 @@ class Format(enum.Enum):
     TFLITE = "TensorFlow Lite model"
     KERAS = "Keras model"
     HDF5 = "Keras HDF5 model"
+    ZIP = "zip archive"
+    TAR = "tar archive"
 
 
 _AGAIN = "Download or export it again."
@@ -34,13 +36,9 @@ CHECKPOINT = (
 
 # The pattern that a file starts with, what that makes it, and the way out.
 _WRONG_BINARIES = (
-    (rb"\x1f\x8b", "a gzip archive", _UNPACK),
-    (rb"BZh[1-9]1AY", "a bzip2 archive", _UNPACK),
-    (rb"\xfd7zXZ\0", "an xz archive", _UNPACK),
     (rb"\x28\xb5\x2f\xfd", "a Zstandard archive", _UNPACK),
     (rb"7z\xbc\xaf\x27\x1c", "a 7-Zip archive", _UNPACK),
     (rb"Rar!\x1a\x07", "a RAR archive", _UNPACK),
-    (rb".{257}ustar(\0|  \0)", "a tar archive", _UNPACK),
     (rb"\x80[\x02-\x05][\x8a\x95c}(\]]", *_PYTORCH),
     (rb'.{4}\0{4}\{\s*"', "a safetensors file, which holds weights but no graph", "Pass the exported model."),
     (rb"GGUF", "a GGUF model", "Use a tool that reads GGUF, such as OpenVINO GenAI."),
@@ -66,6 +64,7 @@ _TEXT_FORMATS = {
     b"saved_model_schema_version": Format.SAVED_MODEL,
     b"meta_graphs": Format.SAVED_MODEL,
 }
+_TAR = rb"(?s)\x1f\x8b|BZh[1-9]1AY|\xfd7zXZ\0|.{257}ustar(\0|  \0)"  # in gzip, bzip2 or xz, or plain
 _TABLE_FOOTER = bytes.fromhex("57fb808b247547db")  # ends a checkpoint's index, and a whole V1 checkpoint
 _ONNX_GRAPH = 7
 
@@ -107,7 +106,11 @@ def _binary_format(data: memoryview) -> Format:
     with contextlib.suppress(ModelError):
         if found := _protobuf_format(data):
             return found
+    if re.match(_TAR, head):
+        return Format.TAR
     _refuse_any_of(_WRONG_BINARIES, head)
+    if b"PK\x03\x04" in head:  # a .task file starts with padding, which aligns its members
+        return _zip_format(data)
     if data[-8:] == _TABLE_FOOTER:
         raise wrong_kind(*CHECKPOINT)
     if _is_onnx(data):
@@ -125,11 +128,11 @@ def _zip_format(data: memoryview) -> Format:
         raise ModelError(
             "The file is a zip archive, or a .keras file, that is damaged or cut short.", _AGAIN
         ) from error
-    if {"config.json", "metadata.json"} <= set(names):
+    if {"config.json", "metadata.json"} <= set(names) and any(name.startswith("model.weights") for name in names):
         return Format.KERAS
     if any(name.endswith("/data.pkl") for name in names):
         raise wrong_kind(*_PYTORCH)
-    raise wrong_kind("a zip archive", _UNPACK)
+    return Format.ZIP
 
 
 def _first_fields(data: memoryview) -> list[tuple[int, int, memoryview]]:

@@ -257,3 +257,4 @@ class SourceModel:
         self.folder: Path | None = None  # where a SavedModel or a MetaGraph lies
         self.initializers: list[str] = []  # nodes that run once, on loading, such as those that fill tables
         self.warnings: list[str] = []  # from the loader
+        self.owners: list[object] = []  # of the temporary files that it reads
