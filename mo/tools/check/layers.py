@@ -11,6 +11,7 @@ from mo.back.compression import fp16
 from mo.ir.dims import bounds
 from mo.ir.graph import Graph
 from mo.ir.op import Op
+from mo.ir.tensor import Widened
 from mo.ir.types import Permutation, is_float, string, type_name
 from mo.ir.value import Value
 from mo.ops.random import RandomUniform
@@ -126,6 +127,6 @@ def _segment_of(outer: Op, fp16_weights: Container[Op]) -> Segment:
         random |= isinstance(op, RandomUniform)
         for value in op.outputs:
             tolerance = max(tolerance, BY_PRECISION.get(type_name(value.dtype), EXACT))
-            if isinstance(value.tensor, fp16.Widened) or op in fp16_weights:
+            if isinstance(value.tensor, Widened) or op in fp16_weights:
                 tolerance = max(tolerance, HALF_WEIGHTS)
     return Segment(frozenset(), tolerance, is_discontinuous, random)
