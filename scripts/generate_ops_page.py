@@ -20,8 +20,8 @@ ops, and [extensions.md](extensions.md) shows how to add an op.
 _LITE_HEAD = """\
 ## TensorFlow Lite
 
-`mo` converts these {count} ops, and each is tested. `mo ops --tflite` prints only them, also with `--json`. A builtin op
-is named `TFL.NAME`, and a custom op `TFL.Custom.NAME`.
+`mo` converts these {count} ops, and each is tested. `mo ops --tflite` prints only them, also with `--json`. A builtin
+op is named `TFL.NAME`, and a custom op `TFL.Custom.NAME`.
 """
 
 
