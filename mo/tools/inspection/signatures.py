@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mo.front.formats.locate import model_file
 from mo.front.formats.recognise import Format, recognise
+from mo.front.tf.loaders.object_graph import object_graphs
 from mo.front.tf.loaders.saved_model import USUAL_TAGS
 from mo.front.tf.loaders.signatures import DEFAULT_SIGNATURES, signature_names
 from mo.front.tf.proto.messages import parse_message
@@ -22,7 +23,7 @@ class Signature(NamedTuple):
 
 
 def signatures_of(model: Any) -> list[Signature]:
-    """Of every tag set, the usual ones first."""
+    """Of every tag set, the usual ones first. For a SavedModel that has none, its functions' traces for inference."""
     if not isinstance(model, str | os.PathLike):
         return []
     data = map_file(model_file(model))
@@ -37,4 +38,12 @@ def signatures_of(model: Any) -> list[Signature]:
         for name in signature_names(meta)
         for definition in [meta.signature_def[name]]
     ]
+    if kind is Format.SAVED_MODEL and not found:
+        return [
+            Signature(trace.label, sorted(meta.meta_info_def.tags), list(map(str, trace.arguments)), trace.outputs)
+            for meta, objects in zip(meta_graphs, object_graphs(data), strict=True)
+            for path, number in objects.functions().items()
+            for trace in objects.traces(number, path)
+            if not trace.is_training
+        ]
     return sorted(found, key=lambda x: (set(x.tags) not in USUAL_TAGS, x.tags, x.name not in DEFAULT_SIGNATURES))

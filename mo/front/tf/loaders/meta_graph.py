@@ -54,14 +54,18 @@ def restore(model: SourceModel, meta_graph: Any, prefix: Path | None, options: O
             raise locate.not_found(prefix)
         raise ModelError("the variable has no value without a checkpoint.", "Name one with --input_checkpoint.")
 
-    restore_op = _node_name(meta_graph.saver_def.restore_op_name)
+    restore_op = restore_op_name(meta_graph)
     attach_variables(
-        model, checkpoint, restore_op if restore_op in model.graph.nodes else None, _objects(model, meta_graph)
+        model, checkpoint, restore_op if restore_op in model.graph.nodes else None, captured_objects(model, meta_graph)
     )
 
 
-def _objects(model: SourceModel, meta_graph: Any) -> dict[str, int]:
-    """The saved object behind each node that a signature captures. Keras 3's saver restores copies of these."""
+def restore_op_name(meta_graph: Any) -> str:
+    return _node_name(meta_graph.saver_def.restore_op_name)
+
+
+def captured_objects(model: SourceModel, meta_graph: Any) -> dict[str, int]:
+    """The saved object behind each node that a call captures. Keras 3's saver restores copies of these."""
     functions, numbers = meta_graph.object_graph_def.concrete_functions, dict[str, int]()
     for node in model.graph.nodes.values() if functions else ():
         if node.op in CALL_OPS and (name := node.function("f").name) in functions:

@@ -14,7 +14,7 @@ from mo.front.paths import confined
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.loaders.meta_graph import restore, source_model
-from mo.front.tf.loaders.signatures import apply_signature, choose_signature
+from mo.front.tf.loaders.signatures import apply_signature, choose_signature, signature_names
 from mo.front.tf.proto import wire
 from mo.front.tf.proto.messages import parse_message
 from mo.front.tf.proto.schema import message_class
@@ -28,16 +28,35 @@ _ASSETS_COLLECTION = "saved_model_assets"
 def load_saved_model(path: Path, options: Options) -> SourceModel:
     """`path` is the model's saved_model.pb or saved_model.pbtxt."""
     payloads = wire.Payloads()
-    saved_model = parse_message("SavedModel", map_file(path), payloads)
+    data = map_file(path)
+    saved_model = parse_message("SavedModel", data, payloads)
     meta_graph = _choose_meta_graph(saved_model.meta_graphs, options.saved_model_tags)
     folder = Path(os.path.abspath(path.parent))
     model = source_model(meta_graph, payloads, "SavedModel", folder)
-    if (signature := choose_signature(meta_graph, options)) is not None:
+    is_function = _apply_function(model, data, saved_model.meta_graphs, meta_graph, options)
+    if not is_function and (signature := choose_signature(meta_graph, options)) is not None:
         apply_signature(model, signature)
     for asset in _assets(meta_graph):
         _bind_asset(model.graph, asset, confined(folder / "assets" / asset.filename, folder, path))
     restore(model, meta_graph, path.parent / "variables" / "variables", options)
     return model
+
+
+def _apply_function(
+    model: SourceModel, data: memoryview, meta_graphs: Sequence[Any], meta_graph: Any, options: Options
+) -> bool:
+    """Call a function of the object graph, if there is no signature or --signature names none. Say whether it did."""
+    signatures = signature_names(meta_graph)
+    has_signature = bool(signatures) if options.signature is None else options.signature in signatures
+    if has_signature or not meta_graph.HasField("object_graph_def"):
+        return False
+    from mo.front.tf.loaders.object_graph import object_graphs
+    from mo.front.tf.loaders.saved_function import apply_trace
+
+    objects = object_graphs(data)[list(meta_graphs).index(meta_graph)]
+    if trace := objects.choose(options, signatures):
+        apply_trace(model, meta_graph, objects, trace, _assets(meta_graph), options)
+    return trace is not None
 
 
 def _choose_meta_graph(meta_graphs: Sequence[Any], tags: Sequence[str] | None) -> Any:

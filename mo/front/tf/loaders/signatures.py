@@ -38,7 +38,7 @@ def choose_signature(meta_graph: Any, options: Options) -> Any | None:
             f"The model has several signatures and no default: {_listed(names)}.", "Choose one with --signature."
         )
     raise ModelError(
-        "The SavedModel has no signature, so it does not say what its inputs and outputs are.",
+        "The SavedModel has no signature and no traced function, so it does not say what its inputs and outputs are.",
         "Save it again with `tf.saved_model.save(model, path, signatures=...)` or Keras's `model.export(path)`. "
         "For a TensorFlow 1 model, naming the outputs with --output is enough.",
     )

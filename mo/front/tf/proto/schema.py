@@ -52,13 +52,19 @@ def _describe(text: str) -> descriptor_pb2.FileDescriptorProto:
     return file
 
 
-_pool = descriptor_pool.DescriptorPool()
-_pool.Add(_describe(Path(__file__).with_name("tensorflow.proto").read_text("utf-8")))
+def _read_pool(*files: str) -> Any:
+    pool = descriptor_pool.DescriptorPool()
+    pool.Add(_describe("".join(Path(__file__).with_name(file).read_text("utf-8") for file in files)))
+    return pool
+
+
+_pool = _read_pool("tensorflow.proto")
 
 
 @functools.cache
 def message_class(name: str) -> Any:
-    return message_factory.GetMessageClass(_pool.FindMessageTypeByName(f"{_PACKAGE}.{name}"))
+    pool = _read_pool("tensorflow.proto", "object_graph.proto") if name == "SavedModelObjects" else _pool
+    return message_factory.GetMessageClass(pool.FindMessageTypeByName(f"{_PACKAGE}.{name}"))
 
 
 def dtype_label(number: int) -> str:

@@ -161,6 +161,8 @@ def _number_field(field: Any, word: bytes) -> bytes:
         number = int(word, 8 if word.lstrip(b"-").startswith(b"0") and word.lstrip(b"-").isdigit() else 0)
         if number not in _INTEGER_RANGES.get(kind, ()):
             raise ValueError(word)
+        if field.type == FieldDescriptor.TYPE_SINT64:
+            number = (number << 1) ^ (number >> 63)
     return wire.varint(tag | wire.VARINT) + wire.varint(number % 2**64)
 
 
