@@ -18,6 +18,7 @@ _STANDARD_NAMES = ("saved_model.pb", "saved_model.pbtxt", "model.json")
 _SUFFIXES = (".pb", ".pbtxt", ".meta", ".tflite", ".keras", ".h5", ".hdf5")
 _COMPANIONS = ("fingerprint.pb", "keras_metadata.pb", "tfhub_module.pb", MANIFEST)
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
+_CHUNKED = "saved_model.cpb"
 _MOST_LISTED = 5
 _MOST_MEMBERS_LISTED = 30  # more, because the user cannot see into an archive
 MAX_ARCHIVE_NESTING = 4
@@ -144,6 +145,8 @@ def _file(given: str | os.PathLike[str]) -> Path:
     # Raw weights have no magic number.
     if path.match("*.data-?????-of-?????"):
         raise wrong_kind(*CHECKPOINT)
+    if path.name == _CHUNKED:
+        raise _chunked(path)
     if path.name in _COMPANIONS:
         raise wrong_kind("only a part of an exported model", "Pass the folder that holds it.")
     return path
@@ -154,6 +157,14 @@ def _names_in(folder: Path) -> list[str]:
         return sorted(name for name in os.listdir(folder) if not name.startswith("."))
     except (OSError, ValueError):
         return []
+
+
+def _chunked(path: Path) -> ModelError:
+    return ModelError(
+        f"{path} is a SavedModel in TensorFlow's experimental chunked format, which mo does not read.",
+        "Export the model again without experimental_image_format. If its graph then exceeds 2 GB, keep the large "
+        "constants in tf.Variables.",
+    )
 
 
 def _missing(path: Path) -> ModelError:
@@ -170,6 +181,8 @@ def _in_folder(folder: Path) -> Path:
     for name in _STANDARD_NAMES:
         if name in names:
             return folder / name
+    if _CHUNKED in names:
+        raise _chunked(folder / _CHUNKED)
     models = [name for name in names if name.lower().endswith(_SUFFIXES) and name not in _COMPANIONS]
     if len(models) == 1 and os.path.isfile(folder / models[0]):
         return folder / models[0]

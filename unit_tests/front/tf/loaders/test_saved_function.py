@@ -226,3 +226,9 @@ class DamageTest(SavedFunctionTest):
             except ConversionError:
                 refused += 1
         self.assertIn(refused, range(1, 150))
+
+    def test_a_chunked_model_is_named(self):
+        self.folder.mkdir()
+        (file := self.folder / "saved_model.cpb").write_bytes(bytes(64))
+        for path in self.folder, file:
+            self.assertRaisesRegex(ModelError, "(?s)saved_model.cpb.*experimental_image_format", mo.convert_model, path)
