@@ -107,6 +107,8 @@ class _Caller:
         key = "/".join(name.replace(".", "..").replace("/", ".S") for name in path)
         if key in self._restored:
             return self._restored[key]
+        if saved.HasField("variable"):  # a sharded one, say, which the checkpoint finds by its object's number
+            return self._add(f"{key}/captured", "VarHandleOp", (), dtype=saved.variable.dtype, shape=None).node
         creator = self._objects.children(number).get("_create_resource")
         if saved.HasField("resource") and not saved.saveable_objects and creator is not None:
             for trace in self._objects.traces(creator, "_create_resource"):
@@ -114,7 +116,7 @@ class _Caller:
                 if not self._objects.concrete_functions[trace.function].bound_inputs:
                     return self.call("_".join(path), trace.function, ()).node
         raise UnsupportedError(
-            f"The function captures {'.'.join(path) or number!r}, for which the model's saver restores no whole value.",
+            f"The function captures {'.'.join(path) or number!r}, which is no variable, constant or known table.",
             _ADD_SIGNATURE,
         )
 

@@ -6,6 +6,7 @@ import numpy as np
 import tensorflow as tf
 import tf_keras
 from tensorflow.core.protobuf import saved_model_pb2
+from tensorflow.python.distribute.sharded_variable import ShardedVariable
 
 import mo
 from mo.cli.main import main
@@ -87,6 +88,13 @@ class CaptureTest(SavedFunctionTest):
         loaded, self.folder = tf.saved_model.load(str(self.folder)), self.folder.with_name("again")
         self.save(loaded)
         self.check({"x": ids}, want)
+
+    def test_a_sharded_variable(self):
+        root = self.root
+        root.w = ShardedVariable([tf.Variable(W[:1]), tf.Variable(W[1:])])
+        root.__call__ = traced(lambda x: x @ root.w, {"x": ROWS})
+        self.save()
+        self.check({"x": X}, {"output_0": X @ W})
 
     def test_mutable_tables(self):
         root, ids = self.root, np.array([3, 4, 7], np.int64)
@@ -202,7 +210,7 @@ class DamageTest(SavedFunctionTest):
         for edit, error, words in [
             (rebind(999), ModelError, "object 999"),
             (rebind(-1), ModelError, "object -1"),
-            (rebind(0), UnsupportedError, "restores no whole value"),
+            (rebind(0), UnsupportedError, "is no variable"),
             (lambda graph: graph.concrete_functions.clear(), ModelError, "missing"),
             (lambda graph: setattr(graph.nodes[-1].constant, "operation", "gone"), ModelError, "'gone'"),
             (lambda graph: graph.ClearField("nodes"), ModelError, "no signature"),
