@@ -1,7 +1,9 @@
 import numpy as np
 
-from unit_tests.utils.lite import LiteGraph, LiteTest, options
-from unit_tests.utils.oracle import covers, floats, ints
+import mo
+from mo.front.tflite.subgraphs import LiteFile
+from unit_tests.utils.lite import LiteGraph, LiteTest, options, run_litert
+from unit_tests.utils.oracle import DYNAMIC, STATIC, compile_model, covers, floats, ints, run_compiled
 
 X = floats(2, 4, 6, 4)
 INT8 = {"scale": 0.5, "zero_point": -7}
@@ -192,3 +194,41 @@ class SignalTest(LiteTest):
                 return [g.op(name, [flat]) for name in ("REAL", "IMAG", "COMPLEX_ABS")]
 
             self.check(build)
+
+
+class NmsTest(LiteTest):
+    def suppress(self, boxes, scores, *thresholds):
+        def build(g):
+            constants = np.int32(12), *np.float32(thresholds)
+            operands = g.input(boxes), g.input(scores), *map(g.const, constants)
+            dtypes = [np.int32, np.float32, np.int32] if len(thresholds) == 3 else [np.int32, np.int32]
+            return g.op(f"NON_MAX_SUPPRESSION_V{len(thresholds) + 2}", operands, None, list(map(g.tensor, dtypes)))
+
+        self.check(build)
+
+    @covers("TFL.NON_MAX_SUPPRESSION_V4", "TFL.NON_MAX_SUPPRESSION_V5")
+    def test_hard_and_soft(self):
+        for thresholds in (0.2, 0.4), (0, 0.1), (0.3, -np.inf, 0), (0.3, 0.2, 0.1), (0.5, 2, 0.5):
+            with self.subTest(thresholds):
+                self.suppress(floats(20, 4, low=0, high=1), floats(20, low=0, high=1), *thresholds)
+
+    def test_an_overlap_that_equals_the_threshold_suppresses(self):
+        self.suppress(np.float32([[0, 0, 2, 2], [0, 0, 1, 2]]), np.float32([0.9, 0.8]), 0.5, 0)
+
+
+class RandomTest(LiteTest):
+    @covers("TFL.RANDOM_UNIFORM", "TFL.RANDOM_STANDARD_NORMAL", "TFL.MULTINOMIAL")
+    def test_distributions(self):
+        """The numbers may differ, so their mean and deviation are compared."""
+        seeds, count = options("RandomOptions", seed=3, seed2=4), 40_000
+        for mode in DYNAMIC, STATIC:
+            g = LiteGraph(dynamic=mode == DYNAMIC)
+            draws = [g.op(name, [g.const(i32(count))], seeds) for name in ("RANDOM_UNIFORM", "RANDOM_STANDARD_NORMAL")]
+            logits = g.input(np.float32([[0, 2, 1]]))
+            draws.append(g.op("MULTINOMIAL", [logits, g.const(np.int32(count))], seeds, g.tensor(np.int64)))
+            content = g.finish(draws)
+            ours = run_compiled(compile_model(mo.convert_model(content)), g.feed)
+            for got, want in zip(ours, run_litert(content, [g.feed])[0], strict=True):
+                self.assertEqual((got.dtype, got.shape), (want.dtype, want.shape))
+                np.testing.assert_allclose([got.mean(), got.std()], [want.mean(), want.std()], atol=0.02)
+            self.checked_ops[mode].update(LiteFile(memoryview(content)).op_names)

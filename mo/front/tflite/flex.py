@@ -1,0 +1,26 @@
+"""Flex ops: TensorFlow's own ops, which the converter keeps under `SELECT_TF_OPS`."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+
+from mo.front.tf.graph.node import SourceNode, TensorRef
+from mo.front.tf.proto import wire
+from mo.front.tf.proto.schema import message_class
+from mo.front.tflite.operators import PREFIX
+from mo.front.tflite.schema import damaged
+
+FLEX_PREFIX = f"{PREFIX}Custom.Flex"
+
+
+def flex_node(name: str, inputs: Sequence[TensorRef], options: bytes) -> SourceNode:
+    """The options are a FlexBuffer vector of two strings: the op's name and a serialized NodeDef."""
+    from flatbuffers import flexbuffers
+
+    try:
+        items = flexbuffers.GetRoot(options).AsVector
+        op, serialized = items[0].AsString, bytes(items[1].AsStringBytes)
+    except (LookupError, TypeError, ValueError, struct.error) as error:
+        raise damaged(f"the options of the Flex op {name!r} hold no NodeDef") from error
+    return SourceNode(name, op, inputs, pb=wire.decode(message_class("NodeDef"), serialized))
