@@ -12,6 +12,7 @@ import numpy as np
 from mo.errors import UnsupportedError
 from mo.front.tf.graph.declared import Sizes
 from mo.front.tflite.schema import Table, damaged, member
+from mo.front.tflite.sparsity import densified
 from mo.ir.mapped import fetch_bytes
 from mo.ir.types import DType, bfloat16, string
 
@@ -83,12 +84,15 @@ def stored_bytes(data: memoryview, inline: np.ndarray, offset: int, size: int) -
 
 
 def constant_array(tensor: Table, info: TensorInfo, content: np.ndarray) -> np.ndarray:
-    """A view of `content`, except for strings."""
+    """A view of `content`, except for strings and sparse constants."""
     shape = tensor["shape"].tolist()
     if info.dtype is None or min(shape, default=0) < 0:
         raise damaged(f"the constant {info.name!r} has no type or no shape")
-    if tensor["sparsity"] is not None:
-        raise UnsupportedError("sparse constants are not supported.").at(info.name)
+    if tensor["external_buffer"]:
+        cause = "its data is in an external buffer, which is not supported."
+        raise UnsupportedError(cause, "Export the model with its weights inside the .tflite file.").at(info.name)
+    if tensor["sparsity"] is not None and info.dtype != string:
+        return densified(tensor["sparsity"], shape, info.dtype, content, info.name)
     if info.dtype == string:
         return _strings(fetch_bytes(content.data), math.prod(shape), info.name).reshape(shape)
     needed = math.prod(shape) * info.dtype.itemsize

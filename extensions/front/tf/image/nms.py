@@ -30,7 +30,7 @@ def non_max_suppression(
     scores.expect_rank(1, "the scores")
     # Not Unsqueeze: OpenVINO must know that a box has four coordinates.
     batched = b.reshape(b.cast(boxes, f32), [1, -1, 4]), b.unsqueeze(b.cast(scores, f32), [0, 1])
-    rows, kept = _suppress(b, *batched, most, *(thresholds or [b.const(node.real("iou_threshold"))]))
+    rows, kept = suppress(b, *batched, most, *(thresholds or [b.const(node.real("iou_threshold"))]))
     results = [b.gather(rows, 2, 1)]
     if node.op.endswith("V5"):
         results.append(b.cast(kept, scores.dtype))
@@ -39,7 +39,7 @@ def non_max_suppression(
     return [*results, b.cast(b.dim(rows, 0), i32)] if node.op.endswith(("V4", "V5")) else results
 
 
-def _suppress(
+def suppress(
     b: Builder,
     boxes: Value,
     scores: Value,
@@ -140,7 +140,7 @@ def _suppress_each_class(b: Builder, boxes: Value, scores: Value, *limits: Value
         boxes = b.broadcast(b.transpose(boxes, [0, 2, 1, 3]), [b.shape_of(by_class), 4])
         boxes = b.reshape(boxes, [groups, b.dim(scores, 1), 4])
         by_class = b.reshape(by_class, [groups, 1, b.dim(scores, 1)])
-    rows, kept = _suppress(b, boxes, by_class, *limits)
+    rows, kept = suppress(b, boxes, by_class, *limits)
     if is_always_empty(rows):
         return [kept, kept, b.const(np.empty((0, 4), f32)), kept]
     corners, first = b(GatherND(boxes, b.gather(rows, [0, 2], 1))), b.gather(rows, 0, 1)
