@@ -8,7 +8,7 @@ from types import ModuleType
 from mo.middle.fuse import activations, convolutions, norms, scale_shift
 from mo.middle.fuse.rnn import sequences
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
-from mo.middle.simplify import dropout, folding, loops
+from mo.middle.simplify import dropout, folding, loops, quantization
 from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.middle.simplify.shapes import simplify_shapes
 from mo.middle.simplify.transpose_sinking import sink_transposes
@@ -29,12 +29,13 @@ OPTIMISING: tuple[Pass, ...] = (
     _remove_dead,
     _rules(dropout),  # early too, because a dropout would keep its neighbours from fusing
     eliminate_common_subexpressions,
+    quantization.fold_quantized_constants,
     simplify_shapes,
-    _rules(folding, loops, activations, norms),
+    _rules(folding, quantization, loops, activations, norms),
     eliminate_common_subexpressions,
     _rules(folding, loops, sequences),
     sink_transposes,
-    _rules(folding, scale_shift, convolutions),
+    _rules(folding, quantization, scale_shift, convolutions),
 )
 
 

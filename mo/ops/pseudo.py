@@ -84,7 +84,10 @@ class QuantizeDequantize(Quantizer):
 
 
 class QuantizeLinear(Quantizer):
-    """In no opset: `round(x / scale) + zero_point`, saturated to an integer type. Both are f32, and broadcast."""
+    """In no opset: `round(x / scale) + zero_point`, saturated to an integer type. Both are f32, and broadcast.
+
+    Ties are rounded away from zero. `mo.middle.lower.linear_quantization` expands it and its inverse.
+    """
 
     x: Value
     scale: Value
@@ -93,6 +96,11 @@ class QuantizeLinear(Quantizer):
 
     def infer(self) -> TensorType:
         return TensorType(self.destination_type, super().infer().shape)
+
+    def evaluate(self, x: np.ndarray, scale: np.ndarray, zero_point: np.ndarray) -> np.ndarray:
+        steps, limits = (x / scale).astype(np.float64), np.iinfo(self.destination_type)
+        rounded = np.trunc(steps + np.copysign(0.5, steps))
+        return np.clip(rounded + zero_point, limits.min, limits.max).astype(self.destination_type)
 
 
 class DequantizeLinear(Quantizer):

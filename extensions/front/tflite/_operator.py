@@ -10,7 +10,7 @@ from mo.errors import ModelError, UnsupportedError
 from mo.front.extractor import FrontExtractorOp, extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.front.tflite.operators import PREFIX
-from mo.front.tflite.tensors import TensorInfo
+from mo.front.tflite.tensors import Quantization, TensorInfo
 from mo.ir.types import f32
 from mo.ir.value import Value
 from mo.ops.builder import Builder
@@ -64,15 +64,20 @@ def output_tensors(node: SourceNode) -> list[TensorInfo]:
 def dequantized(b: Builder, x: Value, info: TensorInfo | None) -> Value:
     if info is None or info.quantization is None:
         return x
-    scale, zero_point = info.quantization
-    return b(DequantizeLinear(x, b.const(scale, f32), b.const(zero_point, f32)))
+    return b(DequantizeLinear(x, *_parameters(b, info.quantization)))
 
 
 def quantized(b: Builder, x: Value, info: TensorInfo) -> Value:
     if info.quantization is None or info.dtype is None:
         return x
-    scale, zero_point = info.quantization
-    return b(QuantizeLinear(b.cast(x, f32), b.const(scale, f32), b.const(zero_point, f32), info.dtype))
+    return b(QuantizeLinear(b.cast(x, f32), *_parameters(b, info.quantization), info.dtype))
+
+
+def _parameters(b: Builder, quantization: Quantization) -> tuple[Value, Value]:
+    """A zero point that all channels share becomes a scalar."""
+    scale, zero_point = quantization
+    is_shared = (zero_point == zero_point.flat[0]).all()
+    return b.const(scale, f32), b.const(zero_point.flat[0] if is_shared else zero_point, f32)
 
 
 def activated(b: Builder, node: SourceNode, x: Value) -> Value:

@@ -7,6 +7,7 @@ import numpy as np
 from mo.ir.op import Op
 from mo.ir.types import f32, static
 from mo.ir.value import Value
+from mo.middle.match.constants import without_repeats
 from mo.middle.rules import apply_rules, rule
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Pointwise
@@ -90,19 +91,11 @@ def move_view_before_quantization(b: Builder, op: Transpose | View) -> Value | N
         if operand.scalar is None:
             broadcast = np.broadcast_to(operand.require("a range"), static(weights.shape))
             arranged = op.evaluate(broadcast, *(x.require("a shape") for x in others))
-            range_inputs[i] = b.const(_without_repeats(arranged))
+            range_inputs[i] = b.const(without_repeats(arranged))
         else:
             range_inputs[i] = b.scalar(operand)
     weights = b(op.with_inputs([weights, *others]))
     return b(quantized.producer.with_inputs([weights, weights, *range_inputs]))
-
-
-def _without_repeats(array: np.ndarray) -> np.ndarray:
-    """The smallest array that broadcasts to this one."""
-    for axis in range(array.ndim):
-        if array.size and (array == (first := array.take([0], axis))).all():
-            array = first
-    return array
 
 
 def _fake_quantized(b: Builder, op: QuantizeDequantize) -> Value | None:

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from mo.ir.dims import provably_equal
 from mo.ir.types import f32, i64
 from mo.ir.value import Value
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Abs, Exp, Round
+from mo.ops.elementwise import Abs, Exp
 from mo.ops.formulas import evaluate_polynomial
-from mo.ops.pseudo import DequantizeLinear, Erfc, FusionBarrier, QuantizeLinear, Scanned, SetRow, UnseededUniform
+from mo.ops.pseudo import Erfc, FusionBarrier, Scanned, SetRow, UnseededUniform
 from mo.ops.random import RandomUniform
 from mo.ops.rows import ScatterUpdate
 
@@ -43,17 +41,6 @@ def expand_erfc(b: Builder, op: Erfc) -> Value:
 def expand_fusion_barrier(b: Builder, op: FusionBarrier) -> Value:
     """FusionBarrier(x) -> Maximum(x, -inf), which keeps the CPU plugin from emitting a fused multiply-add across it."""
     return b.maximum(op.x, -math.inf)
-
-
-@rule(QuantizeLinear)
-def expand_quantize(b: Builder, op: QuantizeLinear) -> Value:
-    limits, steps = np.iinfo(op.destination_type), b.add(b(Round(b.div(op.x, op.scale))), op.zero_point)
-    return b.cast(b.minimum(b.maximum(steps, limits.min), limits.max), op.destination_type)
-
-
-@rule(DequantizeLinear)
-def expand_dequantize(b: Builder, op: DequantizeLinear) -> Value:
-    return b.mul(b.sub(b.cast(op.x, f32), op.zero_point), op.scale)
 
 
 @rule(SetRow)

@@ -27,6 +27,15 @@ def is_zeros(value: Value) -> bool:
     return value.tensor is not None and not any(value.tensor.read(block).any() for block in value.tensor.blocks())
 
 
+def without_repeats(array: np.ndarray) -> np.ndarray:
+    """The smallest array that broadcasts to this one."""
+    for axis in range(array.ndim):
+        first = array[(slice(None),) * axis + (slice(1),)]
+        if not array.strides[axis] or (array == first).all():  # a broadcast axis need not be read
+            array = first
+    return array.copy()
+
+
 def always_fits(constant: Value, x: Value) -> bool:
     """Whether broadcasting with a constant leaves the shape of `x` as it is, however the IR is reshaped."""
     if constant.tensor is None or constant.rank > x.rank:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import zlib
 
 from mo.ir.op import Op
+from mo.ir.tensor import Tensor
 from mo.ir.value import Value
 from mo.middle.rules import apply_rules, rule
 from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.convolution import AnyConvolution, TransposedConvolution
 from mo.ops.matmul import MatMul
+from mo.ops.pseudo import DequantizeLinear
 
 
 @workaround(seen_in="2026.5", whole_model=True)
@@ -33,9 +35,14 @@ def transpose_shared_square_weights(b: Builder) -> None:
         apply_rules(Builder(graph, b.warnings), [transpose])
 
 
+def _stored(weights: Value) -> Tensor | None:
+    """The data of constant weights. If they are quantised, those are the integers."""
+    return weights.producer.x.tensor if isinstance(weights.producer, DequantizeLinear) else weights.tensor
+
+
 def _has_square_weights(op: MatMul) -> bool:
     *batch, rows, columns = op.b.shape
-    return op.b.tensor is not None and rows == columns != 1 and all(dim == 1 for dim in batch)
+    return _stored(op.b) is not None and rows == columns != 1 and all(dim == 1 for dim in batch)
 
 
 @workaround(seen_in="2026.5", whole_model=True)
@@ -47,9 +54,9 @@ def negate_shared_convolution_weights(b: Builder) -> None:
     ops = [op for graph in b.graph.nested() for op in graph if isinstance(op, AnyConvolution) and _keeps_channels(op)]
     shapes = {op.inputs[1].shape for op in ops if isinstance(op, TransposedConvolution)}
     checksums = {
-        op: zlib.crc32(weights.tensor.array().tobytes())
+        op: zlib.crc32(weights.array().tobytes())
         for op in ops
-        if (weights := op.inputs[1]).tensor is not None and weights.shape in shapes
+        if (weights := _stored(op.inputs[1])) is not None and weights.shape in shapes
     }
     forward = {checksum for op, checksum in checksums.items() if not isinstance(op, TransposedConvolution)}
     clashing = dict.fromkeys(

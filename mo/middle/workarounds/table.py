@@ -30,6 +30,7 @@ def _entries(*modules: ModuleType) -> tuple[Workaround, ...]:
     return tuple(x for module, x in members if x.rewrite.__module__ == module.__name__)
 
 
+BEFORE_DEQUANTIZING = _entries(shared_weights)  # once lowered, quantised weights no longer look constant
 BEFORE_LOWERING = _entries(tails, string_encoding)  # these may match or emit pseudo-ops
 AFTER_LOWERING = _entries(
     op_semantics,
