@@ -17,16 +17,17 @@ from ._operator import builtin_name, operator
 from ._same_scale import at_output_scale
 
 _UNARY = {
-    "ABS": "Abs", "NEG": "Neg", "SIGN": "Sign", "SQUARE": "Square", "SQRT": "Sqrt", "RSQRT": "Rsqrt", "EXP": "Exp",
+    "ABS": "Abs", "SIGN": "Sign", "SQUARE": "Square", "SQRT": "Sqrt", "RSQRT": "Rsqrt", "EXP": "Exp",
     "LOG": "Log", "SIN": "Sin", "COS": "Cos", "FLOOR": "Floor", "CEIL": "Ceil", "ROUND": "Round",
     "LOGICAL_NOT": "LogicalNot",
 }  # fmt: skip
 _BINARY = {
-    "ADD": "AddV2", "SUB": "Sub", "DIV": "Div", "FLOOR_DIV": "FloorDiv", "FLOOR_MOD": "FloorMod", "POW": "Pow",
+    "ADD": "AddV2", "SUB": "Sub", "DIV": "Div", "POW": "Pow",
     "SQUARED_DIFFERENCE": "SquaredDifference", "ATAN2": "Atan2", "EQUAL": "Equal", "NOT_EQUAL": "NotEqual",
     "LESS": "Less", "LESS_EQUAL": "LessEqual", "GREATER": "Greater", "GREATER_EQUAL": "GreaterEqual",
     "LOGICAL_AND": "LogicalAnd", "LOGICAL_OR": "LogicalOr", "BITWISE_XOR": "BitwiseXor", "RIGHT_SHIFT": "RightShift",
 }  # fmt: skip
+_FLOORING = {"FLOOR_DIV": "FloorDiv", "FLOOR_MOD": "FloorMod"}
 _EXTREMES = {"MAXIMUM": "Maximum", "MINIMUM": "Minimum"}
 _SELECTS = {"SELECT": "Select", "SELECT_V2": "SelectV2"}
 _LARGEST_FLOAT_IN_I32 = 2.0**31 - 128
@@ -40,6 +41,17 @@ def unary(b: Builder, node: SourceNode, x: Value) -> Value:
 @operator(*_BINARY)
 def binary(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     return node.scope.apply(_BINARY[builtin_name(node)], x, y)
+
+
+@operator("NEG", raw=True)
+def negate(b: Builder, node: SourceNode, x: Value) -> Value:
+    return node.scope.apply("Neg", x)
+
+
+@operator(*_FLOORING, raw=True)
+def flooring(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    """Like NEG, these compute on the stored integers of a quantised tensor."""
+    return node.scope.apply(_FLOORING[builtin_name(node)], x, y)
 
 
 @operator("MUL", accepts=(Value, Complex))

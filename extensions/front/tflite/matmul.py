@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import static, u8
+from mo.ir.types import i32, static, u8
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
+from ..tf.math.matmul import INTEGER_LIMIT
 from ._operator import activated, dequantized, input_tensors, operator, output_tensors, quantized
 
 _PLAIN, _SHUFFLED = range(2)
@@ -50,6 +51,12 @@ def _unshuffled(b: Builder, node: SourceNode, weights: Value, layout: int) -> Va
     return node.scope.apply("BitwiseXor", b.reshape(b.move_axis(blocks, 1, 2), [rows, columns]), b.const(0x80, u8))
 
 
-@operator("BATCH_MATMUL")
+@operator("BATCH_MATMUL", raw=True, limits=INTEGER_LIMIT)
 def batch_matmul(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
-    return node.scope.apply("BatchMatMulV2", x, y, adj_x=node.flag("adj_x", False), adj_y=node.flag("adj_y", False))
+    """An int32 output is the product of the stored integers."""
+    adjoints = {name: node.flag(name, False) for name in ("adj_x", "adj_y")}
+    if node.dtype("dtype") == i32:
+        return node.scope.apply("BatchMatMulV2", b.cast(x, i32), b.cast(y, i32), **adjoints)
+    infos = input_tensors(node)
+    product = node.scope.apply("BatchMatMulV2", dequantized(b, x, infos[0]), dequantized(b, y, infos[1]), **adjoints)
+    return quantized(b, product, output_tensors(node)[0])

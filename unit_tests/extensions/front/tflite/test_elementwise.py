@@ -48,8 +48,9 @@ class ElementwiseTest(LiteTest):
         def build(g):
             x = g.input(ints(9, 4, low=-128, high=128, dtype=np.int8), scale=0.02, zero_point=3)
             y = g.input(ints(4, low=-128, high=128, dtype=np.int8), scale=0.03, zero_point=-20)
-            names = "ADD", "SUB", "MUL", "SQUARED_DIFFERENCE", "MAXIMUM", "MINIMUM"
-            return [g.op(name, [x, y], None, g.tensor(np.int8, scale=0.05, zero_point=9)) for name in names]
+            names = "ADD", "SUB", "MUL", "SQUARED_DIFFERENCE", "MAXIMUM", "MINIMUM", "FLOOR_DIV", "FLOOR_MOD"
+            cases = [("NEG", [y]), *((name, [x, y]) for name in names)]
+            return [g.op(name, operands, None, g.tensor(np.int8, scale=0.05, zero_point=9)) for name, operands in cases]
 
         self.check(build, steps=1)
 

@@ -45,3 +45,12 @@ class MatMulTest(LiteTest):
             return [g.op("BATCH_MATMUL", operands, options("BatchMatMulOptions", adjX=x, adjY=y)) for x, y in flags]
 
         self.check(build)
+
+    def test_batch_matmul_of_int8(self):
+        def build(g):
+            x = g.input(ints(2, 3, 4, low=-128, high=128, dtype=np.int8), scale=0.1, zero_point=-3)
+            y = g.input(ints(2, 4, 5, low=-128, high=128, dtype=np.int8), scale=0.01, zero_point=7)
+            outputs = g.tensor(np.int8, scale=0.2, zero_point=5), g.tensor(np.int32)
+            return [g.op("BATCH_MATMUL", [x, y], options("BatchMatMulOptions"), output) for output in outputs]
+
+        self.check(build, steps=1)
