@@ -76,7 +76,7 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
         Flag("input_meta_graph", parse_text, "FILE", "a .meta file beside its checkpoint; the same as MODEL"),
         Flag("input_checkpoint", parse_text, "PATH", "the variables of an unfrozen graph: a prefix, file or folder"),
         Flag("saved_model_tags", parse_names, "A,B", "the tags of the MetaGraph, if there are several"),
-        Flag("signature", parse_text, "KEY", "a SavedModel's signature (default: serving_default)", era=0),
+        Flag("signature", parse_text, "KEY", "a signature or saved function (default: serving_default)", era=0),
         Flag("extensions", _extensions, "PATH,...", "Python files or folders of extractors and rules",
              ("--extension",)),
         Flag("tensorflow_custom_layer_libraries", _paths, "LIB,...",

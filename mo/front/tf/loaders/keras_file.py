@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib.util
 import json
 import os
 import re
@@ -43,8 +44,20 @@ def load_keras_file(data: memoryview, path: Path | None, is_archive: bool) -> An
     """The Keras model in a .keras archive or an HDF5 file."""
     suffix, examine = (".keras", _examine_archive) if is_archive else (".h5", _examine_hdf5)
     with keras_errors(), _with_suffix(data, path, suffix) as file:
-        keras = keras_for(*examine(file))
-        return keras.models.load_model(str(file.absolute()), compile=False, safe_mode=True)
+        version, config = examine(file)
+        if not version.startswith("3") and _may_try_keras_3(config):
+            with contextlib.suppress(Exception):  # the error below names the package that reads it
+                return _loaded(keras_for("3", config), file)
+        return _loaded(keras_for(version, config), file)
+
+
+def _loaded(keras: Any, file: Path) -> Any:
+    return keras.models.load_model(str(file.absolute()), compile=False, safe_mode=True)
+
+
+def _may_try_keras_3(config: Any) -> bool:
+    """Without tf-keras, Keras 3 reads many models of Keras 2. Its hard_sigmoid has another slope."""
+    return not importlib.util.find_spec("tf_keras") and "hard_sigmoid" not in json.dumps(config)
 
 
 def keras_for(version: str, config: Any) -> Any:
@@ -54,7 +67,6 @@ def keras_for(version: str, config: Any) -> Any:
     require("tensorflow", _PURPOSE)
     if version.startswith("3"):
         return require("keras", _PURPOSE)
-    # Keras 3 rejects many layers of Keras 2, and computes others differently, such as hard_sigmoid.
     return require("tf_keras", "Reading a model of Keras 2", _INSTALL_KERAS_2)
 
 

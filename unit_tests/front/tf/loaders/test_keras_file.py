@@ -70,9 +70,16 @@ class KerasFileTest(unittest.TestCase):
         self.assertRaisesRegex(ConversionError, "damaged", convert_model, path.read_bytes()[:3000])
 
     def test_without_keras_2_the_message_names_it(self):
-        _, path = self.saved(tf_keras, ".h5")
+        for layer in tf_keras.layers.DepthwiseConv2D(2), tf_keras.layers.Activation("hard_sigmoid"):
+            tf_keras.Sequential([tf_keras.Input([4, 4, 2]), layer]).save(path := self.folder / "old.h5")
+            with mock.patch.dict(sys.modules, tf_keras=None):
+                self.assertRaisesRegex(ConversionError, r"tf-keras.*\.\[all\]", convert_model, path)
+
+    def test_without_keras_2_plain_layers_still_convert(self):
+        model = tf_keras.Sequential([tf_keras.Input([4]), tf_keras.layers.Dense(3)])
+        model.save(path := self.folder / "old.h5")
         with mock.patch.dict(sys.modules, tf_keras=None):
-            self.assertRaisesRegex(ConversionError, r"tf-keras.*\.\[all\]", convert_model, path)
+            self.assertEqual(convert_model(path).outputs[0].shape, (None, 3))
 
     def lookup_model(self, library, vocabulary):
         x = library.Input([2], dtype="string", name="x")
