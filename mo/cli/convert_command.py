@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mo import __version__
@@ -90,12 +90,20 @@ def port_text(port: Port) -> str:
     return f"{port.name}  {type_name(port.dtype)}[{','.join('?' if dim is None else str(dim) for dim in port.shape)}]"
 
 
+def port_lines(model: Model) -> Iterator[str]:
+    graph = model.graph
+    for label, ports, ops in ("Input: ", model.inputs, graph.parameters), ("Output:", model.outputs, graph.results):
+        for port, op in zip(ports, ops, strict=True):
+            quantization = op.attributes()["quantization"]
+            note = "  scale {:.9g}, zero point {}".format(*quantization) if quantization else ""
+            yield f"{label} {port_text(port)}{note}"
+
+
 def _summarise(console: Console, model: Model, report: WriteReport, xml: Path, has_target: bool) -> None:
     for warning in model.warnings:
         console.say("WARNING", warning)
-    for label, ports in ("Input: ", model.inputs), ("Output:", model.outputs):
-        for port in ports:
-            console.say("INFO", f"{label} {port_text(port)}")
+    for line in port_lines(model):
+        console.say("INFO", line)
     if report.compressed or report.kept_fp32:
         console.say("INFO", _compression_text(report))
     if not has_target and (note := _release_text(model)):

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from mo.cli.convert_command import port_text
+from mo.cli.convert_command import port_lines
 from mo.cli.parser import Parser
 from mo.cli.terminal import say
 from mo.ir.types import type_name
@@ -33,9 +33,8 @@ def run(argv: Sequence[str]) -> int:
         ports = {"inputs": list(map(_record, model.inputs)), "outputs": list(map(_record, model.outputs))}
         print(json.dumps({"xml": str(xml), "bin": str(xml.with_suffix(".bin")), **ports}))
         return 0
-    for label, listed in ("Input: ", model.inputs), ("Output:", model.outputs):
-        for port in listed:
-            say("INFO", f"{label} {port_text(port)}")
+    for line in port_lines(model):
+        say("INFO", line)
     say("SUCCESS", f"Reshaped the model.\nXML file: {xml}\nBIN file: {xml.with_suffix('.bin')}")
     return 0
 

@@ -13,6 +13,7 @@ class Parameter(Op, opset=1):
     names: tuple[str, ...] = ()  # what callers know the port by, the preferred name first
     layout: str = ""
     source_names: tuple[str, ...] = ()  # the model's own names for it, if the user has renamed it
+    quantization: tuple[float, int] | None = None  # the scale and the zero point of its integers
 
     pure = False
     pinned = True
@@ -26,6 +27,7 @@ class Result(Op, opset=1):
     names: tuple[str, ...] = ()
     layout: str = ""
     source_names: tuple[str, ...] = ()
+    quantization: tuple[float, int] | None = None
 
     pure = False
     pinned = True

@@ -18,6 +18,7 @@ import networkx as nx
 import numpy as np
 
 from mo.back.ir.opsets import foreign, op_of
+from mo.back.ir.port_quantization import read_quantization
 from mo.back.ir.strings import unpack_strings
 from mo.back.ir.xml_writer import FORMAT_VERSION, PRECISIONS
 from mo.errors import ConversionError, ModelError, OptionError
@@ -48,6 +49,7 @@ def read_ir(xml_path: str | os.PathLike[str]) -> Graph:
         raise ModelError(f"{path} is not OpenVINO IR of version 11.", "Give the .xml file that mo wrote.")
     with _damage_reported(path):
         graph = _Section(net, path, _Weights(path.with_suffix(".bin"), _format_version(net, path)), 0).graph
+        read_quantization(net, graph)
     graph.conversion_parameters = {
         flag.tag: flag.get("value", "") for flag in net.iterfind("rt_info/conversion_parameters/*")
     }

@@ -9,6 +9,7 @@ import numpy as np
 
 from mo import __version__
 from mo.back.ir.names import LayerNames, given_names, tensor_names
+from mo.back.ir.port_quantization import quantization_xml
 from mo.back.ir.weights import Entry
 from mo.errors import UnsupportedError
 from mo.ir.dims import Sym
@@ -22,7 +23,8 @@ from mo.ops.parameter import Parameter, Result
 from mo.ops.tokenizers import RegexNormalization
 
 # Of what we write within IR version 11. A file without the mark is version 1, whose string constants end in a NUL.
-FORMAT_VERSION = 2
+# Version 3 adds the quantisation of ports.
+FORMAT_VERSION = 3
 
 PRECISIONS = {
     "f16": "FP16", "f32": "FP32", "f64": "FP64", "bf16": "BF16", "boolean": "BOOL", "string": "STRING",
@@ -54,6 +56,7 @@ def document(graph: Graph, name: str, entries: Mapping[Op, Entry]) -> Iterator[s
             f'<{flag} value="{escape(text)}"/>\n' for flag, text in graph.conversion_parameters.items()
         )
         yield f"<conversion_parameters>\n{entries_text}</conversion_parameters>\n"
+    yield quantization_xml(graph)
     yield "</rt_info>\n</net>\n"
 
 

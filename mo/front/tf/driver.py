@@ -18,8 +18,10 @@ from mo.front.tf.io.translation import Translation
 from mo.front.tf.io.unknowns import advise_on_unknowns
 from mo.front.tf.translate.failure import Failure
 from mo.front.tf.translate.model import translate, withdraw_dead_code_warnings
+from mo.ir.op import Op
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.parameter import Parameter, Result
 from mo.options import Options
 from mo.progress import Progress
 
@@ -55,16 +57,25 @@ def translate_model(
 
 def connect_outputs(translation: Translation, b: Builder) -> None:
     """Complete `b`'s graph, or refuse the model."""
-    _, inputs, outputs, _, feeds, scope = translation
+    model, inputs, outputs, _, feeds, scope = translation
     if translation.failures():
         raise explained_refusal(translation)
     for output in outputs:
         b.origin = output.ref.node
         b.result(scope.dereferenced(scope.lookup(output.ref)), output.names)
+        _note_quantization(b.graph.results[-1], model.graph, output.ref)
+    for ref, value in feeds.items():
+        if isinstance(value, Value):  # from a Convert if the user chose another type, which leaves the port without
+            _note_quantization(value.producer, model.graph, ref)
     scope.memory.store(scope.state)
 
     b.graph.remove_dead()
     _drop_unused_inputs(b, inputs, feeds)
+
+
+def _note_quantization(op: Op, graph: SourceGraph, ref: TensorRef) -> None:
+    if isinstance(op, Parameter | Result) and ref.node in graph.nodes:
+        op.quantization = graph.nodes[ref.node].attrs.get("_quantization")
 
 
 def _taking_pixels(graph: SourceGraph, entry: boundary.Input, image: ImageInput | None, b: Builder) -> boundary.Input:

@@ -72,6 +72,8 @@ class Subgraph:
         info = self._info(tensor)
         if info.dtype is not None:
             attrs["dtype"] = tf_dtype_number(info.dtype)
+        if info.quantization and not info.quantization.scale.ndim:
+            attrs["_quantization"] = float(info.quantization.scale), int(info.quantization.zero_point)
         if info.shape:  # an empty one may be unknown
             attrs["_output_shapes"] = [[-1 if size is None else size for size in info.shape]]
         self.refs[tensor] = TensorRef(self.graph.add(SourceNode(self._name(tensor), op, inputs, attrs=attrs)).name)

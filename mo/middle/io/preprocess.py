@@ -177,6 +177,8 @@ def _as_source_type(op: Parameter) -> Value:
 
 def _as_floats(op: Parameter) -> Value | None:
     """The floating-point tensor to which a mean and a scale are applied."""
+    if op.quantization:
+        return None
     x = _as_source_type(op)
     if is_integer(x.dtype) and (cast := _conversion(x)):
         x = cast.output
@@ -190,6 +192,11 @@ def _operand(
     if entry is None or set(entry.numbers) == {identity}:
         return None
     x, count, subject = _as_floats(op), len(entry.numbers), f"{port_name(op)!r} is {op.output.type}"
+    if op.quantization:
+        raise OptionError(
+            f"{flag} needs floating-point numbers, but {subject}, and is quantised.",
+            "Leave it out, and normalise the data before you quantise it with the input's scale and zero point.",
+        )
     if x is None:
         raise OptionError(
             f"{flag} needs floating-point numbers, but {subject}, and the model does not start by casting it to them.",

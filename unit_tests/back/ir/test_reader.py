@@ -93,9 +93,15 @@ class RoundTripTest(FolderTest):
         (labels,) = run_model(again, {"ids": np.arange(5, dtype=i32)})
         self.assertEqual(labels.tolist(), [b"cat", b"", b"a\0b", b"nul\0", "caf\u00e9".encode()])
 
+    def test_ports_are_quantised_from_format_version_3(self):
+        for version, wanted in (2, [None, None]), (3, [(0.5, -3), (0.25, 100)]):
+            again = self.round_trip(mo.read_model(STORED.with_name(f"quantized_v{version}.xml")))
+            self.assertEqual([op.quantization for op in again.graph.parameters + again.graph.results], wanted)
+            self.assertEqual(run_model(again, {"x": np.int8([[-128, -3, 0, 127]])})[0].tolist(), [[0, 100, 106, 255]])
+
     def test_a_later_format_version_is_refused(self):
         xml = mo.read_model(STORED).save(self.folder / "m")
-        xml.write_text(xml.read_text().replace('<MO_format_version value="2"', '<MO_format_version value="99"'))
+        xml.write_text(xml.read_text().replace('<MO_format_version value="3"', '<MO_format_version value="99"'))
         with self.assertRaisesRegex(mo.ConversionError, "later release"):
             mo.read_model(xml)
 
