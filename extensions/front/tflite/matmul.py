@@ -22,22 +22,30 @@ def fully_connected(b: Builder, node: SourceNode, x: Value, weights: Value, bias
     if (layout := node.integer("weights_format", _PLAIN)) != _PLAIN:
         weights = _unshuffled(b, node, weights, layout)
     infos = input_tensors(node)
-    rows, weights = dequantized(b, x, infos[0]), dequantized(b, weights, infos[1])
-    keeps_rank = node.flag("keep_num_dims", False)
-    y = b.matmul(rows if keeps_rank and x.rank > 1 else _as_matrix(b, rows, weights), weights, transpose_b=True)
-    if keeps_rank and x.rank == 1:
-        y = b.flatten(y)
+    real, weights = dequantized(b, x, infos[0]), dequantized(b, weights, infos[1])
+    y = _on_last_axis(b, node, real, weights) if node.flag("keep_num_dims", False) else _on_rows(b, real, weights)
     if bias is not None:
         y = b.add(y, b.flatten(dequantized(b, bias, infos[2])))
     y = quantized(b, activated(b, node, y), output_tensors(node)[0])
     return [y] if layout == _PLAIN else [y, x]
 
 
-def _as_matrix(b: Builder, x: Value, weights: Value) -> Value:
+def _on_rows(b: Builder, x: Value, weights: Value) -> Value:
+    """`x` is cut into rows as long as those of the weights, whatever its shape."""
     width = weights.shape[1]
-    if x.rank == 2 and x.shape[1] == width:
-        return x
-    return b.reshape(x, [-1, width if weights.tensor is not None else b.dim(weights, 1)])
+    if x.rank != 2 or x.shape[1] != width:
+        x = b.reshape(x, [-1, width if weights.tensor is not None else b.dim(weights, 1)])
+    return b.matmul(x, weights, transpose_b=True)
+
+
+def _on_last_axis(b: Builder, node: SourceNode, x: Value, weights: Value) -> Value:
+    if x.rank < 2:
+        return b.flatten(_on_rows(b, x, weights))
+    if x.shape[1:-1] == (1, 1) and x.shape[-1] == weights.shape[1] and weights.tensor is not None:
+        # A pooled image, as in squeeze-and-excitation. A MatMul would need a Transpose on either side.
+        filters = b.to_rank(b.transpose(weights, [1, 0]), 4)
+        return node.scope.apply("Conv2D", x, filters, padding="VALID", strides=[1] * 4)
+    return b.matmul(x, weights, transpose_b=True)
 
 
 def _unshuffled(b: Builder, node: SourceNode, weights: Value, layout: int) -> Value:

@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 
+from mo.ops.shape import Transpose
 from unit_tests.utils.lite import LiteTest, options
 from unit_tests.utils.oracle import covers, floats, ints
 
@@ -17,6 +18,16 @@ class MatMulTest(LiteTest):
             yield g.op("FULLY_CONNECTED", [g.input(floats(3, 2, 4)), g.input(floats(2, 4), (0, 1)), None])
 
         self.check(lambda g: list(build(g)))
+
+    def test_squeeze_and_excitation_stays_channels_first(self):
+        def build(g):
+            pool = options("Pool2DOptions", padding=1, strideH=1, strideW=1, filterHeight=3, filterWidth=3)
+            images = g.op("MAX_POOL_2D", [g.input(floats(2, 5, 5, 4))], pool)
+            operands = g.op("AVERAGE_POOL_2D", [images], pool), g.const(floats(4, 4)), g.const(floats(4))
+            gates = g.op("FULLY_CONNECTED", operands, options("FullyConnectedOptions", keepNumDims=True))
+            return g.op("MUL", [images, gates])
+
+        self.assertEqual(sum(isinstance(op, Transpose) for op in self.check(build)._legalized), 2)
 
     def test_int8(self):
         def build(g):
