@@ -43,13 +43,13 @@ def translate_model(
     refs, inputs = [output.ref for output in outputs], interface.inputs
     if interface.images:
         inputs = [_taking_pixels(graph, entry, interface.images.get(entry.ref), b) for entry in inputs]
-        nodes = graph.ordered(refs, stops, controlling=graph.nodes)
+        nodes = graph.ordered(refs, stops, model.effects, controlling=graph.nodes)
     inputs = boundary.with_unnamed(inputs, "shape", options.input_shapes)
     inputs = boundary.with_unnamed(inputs, "dtype", options.input_types)
 
     feeds = make_feeds(b, inputs, InputTypes(graph, nodes, inputs, registry, b.warn), options)
     # Only now, because it hides the inputs' consumers.
-    scheduled = schedule(graph, refs, stops) if any(node.op in MERGES for node in nodes) else nodes
+    scheduled = schedule(graph, refs, stops, model.effects) if any(node.op in MERGES for node in nodes) else nodes
     scope = translate(model, scheduled, feeds, registry, b, progress)
     withdraw_dead_code_warnings(scope, refs)
     return Translation(model, inputs, outputs, nodes, feeds, scope)

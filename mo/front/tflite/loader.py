@@ -21,7 +21,9 @@ def load_tflite(data: memoryview, options: Options) -> SourceModel:
     main = Subgraph(file, signature["subgraph_index"] if signature else 0)
     inputs = _keyed(main.input_indices, main.inputs, signature["inputs"] if signature else [])
     outputs = _keyed(main.output_indices, main.outputs, signature["outputs"] if signature else [])
-    return SourceModel(main.graph, FORMAT_NAME, inputs, outputs)
+    model = SourceModel(main.graph, FORMAT_NAME, inputs, outputs)
+    model.initializers, model.effects = main.initializers, main.effects
+    return model
 
 
 def choose_signature(file: LiteFile, options: Options) -> Table | None:

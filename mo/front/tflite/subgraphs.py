@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
+
+from mo.errors import ModelError
 from mo.front.tf.extractors.utils import tf_dtype_number
-from mo.front.tf.graph.graph import Library, SourceGraph
-from mo.front.tf.graph.node import SourceNode, TensorRef
+from mo.front.tf.graph.graph import MAX_CALL_DEPTH, MAX_INLINED_NODES, Function, Library, SourceGraph
+from mo.front.tf.graph.node import FunctionRef, SourceNode, TensorRef
 from mo.front.tflite.operators import op_name, op_options
 from mo.front.tflite.schema import Table, damaged
 from mo.front.tflite.tensors import TensorInfo, constant_array, stored_bytes, tensor_info
@@ -30,18 +33,62 @@ class LiteFile:
         self.subgraphs: list[Table] = self.root["subgraphs"]
         self.buffers: list[Table] = self.root["buffers"]
         self.op_names = list(map(op_name, self.root["operator_codes"]))
-        self.library = Library()
-        self.library.bare_names = True
+        self.library = _SubgraphLibrary(self)
+
+
+def subgraph_function(node: SourceNode, index: int) -> Function:
+    """A subgraph that `node` calls. It is read once for each node, because a loop's body is translated repeatedly."""
+    node.memo = node.memo or {}
+    if index not in node.memo:
+        node.memo[index] = node.scope.graph.library.instantiate(FunctionRef(str(index), {}))
+    return node.memo[index]
+
+
+def _callees(options: Mapping[str, Any]) -> list[int]:
+    listed = options.get("branch_subgraph_indices", ())
+    return [*listed, *(index for name, index in options.items() if name.endswith("subgraph_index"))]
+
+
+class _SubgraphLibrary(Library):
+    """A function's name is the index of a subgraph."""
+
+    def __init__(self, file: LiteFile) -> None:
+        super().__init__()
+        self._file, self.bare_names = file, True
+
+    def instantiate(self, callee: FunctionRef) -> Function:
+        if self._inlined + self._inlined_size(callee.name, ()) > MAX_INLINED_NODES:
+            raise ModelError(f"inlining the model's subgraphs exceeds the limit of {MAX_INLINED_NODES:,} nodes.")
+        body = Subgraph(self._file, int(callee.name))
+        self._inlined += len(body.tensors) + len(body.graph.nodes) + 1
+        return Function(body.graph, body.inputs, body.outputs, [*body.initializers, *body.effects])
+
+    def _inlined_size(self, name: str, callers: tuple[str, ...]) -> int:
+        if name in callers:
+            raise ModelError(f"subgraph {name} calls itself, and IR has no recursion.")
+        if len(callers) >= MAX_CALL_DEPTH:
+            raise ModelError(f"calls are nested deeper than the limit of {MAX_CALL_DEPTH}.")
+        if name not in self._sizes:
+            operators = indexed(self._file.subgraphs, int(name), "subgraph")["operators"]
+            callees = [index for operator in operators for index in _callees(op_options(operator, self._file.data))]
+            self._sizes[name] = len(operators) + sum(self._inlined_size(str(n), (*callers, name)) for n in callees)
+        return self._sizes[name]
 
 
 class Subgraph:
-    """An operator's node has the attributes `input_tensors` (None where one is absent) and `output_tensors`."""
+    """An operator's node has the attributes `input_tensors` (None where one is absent) and `output_tensors`.
+
+    If it has intermediate tensors, they are in `intermediate_tensors`.
+    """
 
     def __init__(self, file: LiteFile, index: int) -> None:
         self._file, table = file, indexed(file.subgraphs, index, "subgraph")
         self._tables: list[Table] = table["tensors"]
         self.graph = SourceGraph((), file.library)
         self.tensors = list(map(tensor_info, self._tables))
+        self._index = index
+        self.initializers: list[str] = []  # the nodes that run before the first inference
+        self.effects: list[str] = []  # a node that waits for all that read or write state, if there are any
         self.refs: dict[int, TensorRef] = {}  # by the tensor's index
         self.input_indices, self.output_indices = table["inputs"].tolist(), table["outputs"].tolist()
         for tensor in self.input_indices:
@@ -51,7 +98,9 @@ class Subgraph:
         self.inputs, self.outputs = list(map(self.ref, self.input_indices)), list(map(self.ref, self.output_indices))
 
     def ref(self, tensor: int) -> TensorRef:
-        """A tensor that no operator has written is a constant."""
+        """A tensor that no operator has written is a constant or a variable."""
+        if tensor not in self.refs and self._info(tensor).is_variable:
+            self._add_variable(tensor)
         if tensor not in self.refs:
             info, table = self._info(tensor), self._tables[tensor]
             buffer = indexed(self._file.buffers, table["buffer"], "buffer")
@@ -78,6 +127,28 @@ class Subgraph:
             attrs["_output_shapes"] = [[-1 if size is None else size for size in info.shape]]
         self.refs[tensor] = TensorRef(self.graph.add(SourceNode(self._name(tensor), op, inputs, attrs=attrs)).name)
 
+    def _add_variable(self, tensor: int) -> None:
+        """Like TensorFlow 1's variables, any op may read it. LiteRT clears it, and only int8 to its zero point."""
+        info, shape = self._info(tensor), self._tables[tensor]["shape"].tolist()
+        if info.dtype is None or info.dtype.kind not in "iuf" or min(shape, default=0) < 0:
+            raise damaged(f"the variable tensor {info.name!r} has no numeric type or no shape")
+        zero = info.quantization.zero_point if info.quantization and info.dtype == np.int8 else 0
+        name = self._name(tensor) + (f"/subgraph_{self._index}" if self._index else "")  # state goes by its name
+        attrs = {"dtype": tf_dtype_number(info.dtype), "shape": shape}
+        node = self.graph.add(SourceNode(self.graph.unused_name(name), "VariableV2", attrs=attrs))
+        node.stored_value = lambda: np.broadcast_to(np.asarray(zero).astype(info.dtype), shape)
+        self.refs[tensor] = TensorRef(node.name)
+
+    def _keep_order(self, node: SourceNode) -> None:
+        """Ops that touch state run in the file's order. The NoOps keep that order when a cut removes one of them."""
+        given = [info for info in node.attr("input_tensors") if info]
+        if node.op == "TFL.CALL_ONCE":
+            self.initializers.append(node.name)
+        elif _callees(node.attrs) or any(x.is_variable or x.dtype is None for x in given):
+            node.controls += self.effects
+            done = SourceNode(self.graph.unused_name(f"{node.name}/done"), "NoOp", (), [*self.effects, node.name])
+            self.effects = [self.graph.add(done).name]
+
     def _add_operator(self, operator: Table) -> None:
         op = indexed(self._file.op_names, operator["opcode_index"], "operator code")
         operands, results = operator["inputs"].tolist(), operator["outputs"].tolist()
@@ -85,10 +156,13 @@ class Subgraph:
         attrs = op_options(operator, self._file.data)
         attrs["input_tensors"] = [None if tensor == _ABSENT else self._info(tensor) for tensor in operands]
         attrs["output_tensors"] = list(map(self._info, results))
+        if intermediates := operator["intermediates"].tolist():
+            attrs["intermediate_tensors"] = list(map(self._info, intermediates))
         if len(results) == 1:
             self._add(results[0], op, inputs, **attrs)
+            self._keep_order(self.graph.nodes[self.refs[results[0]].node])
             return
         name = self.graph.unused_name(f"{self._name(results[0])}/{op}" if results else op)
-        self.graph.add(SourceNode(name, op, inputs, attrs=attrs))
+        self._keep_order(self.graph.add(SourceNode(name, op, inputs, attrs=attrs)))
         for port, tensor in enumerate(results):
             self._add(tensor, "Identity", [TensorRef(name, port)])

@@ -256,5 +256,6 @@ class SourceModel:
         self.optional_inputs: set[TensorRef] = set()  # those of `inputs` that are left out if nothing reads them
         self.folder: Path | None = None  # where a SavedModel or a MetaGraph lies
         self.initializers: list[str] = []  # nodes that run once, on loading, such as those that fill tables
+        self.effects: list[str] = []  # nodes that run in every inference, whichever outputs are chosen
         self.warnings: list[str] = []  # from the loader
         self.owners: list[object] = []  # of the temporary files that it reads

@@ -47,7 +47,7 @@ def choose_interface(model: SourceModel, options: Options, warn: Callable[[str],
     refs = [output.ref for output in outputs]
     inputs = boundary.chosen_inputs(model, options, outputs)
     stops = boundary.FeedPoints(graph, {entry.ref for entry in inputs})
-    nodes = graph.ordered(refs, stops, controlling=graph.nodes)
+    nodes = graph.ordered(refs, stops, model.effects, controlling=graph.nodes)
     inputs += boundary.implied_inputs(graph, {*refs, *(ref for node in nodes for ref in node.inputs)}, inputs)
     strings = [entry.ref for entry in inputs if not entry.frozen and _is_string(graph, entry.ref)]
     images = image_inputs(graph, strings, refs, stops)

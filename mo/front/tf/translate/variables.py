@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+import numpy as np
+
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.graph.sharing import ResourceKey
 from mo.front.tf.translate.complex import Complex
@@ -18,8 +20,8 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, ReadValue
 
-# The CPU plugin keeps no state of these types, and computes them in the narrower ones anyway.
-_STORED_AS = {i64: i32, u64: i32, u32: i32, f64: f32, boolean: u8}
+# The CPU plugin keeps no state of these types, and computes the wide ones in 32 bits anyway.
+_STORED_AS = {i64: i32, u64: i32, u32: i32, f64: f32, boolean: u8, np.dtype(np.int16): i32, np.dtype(np.uint16): i32}
 
 
 class VariableState:
