@@ -34,6 +34,7 @@ from mo.ops.elementwise import (
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Concat, Gather, Pad, Split, VariadicSplit
 from mo.ops.pooling import AvgPool, MaxPool
+from mo.ops.quantization import FakeQuantize
 from mo.ops.reduction import ReduceMax, ReduceSum, Reduction
 from mo.ops.shape import Squeeze, Transpose, Unsqueeze, View, axes_of
 from mo.ops.shape_agnostic import shape_agnostic
@@ -50,6 +51,23 @@ def block_divide_fusion_into_reduce(b: Builder, op: Divide) -> Value | None:
         return None
     source = start_of_chain(divisor, Pointwise, View, Transpose)
     return with_barrier(b, op, 1) if source is None or isinstance(source.producer, Reduction) else None
+
+
+@workaround(Pointwise, FakeQuantize, seen_in="2026.5")
+def block_channel_fusion_into_reduce(b: Builder, op: Op) -> Value | None:
+    """Add(ReduceX(x), vector) -> Add(barrier(ReduceX(x)), vector), for rank 3 and any elementwise op
+
+    If the first or the last axis is reduced, the fused op applies its per-channel constant along the wrong axis.
+    """
+    ports = [port for port, x in enumerate(op.inputs) if x.tensor is None and x.known is None]
+    if len(ports) != 1 or all(size == 1 for port, x in enumerate(op.inputs) if port not in ports for size in x.shape):
+        return None
+    source = start_of_chain(op.inputs[ports[0]], Pointwise, FakeQuantize, View)
+    if source is not None:
+        reduction = source.producer
+        if not isinstance(reduction, Reduction) or reduction.x.rank != 3 or reduction.axes.ints in ((1,), (-2,)):
+            return None
+    return with_barrier(b, op, ports[0])
 
 
 def _is_strided_1x1(op: Op) -> bool:

@@ -184,6 +184,16 @@ class FusionsTest(WorkaroundTest):
 
         self.check(function, floats(9, 8), modes=[DYNAMIC])
 
+    @regression_test_of(fusions.block_channel_fusion_into_reduce)
+    def test_a_bias_after_a_reduction_of_rank_3(self):
+        bias = floats(3)
+        for function in [
+            lambda x: tf.reduce_sum(x, -1) + bias,
+            lambda x: tf.nn.relu(tf.reduce_max(x, 2, keepdims=True)) * bias[:, None],
+            lambda x: tf.reduce_mean(x, 0) - bias[:, None],
+        ]:
+            self.check(function, floats(2, 3, 8), modes=[STATIC, DYNAMIC])
+
     @regression_test_of(fusions.add_axes_before_broadcasting)
     def test_activations_whose_constant_adds_axes(self):
         slope = np.float32([[[0.1]]])
