@@ -59,7 +59,7 @@ def layer(op="UNIDIRECTIONAL_SEQUENCE_LSTM", fields=(), **form):
 
 
 def op_types(model):
-    return [type(op).__name__ for op in model._legalized]
+    return [type(op).__name__ for graph in model._legalized.nested() for op in graph]
 
 
 class LSTMTest(StatefulTest):
