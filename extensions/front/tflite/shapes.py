@@ -52,3 +52,8 @@ def squeeze(b: Builder, node: SourceNode, x: Any) -> Any:
 @operator("ONE_HOT", raw=True)
 def one_hot(b: Builder, node: SourceNode, indices: Value, *scalars: Value) -> Value:
     return node.scope.apply("OneHot", indices, *map(b.scalar, scalars), axis=node.integer("axis", 0))
+
+
+@operator("BITCAST", raw=True, limits="The limits of Bitcast apply.")
+def bitcast(b: Builder, node: SourceNode, x: Value) -> Value:
+    return node.scope.apply("Bitcast", x, type=output_type(node))

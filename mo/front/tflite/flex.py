@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.proto import wire
@@ -14,13 +15,13 @@ from mo.front.tflite.schema import damaged
 FLEX_PREFIX = f"{PREFIX}Custom.Flex"
 
 
-def flex_node(name: str, inputs: Sequence[TensorRef], options: bytes) -> SourceNode:
-    """The options are a FlexBuffer vector of two strings: the op's name and a serialized NodeDef."""
+def flex_node(name: str, inputs: Sequence[TensorRef], attrs: Mapping[str, Any]) -> SourceNode:
+    """The custom options are a FlexBuffer vector of two strings: the op's name and a serialized NodeDef."""
     from flatbuffers import flexbuffers
 
     try:
-        items = flexbuffers.GetRoot(options).AsVector
+        items = flexbuffers.GetRoot(attrs["custom_options"]).AsVector
         op, serialized = items[0].AsString, bytes(items[1].AsStringBytes)
     except (LookupError, TypeError, ValueError, struct.error) as error:
         raise damaged(f"the options of the Flex op {name!r} hold no NodeDef") from error
-    return SourceNode(name, op, inputs, pb=wire.decode(message_class("NodeDef"), serialized))
+    return SourceNode(name, op, inputs, attrs=attrs, pb=wire.decode(message_class("NodeDef"), serialized))

@@ -11,6 +11,7 @@ from mo.errors import ModelError
 from mo.front.tf.extractors.utils import tf_dtype_number
 from mo.front.tf.graph.graph import MAX_CALL_DEPTH, MAX_INLINED_NODES, Function, Library, SourceGraph
 from mo.front.tf.graph.node import FunctionRef, SourceNode, TensorRef
+from mo.front.tflite.flex import FLEX_PREFIX, flex_node
 from mo.front.tflite.operators import op_name, op_options
 from mo.front.tflite.schema import Table, damaged
 from mo.front.tflite.tensors import TensorInfo, constant_array, stored_bytes, tensor_info
@@ -158,11 +159,13 @@ class Subgraph:
         attrs["output_tensors"] = list(map(self._info, results))
         if intermediates := operator["intermediates"].tolist():
             attrs["intermediate_tensors"] = list(map(self._info, intermediates))
-        if len(results) == 1:
+        is_flex = op.startswith(FLEX_PREFIX)
+        if len(results) == 1 and not is_flex:
             self._add(results[0], op, inputs, **attrs)
             self._keep_order(self.graph.nodes[self.refs[results[0]].node])
             return
         name = self.graph.unused_name(f"{self._name(results[0])}/{op}" if results else op)
-        self._keep_order(self.graph.add(SourceNode(name, op, inputs, attrs=attrs)))
+        node = flex_node(name, inputs, attrs) if is_flex else SourceNode(name, op, inputs, attrs=attrs)
+        self._keep_order(self.graph.add(node))
         for port, tensor in enumerate(results):
             self._add(tensor, "Identity", [TensorRef(name, port)])

@@ -70,6 +70,10 @@ class ShapesTest(ArrayTest):
         self.gives("RANGE", [np.float32(0.5), np.float32(2)], [np.float32(0.4)])
         self.check(lambda g: g.op("FILL", [g.input(i32(2, 3), ()), g.input(np.float32(1.5))]))
 
+    @covers("TFL.BITCAST")
+    def test_bitcast(self):
+        self.gives("BITCAST", [ints(2, 3, low=-999, high=999)], dtypes=[np.uint8])
+
     @covers("TFL.ONE_HOT")
     def test_one_hot(self):
         for axis in -1, 0:
