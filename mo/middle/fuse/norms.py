@@ -9,6 +9,7 @@ from mo.ir.value import Value
 from mo.middle.match.algebra import commuted_operands, input_of, scalar_operand
 from mo.middle.match.constants import with_constant
 from mo.middle.rules import rule
+from mo.ops.activation import Relu
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Add, Divide, Maximum, Multiply, Negative, Power, Sqrt, SquaredDifference, Subtract
 from mo.ops.normalization import MVN
@@ -38,6 +39,14 @@ def _squared(value: Value) -> Value | None:
     return None
 
 
+def _is_square(value: Value, root: Value) -> bool:
+    """TensorFlow Lite's converter turns the square of a Subtract into a SquaredDifference."""
+    match value.producer, root.producer:
+        case SquaredDifference(x, y), Subtract(left, right):
+            return x is left and y is right
+    return _squared(value) is root
+
+
 def _centred(value: Value, kind: type[Subtract | SquaredDifference] = Subtract) -> _Mean | None:
     """Match Subtract(x, ReduceMean(x)), or the same with another op."""
     op = value.producer
@@ -47,12 +56,12 @@ def _centred(value: Value, kind: type[Subtract | SquaredDifference] = Subtract) 
 def _variance(value: Value) -> _Mean | None:
     """What `value` is the variance of, as a mean of squared deviations or as a difference of moments."""
     match value.producer:
-        case Maximum(inner, Value(scalar=0)):
+        case Maximum(inner, Value(scalar=0)) | Relu(inner):
             return _variance(inner)
         case Subtract(second, first):
             squares, root = _mean(second), _squared(first)
             mean = root and _mean(root)
-            if squares and mean and squares.axes == mean.axes and _squared(squares.x) is mean.x:
+            if squares and mean and squares.axes == mean.axes and _is_square(squares.x, mean.x):
                 shifted = _centred(mean.x)  # a shift does not change the variance
                 return shifted if shifted and shifted.axes == mean.axes else mean
             return None
