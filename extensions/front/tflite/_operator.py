@@ -17,6 +17,7 @@ from mo.ops.builder import Builder
 from mo.ops.pseudo import DequantizeLinear, QuantizeLinear
 
 _ACTIVATIONS = {"RELU": "Relu", "RELU6": "Relu6", "TANH": "Tanh"}
+_SKIPS_TANH = ("ADD", "SUB", "MUL", "DIV", "CONV", "DEPTHWISE", "TRANSPOSE", "AVERAGE", "MAX", "L2")  # in LiteRT
 
 
 def operator(
@@ -87,6 +88,6 @@ def activated(b: Builder, node: SourceNode, x: Value) -> Value:
         return x
     if name == "RELU_N1_TO_1":
         return b.minimum(b.maximum(x, -1), 1)
-    if name not in _ACTIVATIONS:
+    if name not in _ACTIVATIONS or (name == "TANH" and builtin_name(node).startswith(_SKIPS_TANH)):
         raise UnsupportedError(f"its fused activation, {name}, is not supported.")
     return node.scope.apply(_ACTIVATIONS[name], x)

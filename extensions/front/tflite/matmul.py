@@ -32,9 +32,8 @@ def fully_connected(b: Builder, node: SourceNode, x: Value, weights: Value, bias
 
 def _on_rows(b: Builder, x: Value, weights: Value) -> Value:
     """`x` is cut into rows as long as those of the weights, whatever its shape."""
-    width = weights.shape[1]
-    if x.rank != 2 or x.shape[1] != width:
-        x = b.reshape(x, [-1, width if weights.tensor is not None else b.dim(weights, 1)])
+    if x.rank != 2 or x.shape[1] != weights.shape[1]:
+        x = b.reshape(x, [-1, b.dim(weights, 1)])
     return b.matmul(x, weights, transpose_b=True)
 
 

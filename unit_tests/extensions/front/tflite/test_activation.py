@@ -1,6 +1,8 @@
 import numpy as np
 
-from unit_tests.utils.lite import LiteTest, options
+import mo
+from mo.errors import UnsupportedError
+from unit_tests.utils.lite import LiteGraph, LiteTest, options
 from unit_tests.utils.oracle import covers, floats
 
 SINGLE_OPS = [
@@ -64,3 +66,22 @@ class ActivationTest(LiteTest):
     def test_local_response_normalization(self):
         given = options("LocalResponseNormalizationOptions", radius=2, bias=1.5, alpha=0.3, beta=0.6)
         self.check(lambda g: g.op("LOCAL_RESPONSE_NORMALIZATION", [g.input(floats(2, 3, 2, 7))], given))
+
+    def test_layer_normalization_as_the_converter_writes_it_is_fused(self):
+        def build(g):
+            def mean(x):
+                return g.op("MEAN", [x, g.const([-1])], options("ReducerOptions", keepDims=True))
+
+            x = g.input(floats(2, 5, 8))
+            centred = g.op("SUB", [x, centre := mean(x)])
+            moments = mean(g.op("SQUARED_DIFFERENCE", [x, centre])), g.op("SQUARE", [mean(centred)])
+            variance = g.op("SUB", moments, options("SubOptions", fusedActivationFunction=1))
+            return g.op("MUL", [centred, g.op("RSQRT", [g.op("ADD", [variance, g.const(1e-3)])])])
+
+        self.assertEqual(output_ops(self.check(build)), ["MVN"])
+
+    def test_a_fused_tanh_that_litert_would_skip_is_refused(self):
+        g = LiteGraph()
+        y = g.op("ADD", [g.input(floats(3)), g.const(1.0)], options("AddOptions", fusedActivationFunction=4))
+        with self.assertRaisesRegex(UnsupportedError, "its fused activation, TANH"):
+            mo.convert_model(g.finish(y))
