@@ -7,15 +7,17 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+from flatbuffers import flexbuffers
 
 import mo
 from mo.front.extractor import extractor
 from mo.middle.rules import rule
 from mo.ops.elementwise import Multiply
 from unit_tests.utils.graph_defs import AttrValue, graph_def, node, placeholder
+from unit_tests.utils.lite import LiteGraph
 from unit_tests.utils.oracle import assert_same, run_model
 
-OP_EXAMPLE, RULE_EXAMPLE = re.findall(
+OP_EXAMPLE, LITE_EXAMPLE, RULE_EXAMPLE = re.findall(
     r"```python\n(.*?)```", (Path(__file__).parents[1] / "docs/extensions.md").read_text("utf-8"), re.DOTALL
 )
 X = np.array([-1, 0.5, 2], np.float32)
@@ -42,6 +44,13 @@ class PluginsTest(unittest.TestCase):
     def test_the_documented_op(self):
         self.assertLessEqual(len(OP_EXAMPLE.splitlines()), 10)
         assert_same(answer(CUSTOM, str(self.write("my_ops.py", OP_EXAMPLE))), 3 * np.tanh(X))
+
+    def test_the_documented_lite_op(self):
+        path = self.write("affine.py", LITE_EXAMPLE)
+        for options, want in ({"scale": 2.5}, 2.5 * X), ({"scale": 2, "shift": -1.0}, 2 * X - 1):
+            g = LiteGraph()
+            content = g.finish(g.op("Affine", [g.input(X)], flexbuffers.Dumps(options)))
+            assert_same(run_model(mo.convert_model(content, extensions=path), g.feed)[0], want)
 
     def test_the_documented_rule(self):
         model = mo.convert_model(CUBE, extensions=self.write("cube.py", RULE_EXAMPLE))

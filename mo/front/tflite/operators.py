@@ -25,5 +25,6 @@ def op_options(operator: Table, data: memoryview) -> dict[str, Any]:
     options |= {name: member(enum, options[name]) for name, enum in _ENUMS.items() if type(options.get(name)) is int}
     large = operator["large_custom_options_offset"], operator["large_custom_options_size"]
     if (custom := stored_bytes(data, operator["custom_options"], *large)).size:
+        operator.charge(custom.size)
         options["custom_options"] = fetch_bytes(custom.data)
     return options

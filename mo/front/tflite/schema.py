@@ -13,6 +13,7 @@ from flatbuffers import number_types, table
 from mo.errors import ModelError
 
 _OFFSET_BYTES = 4
+_FREE_BYTES, _MAX_EXPANSION = 1 << 20, 16
 
 
 class _Field(NamedTuple):
@@ -49,15 +50,29 @@ def member(enum: str, number: int) -> str:
     return members[number] if 0 <= number < len(members) else f"{enum}_{number}"
 
 
+class _Budget:
+    """Offsets may share their target, so a small file could describe tables and vectors of any total size."""
+
+    def __init__(self, file_size: int) -> None:
+        self._left = _FREE_BYTES + _MAX_EXPANSION * file_size
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise damaged(f"its parts overlap so much that they add up to over {_MAX_EXPANSION} times its size")
+
+
 class Table:
     """A field is read when it is asked for. A vector of numbers is a view of the file, and empty if it is absent."""
 
-    def __init__(self, name: str, data: memoryview, position: int) -> None:
+    def __init__(self, name: str, data: memoryview, position: int, budget: _Budget) -> None:
         self.name, self._fields, self._table = name, _fields(name), table.Table(data, position)
+        self._budget, self._charged = budget, 0
+        self._values: dict[str, Any] = {}  # so that each field is charged once
 
     @classmethod
     def root(cls, data: memoryview) -> Table:
-        return cls("Model", data, int.from_bytes(data[:_OFFSET_BYTES], "little"))
+        return cls("Model", data, int.from_bytes(data[:_OFFSET_BYTES], "little"), _Budget(len(data)))
 
     def __getitem__(self, name: str) -> Any:
         return self._read(name, self._fields[name])
@@ -72,7 +87,17 @@ class Table:
         values = {name: self[name] for name in self._fields}
         return {name: x.tolist() if isinstance(x, np.ndarray) else x for name, x in values.items()}
 
+    def charge(self, size: int) -> None:
+        """Count data that is copied for this table from elsewhere in the file. Copying it again is free."""
+        self._budget.spend(max(size - self._charged, 0))
+        self._charged = max(size, self._charged)
+
     def _read(self, name: str, field: _Field) -> Any:
+        if name not in self._values:
+            self._values[name] = self._decoded(name, field)
+        return self._values[name]
+
+    def _decoded(self, name: str, field: _Field) -> Any:
         try:
             offset = self._table.Offset(field.slot)
             return self._vector(field, offset) if field.is_vector else self._single(field, offset)
@@ -87,13 +112,21 @@ class Table:
 
     def _vector(self, field: _Field, offset: int) -> Any:
         if field.flags:
-            return self._table.GetVectorAsNumpy(field.flags, offset) if offset else np.empty(0, field.flags.name)
+            view = self._table.GetVectorAsNumpy(field.flags, offset) if offset else np.empty(0, field.flags.name)
+            self._budget.spend(0 if self.name == "Buffer" else view.nbytes)  # weights are not copied, and may be tied
+            return view
         start, count = (self._table.Vector(offset), self._table.VectorLen(offset)) if offset else (0, 0)
-        if start + count * _OFFSET_BYTES > len(self._table.Bytes):
-            raise ValueError(count)
+        self._claim(start, count * _OFFSET_BYTES)
         return [self._object(field.kind, start + index * _OFFSET_BYTES) for index in range(count)]
 
     def _object(self, kind: str, position: int) -> Table | str:
-        if kind == "String":
-            return self._table.String(position).decode("utf-8", "replace")
-        return Table(kind, self._table.Bytes, self._table.Indirect(position))
+        target = self._table.Indirect(position)
+        if kind != "String":
+            return Table(kind, self._table.Bytes, target, self._budget)
+        self._claim(target + _OFFSET_BYTES, self._table.Get(number_types.UOffsetTFlags, target))
+        return self._table.String(position).decode("utf-8", "replace")
+
+    def _claim(self, start: int, size: int) -> None:
+        if start + size > len(self._table.Bytes):
+            raise ValueError(size)
+        self._budget.spend(size)

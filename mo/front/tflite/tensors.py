@@ -94,6 +94,7 @@ def constant_array(tensor: Table, info: TensorInfo, content: np.ndarray) -> np.n
     if tensor["sparsity"] is not None and info.dtype != string:
         return densified(tensor["sparsity"], shape, info.dtype, content, info.name)
     if info.dtype == string:
+        tensor.charge(content.size)
         return _strings(fetch_bytes(content.data), math.prod(shape), info.name).reshape(shape)
     needed = math.prod(shape) * info.dtype.itemsize
     if content.size < needed:

@@ -98,6 +98,7 @@ class SourceGraph:
     def __init__(self, nodes: Iterable[SourceNode], library: Library) -> None:
         self.nodes: dict[str, SourceNode] = {}
         self.library = library
+        self._serials: dict[str, int] = {}  # where the search for each unused name resumes
         self._callers: dict[str, tuple[str, ...]] = {}  # for an inlined call, the functions that it is inside
         for node in nodes:
             self.add(node)
@@ -123,10 +124,10 @@ class SourceGraph:
         return node
 
     def unused_name(self, wish: str) -> str:
-        name, serial = wish, 0
+        name, serial = wish, self._serials.get(wish, 1)
         while name in self.nodes:
+            name, self._serials[wish] = f"{wish}_{serial}", serial
             serial += 1
-            name = f"{wish}_{serial}"
         return name
 
     def tensor_name(self, ref: TensorRef) -> str:
