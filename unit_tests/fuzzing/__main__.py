@@ -6,6 +6,7 @@ import sys
 
 import tensorflow as tf
 
+from . import lite
 from .isolation import in_parallel
 from .kinds import KINDS, fault_of, kind_of, serving, text
 from .shrinking import explain
@@ -21,10 +22,13 @@ def main():
     parser.add_argument(
         "--kind", choices=sorted({kind.__name__ for kind in (*KINDS, serving, text)}), help="skip seeds of other kinds"
     )
+    parser.add_argument("--lite", action="store_true", help="convert each graph's .tflite, and compare with LiteRT")
     parser.add_argument("--jobs", type=int, default=1, help="how many processes run the seeds")
     arguments = parser.parse_args()
     if arguments.jobs < 1:
         parser.error("--jobs must be at least 1")
+    if arguments.lite and arguments.show:
+        parser.error("--show does not work with --lite")
     seeds = arguments.seed or range(arguments.start, arguments.start + arguments.count)
     seeds = [seed for seed in seeds if arguments.kind in (None, kind_of(seed).__name__)]
     if not seeds:
@@ -35,16 +39,23 @@ def main():
         for seed in seeds:
             print(explain(seed), end="\n\n", flush=True)
         return 0
-    failures = 0
-    faults = in_parallel(lambda seed: fault_of(seed, arguments.once), seeds, arguments.jobs)
+    failures = skipped = 0
+    if arguments.lite:
+        faults = lite.faults_of(seeds, arguments.jobs)
+    else:
+        faults = in_parallel(lambda seed: fault_of(seed, arguments.once), seeds, arguments.jobs)
     for done, (fault, seed) in enumerate(zip(faults, seeds, strict=True), 1):
-        if fault:
+        if fault is NotImplemented:
+            skipped += 1
+        elif fault:
             failures += 1
             print(f"seed {seed} ({kind_of(seed).__name__}): {fault}", flush=True)
         if done % 100 == 0:
             print(f"{done} of {len(seeds)} run, {failures} failed", flush=True)
     spent = os.times().children_user + os.times().children_system
-    print(f"{len(seeds)} graphs, {failures} failed, {1000 * spent / len(seeds):.0f} ms of CPU each")
+    if skipped:
+        print(f"{skipped} skipped, because LiteRT does not give TensorFlow's answer for them")
+    print(f"{len(seeds) - skipped} graphs, {failures} failed, {1000 * spent / len(seeds):.0f} ms of CPU each")
     return int(failures > 0)
 
 

@@ -68,8 +68,7 @@ class Source:
             with tempfile.TemporaryDirectory() as folder:
                 self._run(trial, Path(folder))
         except Exception as error:  # a refusal, a crash of the converter and a failure of the runtime all count
-            text = " ".join(line for line in str(error).split("\n") if not line.startswith("Exception from"))
-            return f"{type(error).__name__}: {' '.join(text.split())[:400]}"
+            return one_line(error)
         return None
 
     def _run(self, trial, folder):
@@ -77,7 +76,7 @@ class Source:
         verify(model._legalized)
         path = model.save(folder / "converted.xml")
         network = _core.read_model(path)
-        compiled = _core.compile_model(network, "CPU", _SETTINGS)
+        compiled = compiled_for_fuzzing(network)
         for index in 0, 1:
             feed = {self.names[x]: x.samples[index] for x in self.inputs}
             if trial.reshape and index == 1:
@@ -90,22 +89,35 @@ class Source:
                     model = read_model(path) if trial.reshape == AFTER_READING else model
                     verify(model.reshape(shapes)._legalized if shapes else model._legalized)
                     network = _core.read_model(path := model.save(folder / "reshaped.xml"))
-                compiled = _core.compile_model(network, "CPU", _SETTINGS)
+                compiled = compiled_for_fuzzing(network)
             results = run_compiled(compiled, feed)
             compressed = trial.fp16 and _has_compressed_weights(path)
             for x, got in zip(trial.outputs, results, strict=True):
                 tolerance = self._tolerance(x, index, compressed)
-                _compare(got, x.samples[index], tolerance, f"{self.names[x]} in feed {index}")
+                compare(got, x.samples[index], tolerance, f"{self.names[x]} in feed {index}")
             if model:
                 assert_shapes_inferred(model, results)
 
     def _tolerance(self, x, index, compressed):
-        tolerance = x.tolerances[index] if x.tolerances else 0 if x.exact else TOLERANCE * self.program.peak
+        tolerance = tolerance_of(self.program, x, index)
         if compressed and "float" in x.dtype:
             magnitudes = np.nan_to_num(np.abs(x.samples[index].astype(np.float64)), posinf=0)
             typical = np.median(magnitudes[magnitudes > 0]) if magnitudes.any() else 0
             return tolerance + FP16_TOLERANCE * (magnitudes + typical)
         return tolerance
+
+
+def compiled_for_fuzzing(network):
+    return _core.compile_model(network, "CPU", _SETTINGS)
+
+
+def one_line(error):
+    text = " ".join(line for line in str(error).split("\n") if not line.startswith("Exception from"))
+    return f"{type(error).__name__}: {' '.join(text.split())[:400]}"
+
+
+def tolerance_of(program, x, index):
+    return x.tolerances[index] if x.tolerances else 0 if x.exact else TOLERANCE * program.peak
 
 
 def _has_compressed_weights(path):
@@ -114,7 +126,7 @@ def _has_compressed_weights(path):
     return any(int(data.get("size")) >= 2 * LEAST_COMPRESSED for data in constants)
 
 
-def _compare(got, want, tolerance, label):
+def compare(got, want, tolerance, label):
     """An element whose tolerance is infinite may be anything."""
     assert (got.dtype, got.shape) == (want.dtype, want.shape), (
         f"{label} is {got.dtype}{got.shape}, not {want.dtype}{want.shape}"
