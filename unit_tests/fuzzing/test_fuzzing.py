@@ -35,6 +35,12 @@ class FuzzingTest(unittest.TestCase):
     def test_text_and_the_rarer_ops(self):
         self.assert_clean(FIRST_SERVING_SEED)
 
+    def test_through_the_lite_converter(self):
+        command = [sys.executable, "-m", "unit_tests.fuzzing", "--lite", "--count", "25"]
+        run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
+
+        self.assertRegex(run.stdout, r"(?m)^([5-9]|\d\d) graphs, 0 failed", run.stderr[-2000:])
+
     def test_a_wrong_answer_is_noticed(self):
         program, (trial, _) = draw(0)
         output = trial.outputs[0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -36,6 +37,7 @@ def operator(
             inputs = [None if x is None else next(given) if raw else dequantized(b, next(given), x) for x in infos]
             while inputs and inputs[-1] is None:
                 inputs.pop()
+            _check_inputs(function, inputs)
             results = function(b, node, *inputs)
             results = list(results) if type(results) in (list, tuple) else [results]
             if len(results) < len(outputs := output_tensors(node)):
@@ -48,6 +50,19 @@ def operator(
         return extractor(*ops, accepts=accepts, writes=writes, limits=limits)(translate)
 
     return define
+
+
+def _check_inputs(function: Callable[..., Any], inputs: list[Any]) -> None:
+    """The function's signature is the op's definition: an input may be absent only if its annotation allows None."""
+    signature = inspect.signature(function)
+    try:
+        bound = signature.bind(None, None, *inputs)
+    except TypeError:
+        raise ModelError(f"the node is malformed: the op cannot have {len(inputs)} inputs.") from None
+    for name, given in list(bound.arguments.items())[2:]:
+        is_absent = any(x is None for x in (given if type(given) is tuple else [given]))
+        if is_absent and signature.parameters[name].annotation == "Value":
+            raise ModelError(f"the node is malformed: its input {name!r} is absent.")
 
 
 def builtin_name(node: SourceNode) -> str:

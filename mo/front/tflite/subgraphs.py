@@ -92,8 +92,10 @@ class Subgraph:
         self.effects: list[str] = []  # a node that waits for all that read or write state, if there are any
         self.refs: dict[int, TensorRef] = {}  # by the tensor's index
         self.input_indices, self.output_indices = table["inputs"].tolist(), table["outputs"].tolist()
+        self._port_names = {self._info(x).name: x for x in reversed(self.input_indices + self.output_indices)}
         for tensor in self.input_indices:
-            self._add(tensor, "Placeholder", shape=[-1 if size is None else size for size in self._info(tensor).shape])
+            shape = [-1 if size is None else size for size in self._info(tensor).shape]
+            self._add(tensor, "Placeholder", shape=shape, _has_rank=self._tables[tensor]["has_rank"])
         for operator in table["operators"]:
             self._add_operator(operator)
         self.inputs, self.outputs = list(map(self.ref, self.input_indices)), list(map(self.ref, self.output_indices))
@@ -114,7 +116,11 @@ class Subgraph:
         return indexed(self.tensors, tensor, "tensor")
 
     def _name(self, tensor: int) -> str:
-        return self.graph.unused_name(self._info(tensor).name or f"tensor_{tensor}")
+        """Names may repeat. Inputs and outputs have the first claim, because applications know them by name."""
+        name = self._info(tensor).name or f"tensor_{tensor}"
+        while self._port_names.get(name, tensor) != tensor:
+            name += f"_{tensor}"
+        return self.graph.unused_name(name)
 
     def _add(self, tensor: int, op: str, inputs: Sequence[TensorRef] = (), /, **attrs: Any) -> None:
         if tensor in self.refs:

@@ -42,6 +42,13 @@ class DamageTest(unittest.TestCase):
                 with self.assertRaisesRegex(ModelError, "damaged or cut short", msg=length):
                     mo.convert_model(content[:length])
 
+    def test_too_few_too_many_and_absent_inputs(self):
+        for inputs, text in ([], "have 0 inputs"), ([0] * 4, "have 4 inputs"), ([None, 0], "'x' is absent"):
+            g = LiteGraph()
+            g.input(floats(1, 1, 1, 1))
+            with self.assertRaisesRegex(ModelError, text):
+                mo.convert_model(g.finish(g.op("CONV_2D", inputs)))
+
     def test_a_mutated_file_is_converted_or_refused(self):
         files, refused = models(), 0
         for seed in range(400):

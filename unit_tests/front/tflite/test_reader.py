@@ -92,6 +92,16 @@ class BufferTest(LiteTest):
             mo.convert_model(g.finish(reshaped(g, weights)))
 
 
+class RankTest(LiteTest):
+    def test_a_declared_scalar_needs_no_warning(self):
+        g = LiteGraph()
+        x = g.input(np.float32(2))
+        g.subgraph.tensors[x].hasRank = True
+        with self.assertNoLogs():
+            model = self.compare(g.finish(reshaped(g, x)), [g.feed])
+        self.assertEqual((tuple(model.inputs[0].shape), list(model.warnings)), ((), []))
+
+
 class NamesTest(LiteTest):
     def test_ports_have_the_tensors_names_and_the_signatures_keys(self):
         g = LiteGraph()
@@ -99,7 +109,10 @@ class NamesTest(LiteTest):
         outputs = [reshaped(g, x, "call:1"), reshaped(g, g.const(X + 1), "call:0")]
         signature = schema.SignatureDefT()
         signature.signatureKey, signature.inputs, signature.outputs = "serving_default", [], []
-        for entries, key, index in [(signature.inputs, "x", x), *zip([signature.outputs] * 2, "ba", outputs, strict=True)]:
+        for entries, key, index in [
+            (signature.inputs, "x", x),
+            *zip([signature.outputs] * 2, "ba", outputs, strict=True),
+        ]:
             entries.append(entry := schema.TensorMapT())
             entry.name, entry.tensorIndex = key, index
         g.model.signatureDefs = [signature]

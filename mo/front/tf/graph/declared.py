@@ -48,7 +48,7 @@ def _port_type(node: SourceNode, port: int, is_output: bool) -> int | None:
 
 def may_mean_unknown(graph: SourceGraph, node: SourceNode) -> bool:
     """Old graphs write an unknown shape just as they write a scalar's."""
-    old = graph.library.producer < _FIRST_PRODUCER_WITH_SCALAR_PLACEHOLDERS
+    old = graph.library.producer < _FIRST_PRODUCER_WITH_SCALAR_PLACEHOLDERS and not node.flag("_has_rank", False)
     return old and node.op == "Placeholder" and node.shape("shape") == ()
 
 
