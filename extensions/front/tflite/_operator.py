@@ -80,7 +80,11 @@ def output_tensors(node: SourceNode) -> list[TensorInfo]:
 def dequantized(b: Builder, x: Value, info: TensorInfo | None) -> Value:
     if info is None or info.quantization is None:
         return x
-    return b(DequantizeLinear(x, *_parameters(b, info.quantization)))
+    scale, zero_point = _parameters(b, info.quantization)
+    if scale.rank > x.rank == len(info.shape):  # a scale for each block
+        blocks = b.reshape(x, [*info.quantization.scale.shape[:-1], -1])
+        return b.reshape(b(DequantizeLinear(blocks, scale, zero_point)), [info.quantization.scale.shape[0], -1])
+    return b(DequantizeLinear(x, scale, zero_point))
 
 
 def quantized(b: Builder, x: Value, info: TensorInfo) -> Value:

@@ -10,7 +10,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 from ._counterpart import ANY_TENSOR, output_type
-from ._operator import builtin_name, input_tensors, operator, output_tensors
+from ._operator import builtin_name, dequantized, input_tensors, operator, output_tensors
 
 _COUNTERPARTS = {
     "GATHER_ND": "GatherNd",
@@ -44,6 +44,8 @@ def embedding_lookup(b: Builder, node: SourceNode, ids: Value, table: Value) -> 
     rows, info = node.scope.apply("Gather", table, ids), input_tensors(node)[1]
     if info is None or info.quantization is None or output_tensors(node)[0].dtype != f32:
         return rows
+    if info.quantization.scale.ndim > table.rank:  # a scale for each block
+        return node.scope.apply("Gather", dequantized(b, table, info), ids)
     rows, scale = b.cast(rows, f32), b.const(info.quantization.scale, f32)
     if info.dtype == u8:
         rows = b.select(b.less(rows, 128), rows, b.sub(rows, 256))

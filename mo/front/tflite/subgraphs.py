@@ -14,7 +14,7 @@ from mo.front.tf.graph.node import FunctionRef, SourceNode, TensorRef
 from mo.front.tflite.flex import FLEX_PREFIX, flex_node
 from mo.front.tflite.operators import op_name, op_options
 from mo.front.tflite.schema import Table, damaged
-from mo.front.tflite.tensors import TensorInfo, constant_array, stored_bytes, tensor_info
+from mo.front.tflite.tensors import TensorInfo, constant_array, stored_bytes, tensor_infos
 
 _ABSENT = -1  # in place of an optional input
 _Item = TypeVar("_Item")
@@ -86,7 +86,7 @@ class Subgraph:
         self._file, table = file, indexed(file.subgraphs, index, "subgraph")
         self._tables: list[Table] = table["tensors"]
         self.graph = SourceGraph((), file.library)
-        self.tensors = list(map(tensor_info, self._tables))
+        self.tensors = tensor_infos(self._tables, file.buffers, file.data)
         self._index = index
         self.initializers: list[str] = []  # the nodes that run before the first inference
         self.effects: list[str] = []  # a node that waits for all that read or write state, if there are any

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +14,18 @@ from mo.errors import UnsupportedError
 from mo.front.tf.graph.declared import Sizes
 from mo.front.tflite.schema import Table, damaged, member
 from mo.front.tflite.sparsity import densified
-from mo.ir.mapped import fetch_bytes
-from mo.ir.types import DType, bfloat16, string
+from mo.ir.mapped import fetch, fetch_bytes
+from mo.ir.types import DType, bfloat16, f32, i8, string
 
 _NUMPY_TYPES = r"U?INT(8|16|32|64)|FLOAT(16|32|64)|COMPLEX(64|128)|BOOL"
 _HANDLES = ("RESOURCE", "VARIANT")
 
 
 class Quantization(NamedTuple):
-    """A real number is `(integer - zero_point) * scale`. Both arrays broadcast against the tensor."""
+    """A real number is `(integer - zero_point) * scale`. Both arrays broadcast against the tensor.
+
+    With a scale for each block of a matrix, they broadcast against its [rows, blocks, block size] instead.
+    """
 
     scale: np.ndarray
     zero_point: np.ndarray
@@ -35,7 +39,27 @@ class TensorInfo(NamedTuple):
     is_variable: bool = False  # it is the state of a recurrent op
 
 
-def tensor_info(tensor: Table) -> TensorInfo:
+def tensor_infos(tensors: Sequence[Table], buffers: Sequence[Table], data: memoryview) -> list[TensorInfo]:
+    def content(tensor: Table) -> np.ndarray:
+        if not 0 <= tensor["buffer"] < len(buffers):
+            raise damaged(f"it has no buffer {tensor['buffer']}")
+        buffer = buffers[tensor["buffer"]]
+        return stored_bytes(data, buffer["data"], buffer["offset"], buffer["size"])
+
+    infos = list(map(_tensor_info, tensors))
+    for index, (tensor, info) in enumerate(zip(tensors, infos, strict=True)):
+        if _is_packed(tensor) and (not content(tensor).size or tensor["sparsity"] is not None):
+            cause = "its type, INT4, is supported only for dense constants."
+            raise UnsupportedError(cause, "Export the model with activations of 8 bits or more.").at(info.name)
+        if blocks := _blocks(tensor["quantization"]):
+            if not 0 <= (n := blocks["scales"]) < len(tensors):
+                raise damaged(f"it has no tensor {n}")
+            scales = constant_array(tensors[n], infos[n], content(tensors[n]))
+            infos[index] = info._replace(quantization=_blockwise(blocks, scales, info))
+    return infos
+
+
+def _tensor_info(tensor: Table) -> TensorInfo:
     name, shape, signature = tensor["name"], tensor["shape"].tolist(), tensor["shape_signature"].tolist()
     dtype = _dtype(member("TensorType", tensor["type"]), name)
     sizes = tuple(None if size < 0 else size for size in (signature if len(signature) == len(shape) else shape))
@@ -47,6 +71,8 @@ def tensor_info(tensor: Table) -> TensorInfo:
 def _dtype(kind: str, name: str) -> DType | None:
     if re.fullmatch(_NUMPY_TYPES, kind):
         return np.dtype(kind.lower())
+    if kind == "INT4":
+        return i8
     if kind in _HANDLES:
         return None
     if kind not in ("STRING", "BFLOAT16"):
@@ -55,7 +81,7 @@ def _dtype(kind: str, name: str) -> DType | None:
 
 
 def _quantization(table: Table | None, shape: Sizes, name: str) -> Quantization | None:
-    if table is None:
+    if table is None or _blocks(table):
         return None
     if details := table["details_type"]:
         cause = f"its {member('QuantizationDetails', details)} is not supported."
@@ -74,6 +100,38 @@ def _quantization(table: Table | None, shape: Sizes, name: str) -> Quantization 
     return Quantization(scale.reshape(along), np.broadcast_to(zero_point, scale.shape).reshape(along))
 
 
+def _blocks(table: Table | None) -> Table | None:
+    if table is None or member("QuantizationDetails", table["details_type"]) != "BlockwiseQuantization":
+        return None
+    if (blocks := table.union("details", "QuantizationDetails")) is None:
+        raise damaged("a blockwise quantisation has no details")
+    return blocks
+
+
+def _blockwise(blocks: Table, scales: np.ndarray, info: TensorInfo) -> Quantization:
+    size = blocks["block_size"]
+    rows, columns = info.shape if len(info.shape) == 2 else (None, None)
+    is_plain = blocks["zero_points"] < 0 < size and blocks["block_shape"].tolist() in ([], [1, size])
+    if not (is_plain and info.dtype == i8 and rows and columns) or columns % size:
+        cause = "blockwise quantisation is supported only for whole blocks along a matrix's rows, without zero points."
+        raise UnsupportedError(cause, "Export the model with a scale for each tensor or channel.").at(info.name)
+    if scales.dtype.kind != "f" or scales.size * size != rows * columns:
+        raise damaged(f"the tensor {info.name!r} does not have a scale for each of its blocks")
+    return Quantization(fetch(scales).astype(f32).reshape(rows, -1, 1), np.zeros((), np.int64))
+
+
+def _is_packed(tensor: Table) -> bool:
+    return member("TensorType", tensor["type"]) == "INT4"
+
+
+def _unpacked(packed: np.ndarray) -> np.ndarray:
+    """Two numbers to a byte, the low half first. Shifting right extends the sign."""
+    numbers = np.repeat(fetch(packed).view(i8), 2)
+    numbers[::2] <<= 4
+    numbers >>= 4
+    return numbers
+
+
 def stored_bytes(data: memoryview, inline: np.ndarray, offset: int, size: int) -> np.ndarray:
     """A file of over 2 GB has its data after the FlatBuffer. An offset of 1 is the converter's placeholder."""
     if offset <= 1:
@@ -84,7 +142,7 @@ def stored_bytes(data: memoryview, inline: np.ndarray, offset: int, size: int) -
 
 
 def constant_array(tensor: Table, info: TensorInfo, content: np.ndarray) -> np.ndarray:
-    """A view of `content`, except for strings and sparse constants."""
+    """A view of `content`, except for strings and for sparse and four-bit constants."""
     shape = tensor["shape"].tolist()
     if info.dtype is None or min(shape, default=0) < 0:
         raise damaged(f"the constant {info.name!r} has no type or no shape")
@@ -96,9 +154,12 @@ def constant_array(tensor: Table, info: TensorInfo, content: np.ndarray) -> np.n
     if info.dtype == string:
         tensor.charge(content.size)
         return _strings(fetch_bytes(content.data), math.prod(shape), info.name).reshape(shape)
-    needed = math.prod(shape) * info.dtype.itemsize
+    count = math.prod(shape)
+    needed = (count + 1) // 2 if _is_packed(tensor) else count * info.dtype.itemsize
     if content.size < needed:
         raise damaged(f"the constant {info.name!r} has {content.size:,} of its {needed:,} bytes")
+    if _is_packed(tensor):
+        return _unpacked(content[:needed])[:count].reshape(shape)
     return content[:needed].view(info.dtype).reshape(shape)
 
 

@@ -28,6 +28,8 @@ def move_view_onto_integers(b: Builder, op: Transpose | View) -> Value | None:
     source = real.producer
     if not isinstance(source, DequantizeLinear) or any(x.tensor is None for x in [*source.inputs, *others]):
         return None
+    if isinstance(op, View) and sum(dim != 1 for dim in source.scale.shape) > 1:
+        return None  # merging blocks would take a scale for each element
     arguments = [x.require("a shape") for x in others]
 
     def arranged(operand: Value) -> Value:
