@@ -9,8 +9,9 @@ from mo.ir.types import i32
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
+from ..tf.array._open_rank import OpenRank
 from ._counterpart import ANY_TENSOR, output_type
-from ._operator import builtin_name, input_tensors, operator
+from ._operator import builtin_name, operator
 
 _COUNTERPARTS = {
     "RANK": "Rank",
@@ -34,16 +35,22 @@ def shape(b: Builder, node: SourceNode, x: Any) -> Value:
     return node.scope.apply("Shape", x, out_type=output_type(node))
 
 
-@operator("RESHAPE", raw=True, accepts=ANY_TENSOR, limits="The limits of Reshape apply.")
+@operator("RESHAPE", raw=True, accepts=(*ANY_TENSOR, OpenRank), limits="The limits of Reshape apply.")
 def reshape(b: Builder, node: SourceNode, x: Any, target: Value | None = None) -> Any:
     """Old models have the target in the options, where [0] stands for a scalar."""
-    if target is None or target.rank != 1 or input_tensors(node)[1].dtype != i32:
+    if target is None or (isinstance(target, Value) and (target.rank, target.dtype) != (1, i32)):
         sizes = node.ints("new_shape", ())
         target = b.const(() if sizes == (0,) else sizes, i32)
     return node.scope.apply("Reshape", x, target)
 
 
-@operator("SQUEEZE", raw=True, accepts=ANY_TENSOR, limits="The limits of Squeeze apply.")
+@operator(
+    "SQUEEZE",
+    raw=True,
+    accepts=ANY_TENSOR,
+    limits="Without axes, dynamic dimensions are refused unless the file gives the result's rank, or "
+    "only RESHAPE reads it.",
+)
 def squeeze(b: Builder, node: SourceNode, x: Any) -> Any:
     recorded = node.attr("_output_shapes", [])
     return node.scope.apply("Squeeze", x, squeeze_dims=node.ints("squeeze_dims", ()), _output_shapes=recorded)

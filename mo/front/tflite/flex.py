@@ -24,4 +24,7 @@ def flex_node(name: str, inputs: Sequence[TensorRef], attrs: Mapping[str, Any]) 
         op, serialized = items[0].AsString, bytes(items[1].AsStringBytes)
     except (LookupError, TypeError, ValueError, struct.error) as error:
         raise damaged(f"the options of the Flex op {name!r} hold no NodeDef") from error
-    return SourceNode(name, op, inputs, attrs=attrs, pb=wire.decode(message_class("NodeDef"), serialized))
+    node_def = wire.decode(message_class("NodeDef"), serialized)
+    if any(value.WhichOneof("value") == "func" or value.list.func for value in node_def.attr.values()):
+        op = FLEX_PREFIX + op  # it stays unsupported, because the file has no TensorFlow functions
+    return SourceNode(name, op, inputs, attrs=attrs, pb=node_def)

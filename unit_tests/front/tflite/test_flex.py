@@ -1,8 +1,9 @@
 import numpy as np
 import tensorflow as tf
+from flatbuffers import flexbuffers
 
 import mo
-from mo.errors import ModelError
+from mo.errors import ConversionError, ModelError
 from unit_tests.utils.lite import LiteGraph, LiteTest, from_tensorflow
 from unit_tests.utils.oracle import floats
 
@@ -31,6 +32,12 @@ class FlexTest(LiteTest):
             return tf.scan(lambda total, row: tf.tanh(total + row), x)
 
         self.check_against_tensorflow(function, "TensorListReserve", _experimental_lower_tensor_list_ops=False)
+
+    def test_an_op_that_calls_a_function_is_refused_by_name(self):
+        node, g = tf.compat.v1.NodeDef(op="PartitionedCall", attr={"f": {"func": {"name": "f"}}}), LiteGraph()
+        content = flexbuffers.Dumps([node.op, node.SerializeToString().decode()])
+        with self.assertRaisesRegex(ConversionError, "FlexPartitionedCall"):
+            mo.convert_model(g.finish(g.op("FlexPartitionedCall", [g.input(np.float32([1]))], content)))
 
     def test_damaged_options_are_refused(self):
         for content in b"", b"\x01\x02\x03", b"\xff" * 40, bytes([1, 4, 1]):

@@ -25,9 +25,9 @@ def bitcast(b: Builder, node: SourceNode, x: Value) -> Value:
     if new > old and (not x.rank or provably_different(x.shape[-1], new // old)):
         raise ShapeError(f"the last dimension must be {new // old}, but the input is {x.type}.")
     if x.tensor is not None and {x.dtype.kind, dtype.kind} <= set("iuf"):
-        array = np.ascontiguousarray(x.tensor.array()).reshape(-1).view(dtype)
-        shape = x.shape[:-1] if new > old else (*x.shape, old // new) if new < old else x.shape
-        return b.reshape(b.const(array), shape)
+        array = x.tensor.array()
+        shape = array.shape[:-1] if new > old else (*array.shape, old // new) if new < old else array.shape
+        return b.const(array.ravel().view(dtype).reshape(shape))
     if not all(is_narrow(kind) or kind == i32 for kind in (x.dtype, dtype)):
         raise UnsupportedError(f"IR cannot reinterpret the bits of {x.type} as {dtype}.", CUT_IT_OFF)
     words = b.cast(x, i32)

@@ -55,6 +55,11 @@ class ShapesTest(ArrayTest):
         self.gives("RESHAPE", [floats(1, 1)], given=options("ReshapeOptions", newShape=[0]))
         self.check(lambda g: g.op("BROADCAST_TO", [g.input(floats(2, 1)), g.const(i32(3, 2, 4))], version=2))
 
+    def test_reshape_of_a_squeeze_whose_rank_is_open(self):
+        self.check(
+            lambda g: g.op("RESHAPE", [g.op("SQUEEZE", [g.input(X)], options("SqueezeOptions")), g.const(i32(-1))])
+        )
+
     def test_reshape_survives_another_batch(self):
         g = LiteGraph(dynamic=True)
         content = g.finish(g.op("RESHAPE", [g.input(X), g.const(i32(-1, 96))]))
