@@ -86,20 +86,24 @@ class QuantizeDequantize(Quantizer):
 class QuantizeLinear(Quantizer):
     """In no opset: `round(x / scale) + zero_point`, saturated to an integer type. Both are f32, and broadcast.
 
-    Ties are rounded away from zero. `mo.middle.lower.linear_quantization` expands it and its inverse.
+    `mo.middle.lower.linear_quantization` expands it and its inverse.
     """
 
     x: Value
     scale: Value
     zero_point: Value
     destination_type: DType
+    ties: str = "away"  # from zero, or "away_stored" from the integer zero, or "even" or "up"
 
     def infer(self) -> TensorType:
         return TensorType(self.destination_type, super().infer().shape)
 
     def evaluate(self, x: np.ndarray, scale: np.ndarray, zero_point: np.ndarray) -> np.ndarray:
         steps, limits = (x / scale).astype(np.float64), np.iinfo(self.destination_type)
-        rounded = np.trunc(steps + np.copysign(0.5, steps))
+        direction = {"away": steps, "away_stored": steps + zero_point}.get(self.ties, 1)
+        rounded = np.where(direction > 0, np.floor(steps + 0.5), np.ceil(steps - 0.5))
+        if self.ties == "even":
+            rounded = np.rint(steps)
         return np.clip(rounded + zero_point, limits.min, limits.max).astype(self.destination_type)
 
 

@@ -18,6 +18,7 @@ from mo.ops.builder import Builder
 from mo.ops.pseudo import DequantizeLinear, QuantizeLinear
 
 _ACTIVATIONS = {"RELU": "Relu", "RELU6": "Relu6", "TANH": "Tanh"}
+_TIES = {"QUANTIZE": "up", "MEAN": "up", "AVERAGE_POOL_2D": "away_stored"}
 _SKIPS_TANH = ("ADD", "SUB", "MUL", "DIV", "CONV", "DEPTHWISE", "TRANSPOSE", "AVERAGE", "MAX", "L2")  # in LiteRT
 
 
@@ -44,7 +45,8 @@ def operator(
                 raise ModelError(f"the op gives {len(results)} outputs, but the node has {len(outputs)}.")
             if raw:
                 return results
-            return [quantized(b, activated(b, node, y), info) for y, info in zip(results, outputs, strict=False)]
+            pairs = zip(results, outputs, strict=False)
+            return [quantized(b, activated(b, node, y), info, ties(node)) for y, info in pairs]
 
         ops = (PREFIX + name for name in names)
         return extractor(*ops, accepts=accepts, writes=writes, limits=limits)(translate)
@@ -87,10 +89,18 @@ def dequantized(b: Builder, x: Value, info: TensorInfo | None) -> Value:
     return b(DequantizeLinear(x, scale, zero_point))
 
 
-def quantized(b: Builder, x: Value, info: TensorInfo) -> Value:
+def ties(node: SourceNode) -> str:
+    """Which way LiteRT's kernel rounds a tie. In layers with weights, ties are rare and its kernels disagree."""
+    name, source = builtin_name(node), next(iter(input_tensors(node)), None)
+    if name == "QUANTIZE" and source and source.quantization is None:
+        return "even"
+    return _TIES.get(name, "away")
+
+
+def quantized(b: Builder, x: Value, info: TensorInfo, ties: str = "away") -> Value:
     if info.quantization is None or info.dtype is None:
         return x
-    return b(QuantizeLinear(b.cast(x, f32), *_parameters(b, info.quantization), info.dtype))
+    return b(QuantizeLinear(b.cast(x, f32), *_parameters(b, info.quantization), info.dtype, ties))
 
 
 def _parameters(b: Builder, quantization: Quantization) -> tuple[Value, Value]:

@@ -8,10 +8,11 @@ from mo.front.tf.graph.node import SourceNode
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
-from ._operator import activated, dequantized, output_tensors, quantized
+from ._operator import activated, dequantized, output_tensors, quantized, ties
 
 
 def at_output_scale(b: Builder, node: SourceNode, function: Callable[..., Value], *operands: Value) -> Value:
     """The node's output: `function` of the raw `operands`, which are read with the output's quantisation."""
     info = output_tensors(node)[0]
-    return quantized(b, activated(b, node, function(*(dequantized(b, x, info) for x in operands))), info)
+    y = function(*(dequantized(b, x, info) for x in operands))
+    return quantized(b, activated(b, node, y), info, ties(node))

@@ -32,8 +32,7 @@ from mo.ops.quantization import FakeQuantize
 from mo.ops.shape import ShapeOf, Transpose, View
 
 _MOVEMENTS = (View, Transpose, Slice, Split, VariadicSplit, Gather, Tile, DepthBlocks, MaxPool, Concat, Pad)
-# The noise of a few float operations would otherwise decide a tie, which LiteRT rounds away from zero.
-_TIE_BREAKER = 1 + 4 * float(np.finfo(f32).eps)
+_NOISE = 4 * float(np.finfo(f32).eps)  # relative, of a few float operations
 
 
 class _Real(NamedTuple):
@@ -102,7 +101,11 @@ class _Lowering:
         if found and (found.scale, found.zero_point) == (scale.scalar, zero_point.scalar):
             return found.value
         steps = b.cast(x, f32)
-        return b.mul(steps if is_all(zero_point, 0) else b.sub(steps, zero_point), scale)
+        if not is_all(zero_point, 0):
+            steps = b.sub(steps, zero_point)
+            if not self.in_integers:  # OpenVINO would scale before it subtracts, which is inexact near zero
+                steps = fusion_barrier(b, steps)
+        return b.mul(steps, scale)
 
     def _dequantized(self, op: DequantizeLinear) -> Value:
         real = self._real(*op.inputs)
@@ -122,12 +125,14 @@ class _Lowering:
             is_second = source is None or isinstance(source.producer, FakeQuantize)  # OpenVINO may drop one of two
             return self._fake_quantized(fusion_barrier(b, op.x) if is_second else op.x, op, op.output)
         x, activation = _before_activation(op.x) if op.scale.scalar else (op.x, (-math.inf, math.inf))
-        factor = _TIE_BREAKER / op.scale.require("a scale").astype(np.float64)
-        zero_point = op.zero_point.require("a zero point")
+        scale, zero_point = op.scale.require("a scale").astype(np.float64), op.zero_point.require("a zero point")
+        stretch, shift = _tie_breakers(op, zero_point)
         low, high = (
-            np.clip(np.rint(bound * factor), limits.min - zero_point, limits.max - zero_point) for bound in activation
+            np.clip(np.rint(bound * (1 + _NOISE) / scale), limits.min - zero_point, limits.max - zero_point)
+            for bound in activation
         )
-        steps = b(Round(b.mul(x, b.const(factor, f32))))
+        steps = b.mul(x, b.const((1 + stretch) / scale, f32))
+        steps = b(Round(b.add(steps, b.const(shift, f32)) if np.any(shift) else steps))
         if low.size == 1:
             steps = b(Clamp(steps, low.item(), high.item()))
         else:
@@ -138,8 +143,9 @@ class _Lowering:
         b, limits = self.b, np.iinfo(like.dtype)
         ends = np.array([limits.min, limits.max], f32)
         reals = (ends - op.zero_point.require("a zero point").item()) * op.scale.require("a scale").item()
-        steps, real = (b(FakeQuantize(x, *(b.const(n, f32) for n in (*reals, *out)), 256)) for out in (ends, reals))
-        return b.cast(steps, like.dtype), real
+        low, high, first, last = (b.const(n, f32) for n in (*reals, *ends))
+        steps = b(FakeQuantize(x, low, high, first, last, 256))
+        return b.cast(steps, like.dtype), b(FakeQuantize(x, low, high, low, high, 256))
 
     def _constant(self, op: DequantizeLinear) -> Value:
         """Weights stay integers in the file. Biases and other small operands of elementwise ops become floats."""
@@ -162,6 +168,15 @@ class _Lowering:
         inference.infer(convert)
         self.b.graph.add(convert)
         return convert.output
+
+
+def _tie_breakers(op: QuantizeLinear, zero_point: np.ndarray) -> tuple[float, float | np.ndarray]:
+    """A relative and an absolute nudge of the steps, so that float noise does not decide which way a tie goes."""
+    if op.ties == "even":
+        return 0, 0
+    if op.ties == "away" or op.destination_type.itemsize > 1:  # f32 has no room for a shift beside 16 bits
+        return _NOISE, 0
+    return (0, 256 * _NOISE) if op.ties == "up" else (32 * _NOISE, 32 * _NOISE * zero_point)
 
 
 def _fits(op: DequantizeLinear) -> bool:

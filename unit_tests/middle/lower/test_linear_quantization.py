@@ -8,7 +8,6 @@ import mo
 from mo.ir.tensor import Stored
 from mo.ops.const import Const
 from mo.ops.elementwise import Convert
-from mo.ops.pseudo import DequantizeLinear, QuantizeLinear
 from mo.ops.shape import Transpose
 from unit_tests.utils.lite import LiteGraph, LiteTest, options, run_litert
 from unit_tests.utils.oracle import assert_same, compile_model, floats, run_model
@@ -65,6 +64,18 @@ class ConvolutionTest(LiteTest):
             model = self.compare(content, [feed], steps=2, fast_int8=True)
             self.assertNotIn("FakeQuantize", {op.type_name for op in model._legalized})
 
+    def test_weights_shared_with_a_transposed_convolution(self):
+        """Sums of seven-bit weights do not saturate on any processor."""
+        g, weights = LiteGraph(), integers(np.int8, 16, 3, 3, 16) // 2
+        x = g.input(integers(np.int8, 1, 6, 6, 16), scale=0.02, zero_point=-128)
+        operands = [x, g.const(weights, scale=0.001), g.const(np.zeros(16, np.int32), scale=2e-5)]
+        forward = g.op("CONV_2D", operands, CONV, g.tensor(np.int8, (), 0.05))
+        operands = [g.const(np.int32([1, 6, 6, 16])), g.const(weights.swapaxes(0, 3), scale=0.001), x]
+        strides = options("TransposeConvOptions", strideW=1, strideH=1)
+        backward = g.op("TRANSPOSE_CONV", operands, strides, g.tensor(np.int8, (), 0.05))
+        for fast in False, True:
+            self.compare(g.finish([forward, backward]), [g.feed], steps=1, fast_int8=fast)
+
     def test_transposing_large_weights_is_deferred(self):
         largest = max(weights_of(mo.convert_model(convolutions(np.int8)[0])), key=lambda x: x.size)
         self.assertNotIsInstance(largest, Stored)
@@ -81,19 +92,32 @@ class ConvolutionTest(LiteTest):
 
 
 class ArithmeticTest(LiteTest):
-    def test_ties_round_away_from_zero(self):
-        """LiteRT's own vector kernels may differ, so the answer is that of its reference kernels."""
-        halves = np.arange(-100, 100) + 0.5
-        for scale in 0.25, 0.1, 0.0371:
-            g = LiteGraph()
-            x = g.input((2 * halves).astype(np.int16), scale=np.float32(scale) / 2)
-            content = g.finish(g.op("QUANTIZE", [x], outputs=g.tensor(np.int8, (), scale, 3)))
-            answers = [[(halves + np.copysign(0.5, halves) + 3).astype(np.int8)]]
-            self.compare(content, [g.feed], answers=answers)
-            frozen = mo.convert_model(content, input=f"t0->{g.feed['t0'].tolist()}".replace(",", ""))
-            if scale == 0.25:
-                assert_same(run_model(frozen, {})[0], answers[0][0])
-            self.assertFalse([op for op in frozen.graph if isinstance(op, QuantizeLinear | DequantizeLinear)])
+    def test_ties_round_as_in_litert_and_fold_when_frozen(self):
+        def halving(dtype, zero_point, scale):
+            g, steps = LiteGraph(), np.arange(-64, 64).reshape(1, 64, 2, 1)
+            own, doubled = ({"scale": np.float32(scale) * n, "zero_point": zero_point} for n in (1, 2))
+            x = g.input((steps + zero_point).astype(dtype), **own)
+            zeros = g.const(np.full(steps.shape, zero_point, dtype), **own)
+            window = options("Pool2DOptions", padding=1, strideW=1, strideH=1, filterWidth=2, filterHeight=1)
+            reals = g.input(np.float32(steps / 8))
+            outputs = [
+                g.op("QUANTIZE", [x], outputs=g.tensor(dtype, **doubled)),
+                g.op("ADD", [x, zeros], options("AddOptions"), g.tensor(dtype, **doubled)),
+                g.op("QUANTIZE", [reals], outputs=g.tensor(dtype, (), 0.25, zero_point)),
+                g.op("AVERAGE_POOL_2D", [x], window, g.tensor(dtype, **own)),
+            ]
+            return g.finish(outputs), g.feed
+
+        for (dtype, zero_point), scale in itertools.product([(np.int8, -20), (np.uint8, 121)], (0.25, 0.1, 0.0371)):
+            with self.subTest(dtype=dtype, scale=scale):
+                content, feed = halving(dtype, zero_point, scale)
+                self.compare(content, [feed])
+        content, feed = halving(np.int8, -20, 0.25)
+        values = [f"{name}[1 64 2 1]->[{' '.join(map(str, x.flat))}]" for name, x in feed.items()]
+        frozen = mo.convert_model(content, input=",".join(values))
+        self.assertEqual([x.tensor is not None for x in frozen.graph.outputs[:3]], [True] * 3)
+        for got, want in zip(run_model(frozen, {}), run_litert(content, [feed])[0], strict=True):
+            assert_same(got, want)
 
     def test_a_wide_constant_is_exact(self):
         g, wide = LiteGraph(), np.array([2**40 + 12345, -(2**33), 7])
