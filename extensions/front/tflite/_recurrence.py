@@ -14,16 +14,20 @@ from mo.front.tf.graph.node import SourceNode
 from mo.front.tf.translate.handles import RefVariable
 from mo.front.tflite.tensors import TensorInfo
 from mo.ir.dims import provably_different
-from mo.ir.types import f32, static
+from mo.ir.types import f32
 from mo.ir.value import Value
 from mo.ops import nesting
 from mo.ops.builder import Builder
+from mo.ops.guards import guarded
 from mo.ops.rows import ScatterUpdate
 
 from ._operator import activated, dequantized, input_tensors, quantized
 
 OPERANDS = (Value, RefVariable)
-LIMITS = "The batch size is that of the state in the file. With float inputs, 8-bit weights are used as floats."
+LIMITS = (
+    "The batch size is that of the state in the file, and a single step stays single after a reshape. "
+    "With float inputs, 8-bit weights are used as floats."
+)
 
 
 class Operands:
@@ -58,7 +62,7 @@ class Operands:
         state = self.required(port)
         if not isinstance(self._items[port], RefVariable):
             raise ModelError(f"its input {port} must be a variable tensor that is not an input of the model.")
-        rows = math.prod(static(state.shape, "the state's shape")) // max(math.prod(sizes), 1)
+        rows = state.shape[0] if state.shape[1:] == (math.prod(sizes),) else x.shape[axis]
         if provably_different(rows, x.shape[axis]):
             raise ShapeError(
                 f"its state is for a batch of {rows}, but its input has a batch of {x.shape[axis]}.",
@@ -68,7 +72,7 @@ class Operands:
 
     def store(self, port: int, x: Value) -> None:
         if isinstance(variable := self._items[port], RefVariable):
-            shape = list(static(self._raw(port).shape))
+            shape = self.b.shape_of(self._raw(port))
             self.node.scope.state[variable] = self.b.reshape(quantized(self.b, x, self.info(port)), shape)
 
     def info(self, port: int) -> TensorInfo:
@@ -105,6 +109,9 @@ def scan(
 ) -> Sequence[Value]:
     """For time-major `x`: the first state after every step, and then the last states."""
     steps = b.scalar(b.dim(x, 0))
+    if x.shape[0] == 1:  # as in streaming models, where a Loop would take longer than the step
+        new = step(b, b.gather(guarded(b, x, steps), 0), *states)
+        return [b.unsqueeze(new[0], [0]), *new]
 
     def iteration(body: Builder, index: Value, outputs: Value, *old: Value) -> list[Value]:
         time = body.sub(body.sub(steps, 1), index) if reverse else index

@@ -11,10 +11,11 @@ from mo.front.tf.translate.failure import Failure
 from mo.front.tf.translate.handles import Table, Variable
 from mo.front.tflite.schema import member
 from mo.front.tflite.subgraphs import subgraph_function
-from mo.ir.types import i64, string
+from mo.ir.types import i64, string, u8
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
+from ..tf.lookup._key_search import search_computed
 from ._operator import operator
 
 _TABLE_TYPES = {"INT64": i64, "STRING": string}
@@ -73,3 +74,13 @@ def find(b: Builder, node: SourceNode, table: Table, keys: Value, default: Value
 def size(b: Builder, node: SourceNode, table: Table) -> Any:
     count = node.scope.apply("LookupTableSizeV2", table)
     return count if isinstance(count, Failure) else b.reshape(count, [1])
+
+
+@operator("HASHTABLE_LOOKUP", raw=True, limits="The values are numbers.")
+def lookup_rows(b: Builder, node: SourceNode, wanted: Value, keys: Value, values: Value) -> list[Value]:
+    """The table is two tensors. A missing key gives a row of zeros, and 0 in the second output."""
+    if values.dtype == string:
+        raise UnsupportedError("its values are strings.", "Look up their indices, and gather the strings.")
+    found, places = search_computed(b, keys, wanted)
+    rows = b.select(b.unsqueeze(found, list(range(1, values.rank))), b.gather(values, places), 0)
+    return [rows, b.cast(found, u8)]

@@ -134,6 +134,16 @@ class Subgraph:
             attrs["_output_shapes"] = [[-1 if size is None else size for size in info.shape]]
         self.refs[tensor] = TensorRef(self.graph.add(SourceNode(self._name(tensor), op, inputs, attrs=attrs)).name)
 
+    def _assign(self, tensor: int, source: SourceNode, port: int) -> None:
+        """An op writes a variable tensor. LiteRT dequantises a constant only once, as in float16 models."""
+        target = self.ref(tensor)
+        name = self.graph.unused_name(f"{target.node}/Assign")
+        node = self.graph.add(SourceNode(name, "Assign", [target, TensorRef(source.name, port)]))
+        if source.op == "TFL.DEQUANTIZE" and all(self.graph.nodes[x.node].op == "Const" for x in source.inputs):
+            self.initializers.append(name)
+        else:
+            self._append_effect(node)
+
     def _add_variable(self, tensor: int) -> None:
         """Like TensorFlow 1's variables, any op may read it. LiteRT clears it, and only int8 to its zero point."""
         info, shape = self._info(tensor), self._tables[tensor]["shape"].tolist()
@@ -147,14 +157,18 @@ class Subgraph:
         self.refs[tensor] = TensorRef(node.name)
 
     def _keep_order(self, node: SourceNode) -> None:
-        """Ops that touch state run in the file's order. The NoOps keep that order when a cut removes one of them."""
+        """Ops that touch state run in the file's order."""
         given = [info for info in node.attr("input_tensors") if info]
         if node.op == "TFL.CALL_ONCE":
             self.initializers.append(node.name)
         elif _callees(node.attrs) or any(x.is_variable or x.dtype is None for x in given):
-            node.controls += self.effects
-            done = SourceNode(self.graph.unused_name(f"{node.name}/done"), "NoOp", (), [*self.effects, node.name])
-            self.effects = [self.graph.add(done).name]
+            self._append_effect(node)
+
+    def _append_effect(self, node: SourceNode) -> None:
+        """The NoOps keep the order when a cut removes one of the nodes."""
+        node.controls += self.effects
+        done = SourceNode(self.graph.unused_name(f"{node.name}/done"), "NoOp", (), [*self.effects, node.name])
+        self.effects = [self.graph.add(done).name]
 
     def _add_operator(self, operator: Table) -> None:
         op = indexed(self._file.op_names, operator["opcode_index"], "operator code")
@@ -166,7 +180,7 @@ class Subgraph:
         if intermediates := operator["intermediates"].tolist():
             attrs["intermediate_tensors"] = list(map(self._info, intermediates))
         is_flex = op.startswith(FLEX_PREFIX)
-        if len(results) == 1 and not is_flex:
+        if len(results) == 1 and not is_flex and not self._info(results[0]).is_variable:
             self._add(results[0], op, inputs, **attrs)
             self._keep_order(self.graph.nodes[self.refs[results[0]].node])
             return
@@ -174,4 +188,7 @@ class Subgraph:
         node = flex_node(name, inputs, attrs) if is_flex else SourceNode(name, op, inputs, attrs=attrs)
         self._keep_order(self.graph.add(node))
         for port, tensor in enumerate(results):
-            self._add(tensor, "Identity", [TensorRef(name, port)])
+            if self._info(tensor).is_variable:
+                self._assign(tensor, node, port)
+            else:
+                self._add(tensor, "Identity", [TensorRef(name, port)])

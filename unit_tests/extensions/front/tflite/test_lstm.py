@@ -37,15 +37,17 @@ def weights(g, kind="float", cifg=False, peepholes=False, width=None, norm=False
     ], (each(UNITS, **wide) if norm else [None] * 4)
 
 
-def layer(op="UNIDIRECTIONAL_SEQUENCE_LSTM", fields=(), **form):
+def layer(op="UNIDIRECTIONAL_SEQUENCE_LSTM", fields=(), steps=STEPS, prepare=None, **form):
     def build(g):
         kind = "LSTMOptions" if op == "LSTM" else "UnidirectionalSequenceLSTMOptions"
         given = options(kind, **{"fusedActivationFunction": TANH, **dict(fields)})
         major = getattr(given, "timeMajor", False)
-        shape = (BATCH,) if op == "LSTM" else (STEPS, BATCH) if major else (BATCH, STEPS)
+        shape = (BATCH,) if op == "LSTM" else (steps, BATCH) if major else (BATCH, steps)
         x, (first, norms), width = small(*shape, FEATURES) * 2, weights(g, **form), form.get("width") or UNITS
         if form.get("kind") != "int8":
             states = variable(g, BATCH, width), variable(g, BATCH, UNITS)
+            for state in states if prepare else ():
+                prepare(g, state)
             return g.op(op, [g.input(x, dynamic_axes=(0, 1)[: len(shape)]), *first, *states, *norms], given)
         hidden = {"scale": 1 / 64 if form.get("width") else 1 / 127, "zero_point": 0 if form.get("width") else -4}
         x = g.input((x / 0.02).astype(np.int8), scale=0.02, zero_point=3)
@@ -75,6 +77,23 @@ class LSTMTest(StatefulTest):
             return [y, g.op("ABS", [g.subgraph.operators[0].inputs[19]])]
 
         self.check_runs(build, runs=4)
+
+    def test_a_single_step_needs_no_loop(self):
+        model = self.check_runs(layer(fields={"cellClip": 10.0}, steps=1, bias=8), runs=13)
+        self.assertEqual([name for name in op_types(model) if name in ("Loop", "LSTMSequence")], ["LSTMSequence"])
+        with self.assertRaises(ConversionError):
+            model.reshape([BATCH, 2, FEATURES])
+
+    def test_other_ops_write_the_state(self):
+        def once(g, state):
+            g.op("DEQUANTIZE", [g.const(small(BATCH, UNITS).astype(np.float16))], outputs=state, version=3)
+
+        def always(g, state):
+            g.op("NEG", [g.input(small(BATCH, UNITS))], outputs=state)
+
+        for prepare in once, always:
+            with self.subTest(prepare.__name__):
+                self.check_runs(layer(prepare=prepare))
 
     def test_variants(self):
         for form in [

@@ -87,3 +87,13 @@ class TableTest(StatefulTest):
             return [found, g.op("HASHTABLE_SIZE", [names], outputs=g.tensor(np.int64))]
 
         self.check_runs(build)
+
+    @covers("TFL.HASHTABLE_LOOKUP")
+    def test_rows_by_key(self):
+        for values in floats(3), floats(3, 2, 2):
+
+            def build(g, values=values):
+                operands = g.input(np.int32([8, 0, -4, 2**30 + 1, 2**30])), g.const(np.int32([-4, 8, 2**30]))
+                return g.op("HASHTABLE_LOOKUP", [*operands, g.const(values)], outputs=[g.tensor(), g.tensor(np.uint8)])
+
+            self.check(build)
