@@ -41,7 +41,9 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
         rename_ports(builder, options)
         legalized = legalize(builder.graph, options.target, builder.warnings, progress)
     warnings = list(dict.fromkeys(builder.warnings))
-    return Model(builder.graph, options.compress_to_fp16, warnings, preprocessing, sources, options.target, legalized)
+    model = Model(builder.graph, options.compress_to_fp16, warnings, preprocessing, sources, options.target, legalized)
+    model._source_format = source.format_name
+    return model
 
 
 @overload

@@ -59,6 +59,7 @@ class Model:
         self._legalized = graph if legalized is None else legalized  # what is written
         self._preprocessing = preprocessing
         self._sources = sources or Sources()
+        self._source_format = ""  # empty for an IR that was read
         self._xml: Path | None = None  # the IR that it was read from
         self._reshapes: tuple[dict[int, Any], ...] = ()  # since then
         self.warnings = warnings

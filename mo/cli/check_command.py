@@ -1,4 +1,4 @@
-"""`mo check MODEL`: run the IR beside TensorFlow."""
+"""`mo check MODEL`: run the IR beside its source."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from mo.options import Options
 from mo.options.flags import FLAGS
 from mo.tools.check import Report, Settings, check_model, check_source
 from mo.tools.check.metrics import BY_PRECISION, METRICS
-from mo.tools.check.verdict import INCONCLUSIVE
+from mo.tools.check.verdict import INCONCLUSIVE, steps_text, terms
 
 _DIFFERENT = 3
 _EXAMPLES = """\
@@ -32,16 +32,17 @@ exit status: 0 they agree or it is inconclusive, 3 they differ, 1 it could not r
 
 def make_parser() -> Parser:
     parser = Parser(
-        "mo check", "Run a model's IR beside TensorFlow, and name the first tensor that differs.", _EXAMPLES
+        "mo check", "Run a model's IR beside TensorFlow or LiteRT, and name the first tensor that differs.", _EXAMPLES
     )
     add = parser.add_argument_group("the check").add_argument
     add("-i", "--input_data", action="append", metavar="FILE", help=".npy, .npz, .wav, text, an image or a test case")
     add("--seed", type=int, metavar="N", help="of the inputs that are made up without -i (default: 0)")
-    add("--reference", metavar="PATH", help="saved answers, in place of TensorFlow: .npz, .npy or a --dump")
+    add("--reference", metavar="PATH", help="saved answers, in place of the source: .npz, .npy or a --dump")
     add("--device", metavar="NAME", help="an OpenVINO device (default: CPU)")
     add("--precision", type=str.lower, choices=list(BY_PRECISION), help="the device's arithmetic (default: f32)")
     add("--compare_type", choices=list(METRICS), help="the measure of an error (default: diff)")
     add("--tolerance", type=float, metavar="ERROR", help="the largest that passes (default: to suit the precision)")
+    add("--tolerance_steps", type=int, metavar="N", help="the same for quantised tensors, in steps of their scale")
     add("--outputs_only", action="store_true", help="compare only the outputs")
     add("--all_rows", action="store_true", help="print every row of a long table, not only the worst")
     add("--dump", metavar="DIR", help="write both sides' tensors")
@@ -85,21 +86,23 @@ def _summarise(console: Console, report: Report, all_rows: bool = False) -> int:
     for note in report["notes"]:
         if note not in report["conclusion"] or not report["agrees"]:  # or the last line says it
             console.say("WARNING", note)
-    terms = f"{report['compare_type']}, tolerance {report['tolerance']:g}, on {report['device']}"
     if not report["agrees"]:
         rows = report["layers"] + report["outputs"]
         row = next(row for row in rows if row["tensor"] == report["first_mismatch"] and not row["agrees"])
-        console.say("ERROR", f"The IR differs from the reference ({terms}).\n{_mismatch(row)}")
+        console.say("ERROR", f"The IR differs from the reference ({terms(report)}).\n{_mismatch(row)}")
         return _DIFFERENT
     if report["verdict"] == INCONCLUSIVE:
         console.say("WARNING", report["conclusion"])
     else:
-        console.say("SUCCESS", f"{report['conclusion'].removesuffix('.')} ({terms}).")
+        console.say("SUCCESS", f"{report['conclusion'].removesuffix('.')} ({terms(report)}).")
     return 0
 
 
 def _mismatch(row: dict[str, Any]) -> str:
     what = row["problem"] or f"its error is {figure(row['error'])}"
-    if row["own_error"] is not None and not row["problem"]:
+    if row["steps"] is not None:
+        own = "" if row["own_steps"] is None else f", and {steps_text(row['own_steps'])} on the reference's inputs"
+        what = f"its error is {steps_text(row['steps'])}{own}"
+    elif row["own_error"] is not None and not row["problem"]:
         what += f", and {row['own_error']:.1e} on the reference's inputs"
     return f"First mismatch: {row['name']!r}, from the {row['type']} layer {row['layer']!r}: {what}."

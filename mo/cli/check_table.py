@@ -9,6 +9,7 @@ from typing import Any
 
 from mo.errors import printable
 from mo.ir.types import shape_text
+from mo.tools.check.verdict import steps_text
 
 Row = dict[str, Any]
 _LONGEST_TABLE, _WORST_ROWS = 30, 15
@@ -26,7 +27,7 @@ def table(title: str, rows: Sequence[Row], all_rows: bool) -> Iterator[str]:
         if prefix and name.startswith(f"{prefix}/"):
             name = f"...{name.removeprefix(prefix)}"
         place = f"{printable(name)}  {row['type']}{shape_text(row['shape'])}{'  as a set' if row['matched'] else ''}"
-        yield f"{row['status']:9} {figure(row['error']):>8} {figure(row['own_error']):>8}  {place}"
+        yield f"{row['status']:9} {_cell(row, ''):>8} {_cell(row, 'own_'):>8}  {place}"
     if len(shown) < len(rows):
         counts = ", ".join(f"{count} {status}" for status, count in Counter(row["status"] for row in rows).items())
         yield f"These are the worst {len(shown)} of {len(rows)} rows ({counts}). `mo check --all_rows` prints them all."
@@ -34,6 +35,11 @@ def table(title: str, rows: Sequence[Row], all_rows: bool) -> Iterator[str]:
 
 def figure(error: float | None) -> str:
     return "-" if error is None else f"{error:.1e}" if error else "0"
+
+
+def _cell(row: Row, prefix: str) -> str:
+    steps = row.get(f"{prefix}steps")
+    return figure(row[f"{prefix}error"]) if steps is None else steps_text(steps)
 
 
 def _worst(rows: Sequence[Row]) -> list[Row]:

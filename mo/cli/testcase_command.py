@@ -1,4 +1,4 @@
-"""`mo testcase`: write a conversion with inputs and TensorFlow's answers."""
+"""`mo testcase`: write a conversion with inputs and its source's answers."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ examples:
 
 
 def run(argv: Sequence[str]) -> int:
-    parser = Parser("mo testcase", "Write a model's IR with inputs and TensorFlow's answers for them.", _EXAMPLES)
+    parser = Parser("mo testcase", "Write a model's IR with inputs and its source's answers for them.", _EXAMPLES)
     add = parser.add_argument_group("the test case").add_argument
     add("-o", "--output_dir", dest="folder", metavar="DIR", help="where to write; its earlier data sets are removed")
     add("-i", "--input_data", action="append", metavar="FILE", help=".npy, .npz, .wav, text, an image or a test case")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 
 from mo.errors import OptionError, suggestion
@@ -15,13 +16,25 @@ from mo.options import Options
 FORMAT_NAME = "TensorFlow Lite model"
 
 
+class LiteModel(SourceModel):
+    """It also knows where it is in the file, for the tools that run or describe that."""
+
+    file: LiteFile
+    main: Subgraph
+
+    @functools.cached_property
+    def indices(self) -> dict[TensorRef, int]:
+        return {ref: index for index, ref in self.main.refs.items()}
+
+
 def load_tflite(data: memoryview, options: Options) -> SourceModel:
     file = LiteFile(data)
     signature = choose_signature(file, options)
     main = Subgraph(file, signature["subgraph_index"] if signature else 0)
     inputs = _keyed(main.input_indices, main.inputs, signature["inputs"] if signature else [])
     outputs = _keyed(main.output_indices, main.outputs, signature["outputs"] if signature else [])
-    model = SourceModel(main.graph, FORMAT_NAME, inputs, outputs)
+    model = LiteModel(main.graph, FORMAT_NAME, inputs, outputs)
+    model.file, model.main = file, main
     model.initializers, model.effects = main.initializers, main.effects
     return model
 

@@ -84,10 +84,10 @@ class Subgraph:
 
     def __init__(self, file: LiteFile, index: int) -> None:
         self._file, table = file, indexed(file.subgraphs, index, "subgraph")
+        self.index = index
         self._tables: list[Table] = table["tensors"]
         self.graph = SourceGraph((), file.library)
         self.tensors = tensor_infos(self._tables, file.buffers, file.data)
-        self._index = index
         self.initializers: list[str] = []  # the nodes that run before the first inference
         self.effects: list[str] = []  # a node that waits for all that read or write state, if there are any
         self.refs: dict[int, TensorRef] = {}  # by the tensor's index
@@ -150,7 +150,7 @@ class Subgraph:
         if info.dtype is None or info.dtype.kind not in "iuf" or min(shape, default=0) < 0:
             raise damaged(f"the variable tensor {info.name!r} has no numeric type or no shape")
         zero = info.quantization.zero_point if info.quantization and info.dtype == np.int8 else 0
-        name = self._name(tensor) + (f"/subgraph_{self._index}" if self._index else "")  # state goes by its name
+        name = self._name(tensor) + (f"/subgraph_{self.index}" if self.index else "")  # state goes by its name
         attrs = {"dtype": tf_dtype_number(info.dtype), "shape": shape}
         node = self.graph.add(SourceNode(self.graph.unused_name(name), "VariableV2", attrs=attrs))
         node.stored_value = lambda: np.broadcast_to(np.asarray(zero).astype(info.dtype), shape)

@@ -31,6 +31,7 @@ from mo.ops.pseudo import DequantizeLinear, QuantizeLinear
 from mo.ops.quantization import FakeQuantize
 from mo.ops.shape import ShapeOf, Transpose, View
 
+REAL_SUFFIX = "/dequantized"
 _MOVEMENTS = (View, Transpose, Slice, Split, VariadicSplit, Gather, Tile, DepthBlocks, MaxPool, Concat, Pad)
 _NOISE = 4 * float(np.finfo(f32).eps)  # relative, of a few float operations
 
@@ -76,6 +77,7 @@ class _Lowering:
             self.b.graph.replace(op.output, integers)
             if op.scale.scalar is not None and op.zero_point.scalar is not None:
                 self.reals[integers] = _Real(real, op.scale.scalar, op.zero_point.scalar)
+                _name_after(real, integers)
         elif isinstance(op, DequantizeLinear):
             self.b.graph.replace(op.output, self._dequantized(op) if op.x.tensor is None else self._constant(op))
         elif isinstance(op, ShapeOf) and op.x in self.reals:
@@ -95,6 +97,7 @@ class _Lowering:
         inputs = [self._real(x, scale, zero_point) if port in ports else x for port, x in enumerate(op.inputs)]
         for integers, real in zip(op.outputs, self.b.multi(op.with_inputs(inputs)), strict=True):
             self.reals[integers] = found._replace(value=real)
+            _name_after(real, integers)
 
     def _real(self, x: Value, scale: Value, zero_point: Value) -> Value:
         b, found = self.b, self.reals.get(x)
@@ -177,6 +180,12 @@ def _tie_breakers(op: QuantizeLinear, zero_point: np.ndarray) -> tuple[float, fl
     if op.ties == "away" or op.destination_type.itemsize > 1:  # f32 has no room for a shift beside 16 bits
         return _NOISE, 0
     return (0, 256 * _NOISE) if op.ties == "up" else (32 * _NOISE, 32 * _NOISE * zero_point)
+
+
+def _name_after(real: Value, integers: Value) -> None:
+    """Most integers are dead code, so `mo check` finds a layer by its real numbers."""
+    real.names += [name + REAL_SUFFIX for name in integers.names]
+    real.permuted_names += tuple((name + REAL_SUFFIX, order) for name, order in integers.permuted_names)
 
 
 def _fits(op: DequantizeLinear) -> bool:

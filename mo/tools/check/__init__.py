@@ -1,4 +1,4 @@
-"""`mo check`: compares an IR with TensorFlow or with saved outputs, and finds the first tensor that differs."""
+"""`mo check`: compares an IR with its source or with saved outputs, and finds the first tensor that differs."""
 
 from __future__ import annotations
 
@@ -19,16 +19,18 @@ from mo.options.messages import parse_messages
 from mo.options.parse import parse_options
 from mo.progress import Progress, progress_display
 from mo.tools.check.layers import Segments
-from mo.tools.check.measure import Comparison, Criteria, Layers, Oracle
+from mo.tools.check.measure import Comparison, Criteria, Layers
 from mo.tools.check.metrics import BY_PRECISION, METRICS
 from mo.tools.check.rankings import ranked_groups
 from mo.tools.check.runtime import Device
 from mo.tools.check.saved import Arrays, Dump, Replay, Saved, read_saved
+from mo.tools.check.steps import Grids, read_grids
 from mo.tools.check.verdict import AGREES, FAULT, FP16_IS_CAUSE, Measurements, Verdict, conclude, explain, judge
 from mo.tools.inputs.random import read_inputs, seeded_inputs
 from mo.tools.inputs.tensor_files import DATA_SET, numbered
-from mo.tools.reference import Reference
+from mo.tools.lite_tensors import LiteTensors, is_lite
 from mo.tools.reference.resizing import on_accepted_inputs
+from mo.tools.reference.runtimes import Runnable, reference_for
 
 Location = str | os.PathLike[str]
 Report = dict[str, Any]
@@ -45,6 +47,7 @@ class Settings(NamedTuple):
     seed: int = 0
     dump: Location | None = None
     html: Location | None = None
+    tolerance_steps: int | None = None
 
     def criteria(self) -> Criteria:
         for name, choices in ("compare_type", METRICS), ("precision", BY_PRECISION):
@@ -54,13 +57,14 @@ class Settings(NamedTuple):
             isinstance(self.tolerance, int | float) and 0 <= self.tolerance < math.inf
         ):
             raise OptionError(f"--tolerance must be a finite number of at least 0, but is {self.tolerance!r}.")
-        if not isinstance(self.seed, int) or self.seed < 0:
-            raise OptionError(f"--seed must be an integer of at least 0, but is {self.seed!r}.")
-        return Criteria(self.compare_type, self.tolerance, self.precision)
+        for name, number in ("seed", self.seed), ("tolerance_steps", self.tolerance_steps or 0):
+            if not isinstance(number, int) or number < 0:
+                raise OptionError(f"--{name} must be an integer of at least 0, but is {number!r}.")
+        return Criteria(self.compare_type, self.tolerance, self.precision, self.tolerance_steps)
 
 
 def check(input_model: Any = None, **flags: Any) -> Report:
-    """Compare a model's conversion with TensorFlow. The keywords are the flags of `mo check`, the result its JSON."""
+    """Compare a model's conversion with its source. The keywords are the flags of `mo check`, the result its JSON."""
     own = {name: value for name in Settings._fields if (value := flags.pop(name, None)) is not None}
     if isinstance(own.get("input_data"), str | os.PathLike):
         own["input_data"] = [own["input_data"]]
@@ -111,18 +115,20 @@ def _check_feeds(
 ) -> Report:
     criteria, device = settings.criteria(), Device(settings.device, settings.precision)
     ranked, bare = ranked_groups(model._legalized), bool(saved) and not any(x.has_inner_tensors for x in saved)
-    comparison = Comparison(device, criteria, model.inputs, model.outputs, feeds, progress, [], ranked, bare)
+    grids, references = _grids(model, options, settings), list[Runnable]()
+    comparison = Comparison(device, criteria, model.inputs, model.outputs, feeds, progress, [], ranked, bare, grids)
     segments = Segments(model._legalized, model._compress)
     tolerance = criteria.tolerance(segments.tolerance)
 
-    def oracle() -> Oracle:
+    def oracle() -> Runnable:
         """A new one for each measurement, since a model may have state."""
         if saved:
             return Replay(saved, [port.name for port in model.outputs])
-        return Reference(options, model)
+        references[:] = [reference_for(options, model)]
+        return references[0]
 
     def measure(checked: Model, limit: float, by_layer: bool, dump: Dump | None = None) -> list[Measurements]:
-        layers = Layers(checked, device, criteria) if by_layer else None
+        layers = Layers(checked, device, criteria, grids.tensors) if by_layer else None
         if written and checked is model:
             return comparison.measure(device.read(written), oracle(), limit, layers, dump)
         network = layers.probed.network if layers else checked.to_openvino()
@@ -148,7 +154,10 @@ def _check_feeds(
         verdict = judge(runs, tolerance, {row.measurement.tensor for row in second.layers if row.status == FAULT})
         if fp16_is_cause := verdict.outcome != AGREES and second.outcome == AGREES:
             comparison.notes.append(FP16_IS_CAUSE)
-    report = _report(verdict, settings, tolerance, comparison.notes, model.warnings, fp16_is_cause)
+    caveats = [reference.caveat for reference in references if reference.caveat]
+    report = _report(verdict, settings, tolerance, comparison.notes + caveats, model.warnings, fp16_is_cause)
+    if caveats and report["verdict"] == AGREES:
+        report["conclusion"] = report["conclusion"].replace("the reference", "LiteRT on dequantised weights")
     if settings.html:
         from mo.tools.report import write_report
         from mo.tools.report.summary import checked_rows, of_check
@@ -158,6 +167,17 @@ def _check_feeds(
         rows, summary = checked_rows(report), of_check(report)
         write_report(Path(settings.html), model, f"mo check {title}", rows, read=_given(settings), summary=summary)
     return report
+
+
+def _grids(model: Model, options: Options, settings: Settings) -> Grids:
+    if is_lite(model):
+        source = LiteTensors(options)
+        tensors, outputs = source.grids(), source.output_grids()
+    else:
+        count = len(model.outputs)
+        tensors, outputs = {}, read_grids(Path(settings.reference), count) if settings.reference else [None] * count
+    # Saved outputs go by the names of the ports.
+    return Grids({port.name: x for port, x in zip(model.outputs, outputs, strict=True) if x} | tensors, outputs)
 
 
 def _given(settings: Settings) -> list[Path]:
@@ -234,6 +254,8 @@ def _report(
     if settings.outputs_only:
         verdict = Verdict([], verdict.outputs)
     first_mismatch = verdict.first_mismatch
+    totals = (row.measurement.total for row in verdict.layers + verdict.outputs)
+    limits = [total.max_steps for total in totals if total.steps is not None]
     return {
         "agrees": first_mismatch is None,
         "verdict": verdict.outcome,
@@ -241,6 +263,7 @@ def _report(
         "first_mismatch": first_mismatch.measurement.tensor if first_mismatch else None,
         "compare_type": settings.compare_type,
         "tolerance": tolerance,
+        "tolerance_steps": max(limits, default=None),
         "device": settings.device,
         "precision": settings.precision,
         "layers": [row.as_json() for row in verdict.layers],

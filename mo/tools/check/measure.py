@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mo.ir.types import Permutation, inverse, is_float
+from mo.middle.lower.linear_quantization import REAL_SUFFIX
 from mo.model import Model, Port
 from mo.progress import Progress
 from mo.tools.check.layers import Probe, Segment, Segments, find_probes
@@ -15,22 +16,19 @@ from mo.tools.check.matching import Match, match_outputs
 from mo.tools.check.metrics import BY_PRECISION, Difference, comparable, default_tolerance, difference
 from mo.tools.check.runtime import Device, ProbedNetwork, RunError
 from mo.tools.check.saved import Arrays, Dump
+from mo.tools.check.steps import Grids, default_steps, difference_in_steps
 from mo.tools.check.verdict import Measurement, Measurements
+from mo.tools.lite_tensors import Grid
+from mo.tools.reference.runtimes import Runnable
 
 _STEPS = 5  # of one run, for the progress display
-
-
-class Oracle(Protocol):
-    @property
-    def output_tensors(self) -> Sequence[str]: ...
-
-    def run(self, feed: Any, tensors: Any, /) -> tuple[Sequence[np.ndarray], Arrays]: ...
 
 
 class Criteria(NamedTuple):
     compare_type: str
     given: float | None
     precision: str
+    given_steps: int | None = None
 
     def tolerance(self, base: float) -> float:
         """`base` is the tolerance of `diff` for the layers' precision."""
@@ -38,35 +36,50 @@ class Criteria(NamedTuple):
             return self.given
         return default_tolerance(self.compare_type, max(base, BY_PRECISION[self.precision]))
 
+    def difference(
+        self, got: np.ndarray, want: np.ndarray, grid: Grid | None, of_one_layer: bool = False
+    ) -> Difference:
+        if grid is None:
+            return difference(got, want, self.compare_type)
+        limit = default_steps(grid, of_one_layer) if self.given_steps is None else self.given_steps
+        return difference_in_steps(got, want, self.compare_type, grid, limit)
+
 
 class _Expected(NamedTuple):
     tensor: str
     order: Permutation
     array: np.ndarray
+    real_grid: Grid | None = None  # if the IR has the real numbers that these integers stand for
 
     def in_source_layout(self, value: np.ndarray) -> np.ndarray:
-        """The IR's value, in TensorFlow's layout."""
+        """The IR's value, in the source's layout and type."""
+        value = self.real_grid.quantized(value) if self.real_grid else value
         return value.transpose(self.order) if value.ndim == len(self.order) else value
 
     def in_ir_layout(self) -> np.ndarray:
-        return self.array.transpose(inverse(self.order)) if self.array.ndim == len(self.order) else self.array
+        array = self.real_grid.dequantized(self.array) if self.real_grid else self.array
+        return array.transpose(inverse(self.order)) if array.ndim == len(self.order) else array
 
 
 class Layers:
     """The inner tensors of a converted model."""
 
-    def __init__(self, model: Model, device: Device, criteria: Criteria) -> None:
-        self._criteria = criteria
+    def __init__(self, model: Model, device: Device, criteria: Criteria, grids: Mapping[str, Grid]) -> None:
+        self._criteria, self._grids = criteria, grids
         self._probes = find_probes(model._legalized)
         self._spans = Segments(model._legalized, model._compress)
         self.probed = ProbedNetwork(model, self._probes, device)
         numbers = {probe.value: n for n, probe in enumerate(self._probes)}
         self.of_outputs = [numbers[value] for value in model._legalized.outputs]
-        self.tensors = list(dict.fromkeys(name for probe in self._probes for name, _ in probe.tensors))
+        self.tensors = list(dict.fromkeys(self._source(name) for probe in self._probes for name, _ in probe.tensors))
 
     def wanted(self, tensors: Arrays, outputs: Sequence[tuple[str, np.ndarray]]) -> dict[int, list[_Expected]]:
         found = [
-            [_Expected(name, order, tensors[name]) for name, order in probe.tensors if name in tensors]
+            [
+                _Expected(source, order, tensors[source], None if source == name else self._grids[source])
+                for name, order in probe.tensors
+                if (source := self._source(name)) in tensors
+            ]
             for probe in self._probes
         ]
         for n, (name, array) in zip(self.of_outputs, outputs, strict=True):
@@ -90,20 +103,25 @@ class Layers:
         fed: Mapping[int, np.ndarray],
     ) -> dict[int, Measurement]:
         segments, measurements = self._spans.up_to(self._probes, wanted, fed), {}
+        has_inner = len(wanted) == len(self._probes) or any(self._probes[n].value.producer.inputs for n in fed)
         for n, entries in wanted.items():
             limit = self._criteria.tolerance(segments[n].tolerance)
             # A layer stands for several tensors where no-ops were eliminated, and each of them must match.
             measured = [(entry, self._difference(totals[n], entry)) for entry in entries]
             entry, total = next((pair for pair in measured if pair[1].exceeds(limit)), measured[0])
-            own = None if owns is None else self._difference(owns[n], entry)
+            own = None if owns is None else self._difference(owns[n], entry, has_inner)
             layer, kind = self.probed.layers[n]
             measurements[n] = Measurement(
                 entry.tensor, layer, kind, entry.array.shape, total, own, limit, segments[n], n in fed
             )
         return measurements
 
-    def _difference(self, value: np.ndarray, wanted: _Expected) -> Difference:
-        return difference(wanted.in_source_layout(value), wanted.array, self._criteria.compare_type)
+    def _source(self, name: str) -> str:
+        return source if (source := name.removesuffix(REAL_SUFFIX)) in self._grids else name
+
+    def _difference(self, value: np.ndarray, wanted: _Expected, of_one_layer: bool = False) -> Difference:
+        grid = self._grids.get(wanted.tensor)
+        return self._criteria.difference(wanted.in_source_layout(value), wanted.array, grid, of_one_layer)
 
 
 def _has_consumer(probe: Probe) -> bool:
@@ -122,9 +140,10 @@ class Comparison(NamedTuple):
     notes: list[str]
     ranked: Sequence[Sequence[int]]  # the groups of outputs that are compared as sets
     lacks_inner_tensors: bool  # the reference has only outputs
+    grids: Grids
 
     def measure(
-        self, network: Any, oracle: Oracle, tolerance: float, layers: Layers | None, dump: Dump | None = None
+        self, network: Any, oracle: Runnable, tolerance: float, layers: Layers | None, dump: Dump | None = None
     ) -> list[Measurements]:
         self._step(0, 0)
         runner, runs = self.device.compile(network), []
@@ -143,7 +162,7 @@ class Comparison(NamedTuple):
             matches = match_outputs(self.ranked, results, wanted, self.criteria.compare_type, tolerance)
             outputs = []
             for k, (node, got, (tensor, want)) in enumerate(zip(nodes, results, expected, strict=True)):
-                total = difference(got, want, self.criteria.compare_type)
+                total = self.criteria.difference(got, want, self.grids.outputs[k])
                 measurement = Measurement(tensor, node.get_friendly_name(), node.get_type_name(), want.shape, total)
                 measurement = measurement._replace(output_name=names[k], match=matches.get(k))
                 if layers and inner:
@@ -178,7 +197,7 @@ class Comparison(NamedTuple):
         tensors: Arrays,
         outputs: Sequence[tuple[str, np.ndarray]],
     ) -> tuple[dict[int, Measurement], Arrays]:
-        """The measurements, and the IR's values under TensorFlow's names."""
+        """The measurements, and the IR's values under the source's names."""
         wanted = layers.wanted(tensors, outputs)
         self._step(run, 3)
         try:

@@ -41,8 +41,12 @@ class Difference(NamedTuple):
     error: float  # infinite where no number can express it
     problem: str = ""  # a difference that no tolerance covers
     same_type: bool = True  # and the same shape
+    steps: float | None = None  # the largest error of a quantised tensor
+    max_steps: int = 0  # its tolerance, which takes the place of any other
 
     def exceeds(self, tolerance: float) -> bool:
+        if self.steps is not None:
+            return round(self.steps) > self.max_steps
         return bool(self.problem) or self.error > tolerance
 
 

@@ -36,12 +36,14 @@ class Saved(NamedTuple):
 
 
 class Replay:
-    """Stands in for TensorFlow, returning the saved tensors in turn."""
+    """Stands in for the source, returning the saved tensors in turn."""
+
+    caveat = ""
 
     def __init__(self, references: Sequence[Saved], output_tensors: Sequence[str]) -> None:
         self._answers, self.output_tensors = iter(references), output_tensors
 
-    def run(self, feed: Arrays, tensors: Sequence[str]) -> tuple[Sequence[np.ndarray], Arrays]:
+    def run(self, feed: Arrays, tensors: Sequence[str] = ()) -> tuple[Sequence[np.ndarray], Arrays]:
         saved = next(self._answers)
         return saved.outputs, {name: saved.tensors[name] for name in tensors if name in saved.tensors}
 

@@ -13,6 +13,7 @@ from mo.tools.check.metrics import Difference
 OK, RANDOM, AMPLIFIED, DRIFT, INHERITED, FAULT = STATUSES = "ok", "random", "amplified", "drift", "inherited", "fault"
 AGREES, INCONCLUSIVE, DIFFERS = "agrees", "inconclusive", "differs"
 FP16_IS_CAUSE = "FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees."
+_ROUNDED = "rounded"  # among the statuses before a layer: a quantised tensor is some steps off
 
 
 class Measurement(NamedTuple):
@@ -56,6 +57,8 @@ class Row(NamedTuple):
             "shape": list(measurement.shape),
             "error": _number(measurement.total),
             "own_error": _number(measurement.own),
+            "steps": measurement.total.steps,
+            "own_steps": measurement.own and measurement.own.steps,
             "agrees": self.agrees,
             "status": self.status,
             "problem": measurement.total.problem or None,
@@ -110,12 +113,12 @@ def _statuses(
         elif RANDOM in earlier:
             status = RANDOM
         elif AMPLIFIED in earlier or (
-            segment.is_discontinuous and all(statuses[source] == OK for source in segment.sources)
+            (segment.is_discontinuous or _ROUNDED in earlier) and all(statuses[x] == OK for x in segment.sources)
         ):
             status = AMPLIFIED
         else:
             status = DRIFT
-        statuses[n], upstream[n] = status, earlier | {status}
+        statuses[n], upstream[n] = status, earlier | {status} | ({_ROUNDED} if total.steps else set())
         if not measurement.fed and (causes_error or leaked):
             leaking.add(n)
     return statuses
@@ -178,9 +181,10 @@ def explain(verdict: Verdict) -> list[str]:
     changed = [_change(row.measurement) for row in verdict.outputs if row.status == AMPLIFIED]
     matched = _matched(verdict)
     if (measurement := first.get(AMPLIFIED)) and (changed or not matched):
+        like = "a quantised layer" if measurement.total.steps else "a near tie or a logarithm near zero"
         notes.append(
-            f"{measurement.name!r} ({measurement.type}) amplifies rounding, "
-            "as a near tie or a logarithm near zero does. The layers are right by themselves, "
+            f"{measurement.name!r} ({measurement.type}) amplifies rounding, as {like} does. "
+            "The layers are right by themselves, "
             + (f"but this changes the output {', '.join(changed)}." if changed else "and the outputs do not show it.")
         )
     notes += matched
@@ -228,4 +232,16 @@ def conclude(verdict: Verdict, fp16_is_cause: bool, has_real_inputs: bool) -> st
 
 
 def _change(measurement: Measurement) -> str:
-    return f"{measurement.name!r} ({measurement.total.problem or f'error {measurement.total.error:.1e}'})"
+    total = measurement.total
+    size = f"error {total.error:.1e}" if total.steps is None else steps_text(total.steps)
+    return f"{measurement.name!r} ({total.problem or size})"
+
+
+def steps_text(steps: float) -> str:
+    return f"{steps:g} step{'' if steps == 1 else 's'}"
+
+
+def terms(report: Mapping[str, Any]) -> str:
+    """How a check's result was measured."""
+    steps = "" if report["tolerance_steps"] is None else f" or {steps_text(report['tolerance_steps'])} if quantised"
+    return f"{report['compare_type']}, tolerance {report['tolerance']:g}{steps}, on {report['device']}"

@@ -23,6 +23,7 @@ from mo.tools.inputs.files import read_given
 from mo.tools.inputs.limits import refuse_huge
 from mo.tools.inputs.ranges import POSITIVE_PORTS, SCALED, Ranges, Shapes, input_ranges, positive_part
 from mo.tools.inputs.shapes import workable_shapes
+from mo.tools.lite_tensors import Grid, LiteTensors, is_lite
 
 Use = tuple[Op, int]
 
@@ -59,10 +60,13 @@ def seeded_inputs(
         {port.name: static(shapes[x]) for port, x in zip(ports, graph.inputs, strict=True) if port.name not in given}
     )
     feed, expected = {}, _expected_ranges(graph, shapes, options)
+    grids = _input_grids(model, options)
     for position, (port, value) in enumerate(zip(ports, graph.inputs, strict=True)):
         random = np.random.default_rng([seed, position])
         if port.name in given:
             feed[port.name] = given[port.name]
+        elif grid := grids.get(position):
+            feed[port.name] = _on_grid(random, grid, value.dtype, static(shapes[value]))
         else:
             feed[port.name] = _sample(random, graph, port.name, value, shapes, expected[position])
     return feed | consistent_parts({port.name: port.shape for port in ports}, feed, given)
@@ -74,6 +78,22 @@ def read_inputs(
     """A feed for each data set in the files, each of which is `FILE` or `NAME=FILE`. What they lack is seeded."""
     feeds = read_given(paths, model, options)
     return [seeded_inputs(model, seed + n, given, options) for n, given in enumerate(feeds)]
+
+
+def _input_grids(model: Model, options: Options | None) -> dict[int, Grid | None]:
+    """By position. With a mean or a scale, an input has another range than the source's."""
+    if not options or not model._preprocessing or not is_lite(model):
+        return {}
+    source, inputs = LiteTensors(options), zip(model._legalized.parameters, model._preprocessing.inputs, strict=True)
+    return {n: source.input_grid(op.origin) for n, (op, x) in enumerate(inputs) if x.mean is None and x.scale is None}
+
+
+def _on_grid(random: np.random.Generator, grid: Grid, dtype: DType, shape: tuple[int, ...]) -> np.ndarray:
+    """From the whole range, which is what the model was calibrated for."""
+    if is_float(dtype):
+        return _cast(random.uniform(*grid.real_range, shape), dtype)
+    limits = np.iinfo(grid.type)
+    return _cast(random.integers(limits.min, limits.max, shape, endpoint=True), dtype)
 
 
 def _expected_ranges(graph: Graph, shapes: Shapes, options: Options | None) -> list[Ranges | None]:

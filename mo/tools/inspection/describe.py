@@ -22,10 +22,12 @@ from mo.front.tf.io.default_outputs import default_outputs
 from mo.front.tf.io.suggest_cuts import Refusal
 from mo.front.tf.io.weights import Weights, source_weights, with_bodies
 from mo.front.tf.translate.failure import UnknownOpError, why_inexpressible
+from mo.front.tflite.loader import LiteModel
 from mo.ir.graph import Graph
+from mo.ir.op import Op
 from mo.ir.sources import recording
 from mo.ir.types import DType, string, type_name
-from mo.model import Model, read_model
+from mo.model import Model, Port, read_model
 from mo.options import Options
 from mo.options.parse import parse_options
 from mo.progress import Progress
@@ -35,6 +37,7 @@ from mo.tools.inspection.plan import Plan
 from mo.tools.inspection.signatures import Signature, signatures_of
 from mo.tools.inspection.switches import training_switches
 from mo.tools.inspection.trial import TrialConversion
+from mo.tools.lite_tensors import tensor_info
 
 Facts = dict[str, Any]
 _UNKNOWN = "mo has no extractor for it"
@@ -90,8 +93,8 @@ def _of_ir(path: Path, options: Options) -> _Inspection:
     facts = {
         "format": "OpenVINO IR",
         "signatures": [],
-        "inputs": [_port(port.name, port.dtype, port.shape) for port in model.inputs],
-        "outputs": [_port(port.name, port.dtype, port.shape) for port in model.outputs],
+        "inputs": list(map(_ir_port, model.inputs, graph.parameters)),
+        "outputs": list(map(_ir_port, model.outputs, graph.results)),
         **_counts((op.type_name for body in graph.nested() for op in body), contents.ir_weights(graph), graph, True),
         **{key: [] for key in ("training_switches", "unsupported", "warnings", "reasons", "placeholders")},
         "cut_advice": None,
@@ -126,8 +129,15 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     facts = {
         "format": first.source.format_name,
         "signatures": [signature._asdict() for signature in signatures],
-        "inputs": [_source_port(fed.names[0], fed.ref, typed) for fed in first.inputs if first.is_asked_for(fed)],
-        "outputs": [behind.get(x.names[0]) or _source_port(x.names[0], x.ref, typed) for x in first.outputs],
+        "inputs": [
+            _source_port(fed.names[0], fed.ref, typed) | _quantization(first, fed.ref)
+            for fed in first.inputs
+            if first.is_asked_for(fed)
+        ],
+        "outputs": [
+            (behind.get(x.names[0]) or _source_port(x.names[0], x.ref, typed)) | _quantization(first, x.ref)
+            for x in first.outputs
+        ],
         **_counts(ops, source_weights(nodes), graph, not typed[-1].errors),
         "training_switches": [{"name": switch.name, "value": switch.value} for switch in training_switches(first)],
         "unsupported": _unsupported(first, refusal),
@@ -197,6 +207,11 @@ def _port(name: str, dtype: DType | None, shape: Iterable[Any] | None) -> Facts:
     return {"name": name, "type": None if dtype is None else type_name(dtype), "shape": dims}
 
 
+def _ir_port(port: Port, op: Op) -> Facts:
+    quantization = dict(zip(("scale", "zero_point"), op.attributes()["quantization"] or (), strict=False))
+    return _port(port.name, port.dtype, port.shape) | quantization
+
+
 def _source_port(name: str, ref: TensorRef, trials: Sequence[TrialConversion]) -> Facts:
     """As the last translation that reached it has it, or else as the graph declares it."""
     for trial in reversed(trials):
@@ -208,6 +223,14 @@ def _source_port(name: str, ref: TensorRef, trials: Sequence[TrialConversion]) -
         )
     except ConversionError:  # a resource or a variant
         return _port(name, None, None)
+
+
+def _quantization(trial: TrialConversion, ref: TensorRef) -> Facts:
+    """Numbers, or lists with an entry for each channel."""
+    info = tensor_info(trial.source, ref) if isinstance(trial.source, LiteModel) else None
+    if info is None or info.quantization is None:
+        return {}
+    return {name: x.squeeze().tolist() for name, x in info.quantization._asdict().items()}
 
 
 def _counts(ops: Iterable[str], weights: Weights, graph: Graph, is_complete: bool) -> Facts:

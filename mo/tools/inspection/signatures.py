@@ -1,4 +1,4 @@
-"""The signatures that a SavedModel or a MetaGraph offers."""
+"""The signatures that a SavedModel, a MetaGraph or a TensorFlow Lite file offers."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from mo.front.tf.loaders.saved_model import USUAL_TAGS
 from mo.front.tf.loaders.signatures import DEFAULT_SIGNATURES, signature_names
 from mo.front.tf.proto.messages import parse_message
 from mo.front.tf.proto.wire import Payloads
+from mo.front.tflite.subgraphs import LiteFile
 from mo.ir.mapped import map_file
 
 
@@ -28,6 +29,11 @@ def signatures_of(model: Any) -> list[Signature]:
         return []
     data = map_file(model_file(model))
     kind = recognise(data)
+    if kind is Format.TFLITE:
+        return [
+            Signature(entry["signature_key"], [], *([x["name"] for x in entry[side]] for side in ("inputs", "outputs")))
+            for entry in LiteFile(data).root["signature_defs"]
+        ]
     if kind is Format.SAVED_MODEL:
         meta_graphs = parse_message("SavedModel", data, Payloads()).meta_graphs
     else:

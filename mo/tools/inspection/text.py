@@ -55,7 +55,13 @@ def _signature(signature: Mapping[str, Any]) -> str:
 
 def _ports(ports: Sequence[Mapping[str, Any]]) -> list[str]:
     width = max((len(port["name"]) for port in ports), default=0)
-    return [f"{port['name']:{width}}  {port['type'] or '?'}{_shape(port['shape'])}" for port in ports]
+    return [f"{port['name']:{width}}  {port['type'] or '?'}{_shape(port['shape'])}{_grid(port)}" for port in ports]
+
+
+def _grid(port: Mapping[str, Any]) -> str:
+    if isinstance(port.get("scale"), list):
+        return "  a scale and a zero point for each channel"
+    return f"  scale {port['scale']:.9g}, zero point {port['zero_point']}" if "scale" in port else ""
 
 
 def _shape(shape: Sequence[int | None] | None) -> str:

@@ -1,4 +1,4 @@
-"""Runs a converted model's source in TensorFlow, whatever its format, to get the reference outputs."""
+"""Runs a converted model's source in TensorFlow, to get the reference outputs."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 
 class TensorFlowError(ConversionError):
-    """TensorFlow cannot run the source model, or not on these inputs."""
+    """TensorFlow or LiteRT cannot run the source model, or not on these inputs."""
 
 
 class RejectedInputsError(TensorFlowError):
@@ -43,6 +43,8 @@ class RejectedInputsError(TensorFlowError):
 
 class Reference:
     """The source model in a TensorFlow session, with the cuts, frozen values and preprocessing of its conversion."""
+
+    caveat = ""
 
     def __init__(self, options: Options, model: Model) -> None:
         self._tf = tf = import_tensorflow()
@@ -60,7 +62,7 @@ class Reference:
             interface = choose_interface(source, options, lambda warning: None)
             self._outputs, inputs = [output.ref for output in interface.outputs], interface.inputs
             self._images = interface.images
-            self._inputs = self._fed_tensors(model, inputs)
+            self._inputs = fed_tensors(model, graph, inputs)
             for ref, steps in zip(self._inputs, self._steps.inputs, strict=True):
                 self._cut(ref, steps.dtype)
             self._fixed = self._fixed_inputs(inputs, registry)
@@ -93,7 +95,7 @@ class Reference:
         for port, ref, steps in zip(self._ports, self._inputs, self._steps.inputs, strict=True):
             if port.name not in feed:
                 raise OptionError(f"The input {port.name!r} has no value.")
-            value = _source_value(steps, feed[port.name])
+            value = source_value(steps, feed[port.name])
             if ref in self._images:
                 with self._tensorflow_errors(f"encode the input {port.name!r} as images"):
                     value = encode_images(value, self._images[ref].encoding)
@@ -103,20 +105,6 @@ class Reference:
             outputs, inner = self._session.run(([self._body.edge(ref).name for ref in self._outputs], wanted), given)
         results = [steps.from_source(_array(y)) for steps, y in zip(self._steps.outputs, outputs, strict=True)]
         return results, {name: _array(value) for name, (value, *skipped) in inner.items() if not any(skipped)}
-
-    def _fed_tensors(self, model: Model, inputs: Sequence[boundary.Input]) -> list[TensorRef]:
-        """The source tensor behind each input of the IR."""
-        refs: list[TensorRef] = []
-        for parameter, steps in zip(model._legalized.parameters, self._steps.inputs, strict=True):
-            # An input that is converted to booleans has no source tensor of the type in which it is fed.
-            own = [entry.ref for entry in inputs if entry.ref.node == parameter.origin and not entry.frozen]
-            candidates = map(TensorRef.parse, steps.tensors) if steps.tensors else own
-            ref = next((ref for ref in candidates if ref not in refs and self._source.find(ref.node)), None)
-            if ref is None:
-                cause = "its preprocessing ends inside a branch, where TensorFlow cannot be fed."
-                raise UnsupportedError(cause, "Leave out the mean and the scale.").at(parameter.origin)
-            refs.append(ref)
-        return refs
 
     def _cut(self, ref: TensorRef, dtype: DType | None) -> Edge:
         number = _declared_type(self._source, ref) or tf_dtype_number(np.dtype(np.float32) if dtype is None else dtype)
@@ -201,6 +189,23 @@ class Reference:
             raise kind(f"TensorFlow cannot {task}: {detail}", way_out) from error
 
 
+def fed_tensors(model: Model, graph: SourceGraph, inputs: Sequence[boundary.Input]) -> list[TensorRef]:
+    """The source tensor behind each input of the IR."""
+    assert model._preprocessing is not None
+    refs: list[TensorRef] = []
+    parse = TensorRef if graph.library.bare_names else TensorRef.parse
+    for parameter, steps in zip(model._legalized.parameters, model._preprocessing.inputs, strict=True):
+        # An input that is converted to booleans has no source tensor of the type in which it is fed.
+        own = [entry.ref for entry in inputs if entry.ref.node == parameter.origin and not entry.frozen]
+        candidates = map(parse, steps.tensors) if steps.tensors else own
+        ref = next((ref for ref in candidates if ref not in refs and graph.find(ref.node)), None)
+        if ref is None:
+            cause = "its preprocessing ends inside a branch or an op, where the source cannot be fed."
+            raise UnsupportedError(cause, "Leave out the mean and the scale.").at(parameter.origin)
+        refs.append(ref)
+    return refs
+
+
 def import_tensorflow() -> Any:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     try:
@@ -237,7 +242,7 @@ def _declared_type(graph: SourceGraph, ref: TensorRef) -> int | None:
     return None
 
 
-def _source_value(steps: InputSteps, array: np.ndarray) -> np.ndarray:
+def source_value(steps: InputSteps, array: np.ndarray) -> np.ndarray:
     array = np.asarray(array)
     if array.ndim != len(steps.order):
         raise OptionError(f"An input has rank {array.ndim}, but the model needs rank {len(steps.order)}.")

@@ -1,4 +1,4 @@
-"""Falls back on other dimensions when TensorFlow rejects the seeded inputs, for a reason that the IR does not show."""
+"""Falls back on other dimensions when the source rejects the seeded inputs, for a reason that the IR does not show."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from mo.model import Model
 from mo.options import Options
 from mo.tools.inputs.files import read_given
 from mo.tools.inputs.random import seeded_inputs
-from mo.tools.reference import Reference, RejectedInputsError
+from mo.tools.reference import RejectedInputsError
+from mo.tools.reference.runtimes import reference_for
 
 Feeds = Sequence[Mapping[str, np.ndarray]]
 Result = TypeVar("Result")
@@ -31,7 +32,7 @@ def on_accepted_inputs(
     files: Sequence[str | os.PathLike[str]],
     seed: int,
 ) -> Result:
-    """The result of `task`, which runs TensorFlow on the feeds. What `files` give is never changed."""
+    """The result of `task`, which runs the source on the feeds. What `files` give is never changed."""
     try:
         return task(feeds)
     except RejectedInputsError as error:
@@ -47,7 +48,7 @@ def on_accepted_inputs(
 def _accepted(rejected: Feeds, given: Feeds, model: Model, options: Options, seed: int) -> Feeds | None:
     if not any(None in port.shape and port.name not in feed for feed in given for port in model.inputs):
         return None
-    reference, tried = Reference(options, model), [_shapes(rejected)]
+    reference, tried = reference_for(options, model), [_shapes(rejected)]
     for extent in _EXTENTS:
         with contextlib.suppress(RejectedInputsError, OptionError):  # the latter if the inputs would be too large
             feeds = [seeded_inputs(model, seed + n, feed, options, extent) for n, feed in enumerate(given)]

@@ -106,6 +106,7 @@ def _rows(layers: Iterable[Mapping[str, Any]], nodes: Sequence[Node]) -> list[di
             "tensor": row.get("name", row["tensor"]),
             "error": _number(row["error"]),
             "own": _number(row.get("own_error")),
+            **{key: row[key] for key in ("steps", "own_steps") if row.get(key) is not None},
             "agrees": None if row["agrees"] is None else bool(row["agrees"]),
             "status": row.get("status"),
             "problem": row.get("problem"),

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 
 from mo.errors import ConversionError
 from mo.front.tf.io.suggest_cuts import Refusal
+from mo.tools.check.verdict import terms
 from mo.tools.inspection.text import as_text
 
 
@@ -51,13 +52,15 @@ def of_inspection(facts: Mapping[str, Any], refusal: Refusal | None, failure: Co
 
 def of_check(report: Mapping[str, Any]) -> Summary:
     notes = [note for note in report["notes"] if note != report["conclusion"]]
-    return Summary(
+    summary = Summary(
         verdict=report["verdict"],
         conclusion=report["conclusion"],
-        terms=f"{report['compare_type']}, tolerance {report['tolerance']:g}, on {report['device']}",
+        terms=terms(report),
         sections={"Notes": notes, "Warnings": report["warnings"]},
-        tolerance=report["tolerance"],
     )
+    if report["tolerance_steps"] is None:  # or the plot's line would not be the limit of all rows
+        summary["tolerance"] = report["tolerance"]
+    return summary
 
 
 def checked_rows(report: Mapping[str, Any]) -> list[Mapping[str, Any]]:
@@ -70,5 +73,5 @@ def checked_rows(report: Mapping[str, Any]) -> list[Mapping[str, Any]]:
         if place is None:
             rows.append(output)
         elif rows[place]["agrees"] or not output["agrees"]:
-            rows[place] = {**output, "own_error": rows[place]["own_error"]}
+            rows[place] = {**output, **{key: x for key, x in rows[place].items() if key.startswith("own_")}}
     return rows

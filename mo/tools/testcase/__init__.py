@@ -1,4 +1,4 @@
-"""Writes a conversion together with inputs and TensorFlow's outputs, so that it can be checked anywhere."""
+"""Writes a conversion together with inputs and the source's outputs, so that it can be checked anywhere."""
 
 from __future__ import annotations
 
@@ -19,10 +19,12 @@ from mo.options import Options
 from mo.options.messages import parse_messages
 from mo.options.parse import parse_options
 from mo.progress import Progress, progress_display
+from mo.tools.check.steps import write_grids
 from mo.tools.inputs.random import read_inputs, seeded_inputs
 from mo.tools.inputs.tensor_files import DATA_SET, numbered, tensor_bytes
-from mo.tools.reference import Reference
+from mo.tools.lite_tensors import Grid, LiteTensors, is_lite
 from mo.tools.reference.resizing import Feeds, on_accepted_inputs
+from mo.tools.reference.runtimes import Runnable, reference_for
 
 FilePath = str | os.PathLike[str]
 
@@ -63,15 +65,21 @@ def write_test_case(
         feeds = read_inputs(files, model, seed, options)
     else:
         feeds = [seeded_inputs(model, seed + n, options=options) for n in range(count or 1)]
+    grids = LiteTensors(options).output_grids() if is_lite(model) else []
 
     def write(accepted: Feeds) -> list[dict[str, Any]]:
-        return _write(model, Reference(options, model), accepted, folder, progress)
+        reference = reference_for(options, model)
+        written = _write(model, reference, grids, accepted, folder, progress)
+        model.warnings += filter(None, [reference.caveat])
+        return written
 
     data_sets = on_accepted_inputs(write, feeds, model, options, files, seed)
     return {"folder": str(folder.absolute()), "data_sets": data_sets, "warnings": model.warnings}
 
 
-def _write(model: Model, reference: Reference, feeds: Feeds, folder: Path, progress: Progress) -> list[dict[str, Any]]:
+def _write(
+    model: Model, reference: Runnable, grids: Sequence[Grid | None], feeds: Feeds, folder: Path, progress: Progress
+) -> list[dict[str, Any]]:
     """Returns the description of each data set."""
     data_sets = []
     with _replacing(folder, model._sources) as draft:
@@ -80,6 +88,7 @@ def _write(model: Model, reference: Reference, feeds: Feeds, folder: Path, progr
             outputs = zip(model.outputs, reference.run(feed)[0], strict=True)
             sides = {"input": list(feed.items()), "output": [(port.name, array) for port, array in outputs]}
             (draft / f"{DATA_SET}{n}").mkdir()
+            write_grids(draft / f"{DATA_SET}{n}", grids)
             listed: dict[str, Any] = {"folder": f"{DATA_SET}{n}", "inputs": [], "outputs": []}
             for side, tensors in sides.items():
                 for k, (name, array) in enumerate(tensors):

@@ -55,7 +55,7 @@ class CheckCase(CommandTest):
         return report
 
     def without_tensorflow(self):
-        return mock.patch("mo.tools.reference.Reference", side_effect=AssertionError("TensorFlow is asked"))
+        return mock.patch("mo.tools.reference.runtimes.Reference", side_effect=AssertionError("TensorFlow is asked"))
 
 
 class AgreementTest(CheckCase):

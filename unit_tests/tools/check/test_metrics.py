@@ -3,7 +3,7 @@ import unittest
 
 import numpy as np
 
-from mo.tools.check.metrics import METRICS, comparable, difference
+from mo.tools.check.metrics import METRICS, Difference, comparable, difference
 
 
 def measured(got, want, kind="diff"):
@@ -25,7 +25,7 @@ class DifferenceTest(unittest.TestCase):
 
     def test_nan_and_infinity_must_be_in_the_same_places(self):
         want = [math.nan, math.inf, 2.0]
-        self.assertEqual(measured([math.nan, math.inf, 1.0], want), (0.5, "", True))
+        self.assertEqual(measured([math.nan, math.inf, 1.0], want), Difference(0.5, "", True))
         for got in [0.0, math.inf, 2.0], [math.nan, -math.inf, 2.0], [math.nan, math.inf, math.nan]:
             self.assertTrue(measured(got, want).exceeds(1e30))
 

@@ -188,7 +188,8 @@ def implied_inputs(graph: SourceGraph, needed: Collection[TensorRef], chosen: Se
     refs = {ref for ref in needed if is_source(graph, ref)} - {entry.ref for entry in chosen}
     names = {ref.node for ref in refs}
     positions = {name: position for position, name in enumerate(graph.nodes) if name in names}
-    return [Input(ref, (str(ref),), InputSpec("")) for ref in sorted(refs, key=lambda x: (positions[x.node], x.port))]
+    ordered = sorted(refs, key=lambda x: (positions[x.node], x.port))
+    return [Input(ref, (graph.tensor_name(ref),), InputSpec("")) for ref in ordered]
 
 
 def with_unnamed(inputs: Sequence[Input], part: str, values: Sequence[Shape | DType | None]) -> list[Input]:

@@ -58,18 +58,19 @@ def try_part(translation: Translation, part: Part) -> Outcome:
 
 def _known_spec(translation: Translation, ref: TensorRef) -> InputSpec:
     scope, graph = translation.scope, translation.scope.graph
+    name = graph.tensor_name(ref)
     if isinstance(value := scope.dereferenced(scope.lookup(ref)), Value):
-        return InputSpec(str(ref), _plain(value.shape), value.dtype)
+        return InputSpec(name, _plain(value.shape), value.dtype)
     nodes = graph.ordered([output.ref for output in translation.outputs], scope.feeds)
     dtype, shape = declared_dtype(graph, ref, consumers_of(nodes)), declared_shape(graph, ref)
     shape = _result_shape(graph, origin(graph, ref)) if shape is None else shape
     if dtype is None or shape is None:
         types = InputTypes(graph, nodes, translation.inputs, scope.registry, lambda _: None)
         with contextlib.suppress(ConversionError):  # nothing tells its rank
-            dtype, found = types.of(Input(ref, (str(ref),), InputSpec("")))
-            return InputSpec(str(ref), _plain(found), dtype)
+            dtype, found = types.of(Input(ref, (name,), InputSpec("")))
+            return InputSpec(name, _plain(found), dtype)
     dims = None if shape is None else tuple(unknown() if size is None else size for size in shape)
-    return InputSpec(str(ref), dims, f32 if dtype is None else dtype)
+    return InputSpec(name, dims, f32 if dtype is None else dtype)
 
 
 def _result_shape(graph: SourceGraph, ref: TensorRef) -> Sizes | None:

@@ -123,17 +123,17 @@ def _cut(translation: Translation, search: CutSearch, part: Part, outcome: Outco
     if specs or any(x.ref not in reached for x in given):
         specs[:0] = [x.spec._replace(name=x.spec.name or x.names[0]) for x in given if x.ref in reached]
     keys = {output.ref: output.names[0] for output in translation.outputs}
-    changed = part.outputs != list(keys)
+    changed, name_of = part.outputs != list(keys), search.graph.tensor_name
     # Without a signature, the default outputs are only those that the new inputs lead to.
     is_listed = changed or (len(keys) > 1 and not translation.model.outputs)
-    names = [keys.get(ref, str(ref)) for ref in part.outputs] if is_listed else []
+    names = [keys.get(ref, name_of(ref)) for ref in part.outputs] if is_listed else []
     items = {"--input": list(map(input_text, specs)), "--output": names}
     flags = shell_line([word for flag, texts in items.items() if texts for word in (flag, ",".join(texts))])
 
     nodes = with_bodies((node for name, node in search.nodes.items() if name not in part.nodes), search.graph.library)
     left_out = {node.name for node in nodes if search.graph.nodes.get(node.name) is node}
     left_out |= {ref.node for ref in translation.feeds} - {ref.node for ref in reached}
-    missing = [*map(str, part.inputs), *(name for ref, name in keys.items() if ref not in part.outputs)]
+    missing = [*map(name_of, part.inputs), *(name for ref, name in keys.items() if ref not in part.outputs)]
     shown = ", ".join(map(repr, missing[:4])) + (f" and {len(missing) - 4} more" if missing[4:] else "")
     sentence = f"This leaves out {_loss(search, part)}: your application must compute {shown}."
     share = part.lost.parameters / max(search.total.parameters, 1)

@@ -24,7 +24,8 @@ const kindOf = (row) => (["drift", "amplified"].includes(row.status) ? "drift" :
 const firstMismatchOf = (some) => some.find((row) => differs(row) && row.status === "fault") ?? some.find(differs);
 const firstMismatch = firstMismatchOf(rows);
 
-function errorText(error) {
+function errorText(error, steps) {
+  if (steps !== undefined) return `${steps} ${steps === 1 ? "step" : "steps"}`;
   if (error === null) return "none measured";
   return error === Infinity ? "not finite" : error === 0 ? "0" : error.toExponential(1);
 }
@@ -86,7 +87,7 @@ function drawPlot(selected, choose) {
     svg("path", { class: "own", d: rows.filter((row) => row.own !== null).map(square).join("") }),
     shown.map((row) =>
       svg("circle", { class: row.status === "inherited" ? "inherited" : kindOf(row), cx: x(row), cy: yOf(row), r: radius },
-        svg("title", {}, `${row.tensor}: ${errorText(row.error)}`)),
+        svg("title", {}, `${row.tensor}: ${errorText(row.error, row.steps)}`)),
     ),
   );
   plot.onclick = (event) => {

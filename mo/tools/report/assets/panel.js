@@ -40,8 +40,8 @@ function nodeDetails(item, reveal) {
       pair(row.tensor, verdictOf(row)),
       row.status && row.status !== "ok" && [pair("status", row.status), html("p", {}, MEANINGS[row.status])],
       row.problem && html("p", {}, row.problem),
-      pair("error", errorText(row.error)),
-      row.own !== null && pair("own error", errorText(row.own)),
+      pair("error", errorText(row.error, row.steps)),
+      row.own !== null && pair("own error", errorText(row.own, row.own_steps)),
     ]),
     section(node.sources.length > 1 ? "Source nodes" : "Source node", node.sources, (name) =>
       html("p", { class: "source" }, wrapped(name))),
@@ -61,7 +61,7 @@ function scopeDetails(scope, reveal) {
   const counts = new Map();
   for (const { node } of inside) counts.set(node.type, (counts.get(node.type) ?? 0) + 1);
   const ends = (role) => inside.filter(({ node }) => node.role === role && (!node.body || scope.isBody));
-  const rowLine = (row) => pair(row.item ? linkTo(row.item, reveal, row.tensor) : row.tensor, errorText(row.error));
+  const rowLine = (row) => pair(row.item ? linkTo(row.item, reveal, row.tensor) : row.tensor, errorText(row.error, row.steps));
   const compared = scope === root ? rows : scope.rows;
   const largest = compared.filter((row) => row.error > 0).sort((a, b) => b.error - a.error);
   const resultType = ([input]) => (Array.isArray(input) ? outputType(items[input[0]], input[1]) : input);

@@ -34,9 +34,9 @@ function refusalLines() {
 
 function mismatchLines() {
   if (!firstMismatch) return [];
-  const { item, tensor, problem, error, status } = firstMismatch;
+  const { item, tensor, problem, error, steps, status } = firstMismatch;
   const place = item ? linkTo(item, reveal, tensor) : tensor;
-  return [[place, `: ${problem ?? `error ${errorText(error)}`}. `, MEANINGS[status]]];
+  return [[place, `: ${problem ?? `error ${errorText(error, steps)}`}. `, MEANINGS[status]]];
 }
 
 function showSummary() {
