@@ -9,7 +9,7 @@ import numpy as np
 from mo.front.tf.graph.node import SourceNode
 from mo.front.tf.translate.complex import Complex
 from mo.ir.types import f32, i16, i32, u8
-from mo.ir.value import Value
+from mo.ir.value import Value, common_dtype
 from mo.ops.activation import Clamp
 from mo.ops.builder import Builder
 
@@ -40,6 +40,7 @@ def unary(b: Builder, node: SourceNode, x: Value) -> Value:
 
 @operator(*_BINARY)
 def binary(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
+    common_dtype(x, y)
     return node.scope.apply(_BINARY[builtin_name(node)], x, y)
 
 

@@ -9,7 +9,7 @@ from mo.ir.types import f32, i32, u8
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
-from ._counterpart import ANY_TENSOR, output_type
+from ._counterpart import ANY_TENSOR, handed_to, output_type
 from ._operator import builtin_name, dequantized, input_tensors, operator, output_tensors
 
 _COUNTERPARTS = {
@@ -24,7 +24,7 @@ _UNSORTED = {f"UNSORTED_SEGMENT_{kind.upper()}": f"UnsortedSegment{kind}" for ki
 
 @operator(*_COUNTERPARTS, raw=True, accepts=ANY_TENSOR)
 def without_options(b: Builder, node: SourceNode, *inputs: Any) -> Any:
-    return node.scope.apply(_COUNTERPARTS[builtin_name(node)], *inputs)
+    return handed_to(_COUNTERPARTS[builtin_name(node)], node, inputs)
 
 
 @operator(*_UNSORTED, raw=True)

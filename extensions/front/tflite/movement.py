@@ -15,7 +15,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 from ..tf._common.index_vectors import length_of
-from ._counterpart import ANY_TENSOR
+from ._counterpart import ANY_TENSOR, handed_to
 from ._operator import builtin_name, dequantized, input_tensors, operator, output_tensors, quantized
 
 _COUNTERPARTS = {
@@ -32,7 +32,7 @@ _MASKS = "begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axi
 
 @operator(*_COUNTERPARTS, raw=True, accepts=ANY_TENSOR)
 def without_options(b: Builder, node: SourceNode, *inputs: Any) -> Any:
-    return node.scope.apply(_COUNTERPARTS[builtin_name(node)], *inputs)
+    return handed_to(_COUNTERPARTS[builtin_name(node)], node, inputs)
 
 
 @operator("STRIDED_SLICE", raw=True, accepts=ANY_TENSOR, limits="With `offset`, an ellipsis or a new axis is refused.")

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from mo.errors import ModelError
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import i32
+from mo.ir.types import i32, i64
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 
 from ..tf.array._open_rank import OpenRank
-from ._counterpart import ANY_TENSOR, output_type
-from ._operator import builtin_name, operator
+from ._counterpart import ANY_TENSOR, handed_to, output_type
+from ._operator import builtin_name, operator, output_tensors
 
 _COUNTERPARTS = {
     "RANK": "Rank",
@@ -27,11 +28,13 @@ _COUNTERPARTS = {
 
 @operator(*_COUNTERPARTS, raw=True, accepts=ANY_TENSOR)
 def without_options(b: Builder, node: SourceNode, *inputs: Any) -> Any:
-    return node.scope.apply(_COUNTERPARTS[builtin_name(node)], *inputs)
+    return handed_to(_COUNTERPARTS[builtin_name(node)], node, inputs)
 
 
 @operator("SHAPE", raw=True, accepts=ANY_TENSOR)
 def shape(b: Builder, node: SourceNode, x: Any) -> Value:
+    if output_tensors(node)[0].dtype not in (i32, i64):
+        raise ModelError("the node is malformed: a shape must be i32 or i64.")
     return node.scope.apply("Shape", x, out_type=output_type(node))
 
 

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Sequence
 
 from mo.errors import OptionError, suggestion
-from mo.front.tf.graph.graph import SourceModel
+from mo.front.tf.graph.graph import SourceGraph, SourceModel
 from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.loaders.signatures import DEFAULT_SIGNATURES
 from mo.front.tflite.schema import Table
@@ -31,8 +31,8 @@ def load_tflite(data: memoryview, options: Options) -> SourceModel:
     file = LiteFile(data)
     signature = choose_signature(file, options)
     main = Subgraph(file, signature["subgraph_index"] if signature else 0)
-    inputs = _keyed(main.input_indices, main.inputs, signature["inputs"] if signature else [])
-    outputs = _keyed(main.output_indices, main.outputs, signature["outputs"] if signature else [])
+    inputs = _keyed(main.graph, main.input_indices, main.inputs, signature["inputs"] if signature else [])
+    outputs = _keyed(main.graph, main.output_indices, main.outputs, signature["outputs"] if signature else [])
     model = LiteModel(main.graph, FORMAT_NAME, inputs, outputs)
     model.file, model.main = file, main
     model.initializers, model.effects = main.initializers, main.effects
@@ -53,9 +53,18 @@ def choose_signature(file: LiteFile, options: Options) -> Table | None:
     return signatures[usual[0]] if usual else None
 
 
-def _keyed(indices: Sequence[int], refs: Sequence[TensorRef], entries: Sequence[Table]) -> dict[str, TensorRef]:
+def _keyed(
+    graph: SourceGraph, indices: Sequence[int], refs: Sequence[TensorRef], entries: Sequence[Table]
+) -> dict[str, TensorRef]:
     """In the subgraph's order, by which applications address them. A tensor without a key goes by its name."""
     keys: dict[int, list[str]] = {}
     for entry in entries:
         keys.setdefault(entry["tensor_index"], []).append(entry["name"])
-    return {key: ref for index, ref in zip(indices, refs, strict=True) for key in keys.get(index, [ref.node])}
+    last = {index: position for position, index in enumerate(indices)}
+    keyed: dict[str, TensorRef] = {}
+    for position, (index, ref) in enumerate(zip(indices, refs, strict=True)):
+        # A tensor that is listed twice keeps both positions, each with a name of its own.
+        spare = graph.unused_name(f"{ref.node}_{position}") if ref.node in keyed else ref.node
+        own = keys.get(index) or [spare]
+        keyed |= dict.fromkeys(own if position == last[index] else [own.pop(0)], ref)
+    return keyed

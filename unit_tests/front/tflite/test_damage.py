@@ -49,6 +49,17 @@ class DamageTest(unittest.TestCase):
             with self.assertRaisesRegex(ModelError, text):
                 mo.convert_model(g.finish(g.op("CONV_2D", inputs)))
 
+    def test_operands_that_tensorflows_extractors_do_not_expect(self):
+        for op, inputs, text in (
+            ("SHAPE", [0], "i32 or i64"),
+            ("ADD", [1, 2], "must be equal"),
+            ("SLICE", [1], "1 inputs"),
+        ):
+            g = LiteGraph(dynamic=True)
+            g.input(floats(2)), g.input(np.array([b"a"], object)), g.const(np.int64([1]))
+            with self.assertRaisesRegex(ConversionError, text):
+                mo.convert_model(g.finish(g.op(op, inputs)))
+
     def test_a_mutated_file_is_converted_or_refused(self):
         files, refused = models(), 0
         for seed in range(400):

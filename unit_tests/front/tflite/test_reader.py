@@ -122,6 +122,17 @@ class NamesTest(LiteTest):
         for port, names in zip([*network.inputs, *network.outputs], expected, strict=True):
             self.assertLessEqual(names, port.get_names())
 
+    def test_an_output_that_is_listed_twice_keeps_its_positions(self):
+        for keys in [], ["a"], ["a", "b"]:
+            g = LiteGraph()
+            twice, once = reshaped(g, g.input(X)), reshaped(g, g.input(X + 1))
+            g.model.signatureDefs = [signature := schema.SignatureDefT()]
+            signature.signatureKey, signature.inputs = "serving_default", []
+            signature.outputs = [schema.TensorMapT() for _ in keys]
+            for entry, key in zip(signature.outputs, keys, strict=True):
+                entry.name, entry.tensorIndex = key, twice
+            self.compare(g.finish([twice, once, twice]), [g.feed])
+
     def answers_by_name(self, inputs, inner, outputs):
         """Input i passes through a tensor named `inner` to output i. Returns the names of the ports."""
         g, arrays = LiteGraph(), [X + index for index in range(len(inputs))]
