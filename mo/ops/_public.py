@@ -22,7 +22,7 @@ from mo.ops.const import Const
 from mo.ops.control import Assign, If, Loop, ReadValue
 from mo.ops.convolution import Convolution, ConvolutionBackpropData, GroupConvolution, GroupConvolutionBackpropData
 from mo.ops.ctc import CTCLoss
-from mo.ops.detection import NonMaxSuppression
+from mo.ops.detection import NonMaxSuppression, RegionYolo
 from mo.ops.elementwise import (
     Abs,
     Add,

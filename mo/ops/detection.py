@@ -1,4 +1,4 @@
-"""Ops that choose boxes."""
+"""Ops that score and choose boxes."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mo.errors import ShapeError
 from mo.ir import dims
 from mo.ir.op import ALL_PORTS, Op
 from mo.ir.tensor import Stored, Tensor
-from mo.ir.types import DType, TensorType, i32, unify
+from mo.ir.types import DType, Shape, TensorType, i32, normal_axis, static, unify
 from mo.ir.value import Value, common_dtype
+from mo.ops.activation import Sigmoid
 
 
 class NonMaxSuppression(Op, opset=9):
@@ -75,3 +77,48 @@ def _survivors(boxes: np.ndarray, scores: np.ndarray, *limits: np.ndarray) -> It
         if sigma > 0:
             scores = scores * np.exp(-0.5 / sigma * overlaps * overlaps)
         alive &= scores > score_threshold if sigma > 0 else overlaps < iou_threshold
+
+
+class RegionYolo(Op, opset=1):
+    """The activations of a YOLO head. For each anchor the channels are a box, its objectness and the classes' scores.
+
+    The box's x and y and the objectness get a sigmoid. With `do_softmax` there are `num` anchors, the scores get a
+    softmax, and the axes from `axis` to `end_axis` are flattened. Without it there is an anchor for each entry of
+    `mask`, and the scores get a sigmoid. Only the application reads `anchors`.
+    """
+
+    x: Value  # [batch, channel, height, width]
+    coords: int
+    classes: int
+    num: int
+    do_softmax: bool
+    mask: tuple[int, ...] = ()
+    anchors: tuple[float, ...] = ()
+    axis: int = 1
+    end_axis: int = 3
+
+    def infer(self) -> TensorType:
+        batch, channels, height, width = self.x.expect_rank(4)
+        wanted = (self.num if self.do_softmax else len(self.mask)) * (self.coords + 1 + self.classes)
+        if dims.provably_different(channels, wanted):
+            raise ShapeError(f"the input must have {wanted} channels, but is {self.x.type}.")
+        return TensorType(self.x.dtype, self._flattened((batch, wanted, height, width)))
+
+    def evaluate(self, x: np.ndarray) -> np.ndarray:
+        batch, channels, height, width = x.shape
+        fields = self.coords + 1 + self.classes
+        raw = x.reshape(batch, channels // fields, fields, height, width)
+        with np.errstate(over="ignore"):
+            y = Sigmoid.function(raw)
+        y[:, :, 2 : self.coords] = raw[:, :, 2 : self.coords]
+        if self.do_softmax:
+            scores = raw[:, :, self.coords + 1 :]
+            powers = np.exp(scores - scores.max(2, keepdims=True))
+            y[:, :, self.coords + 1 :] = powers / powers.sum(2, keepdims=True)
+        return y.reshape(static(self._flattened(x.shape)))
+
+    def _flattened(self, shape: Shape) -> Shape:
+        if not self.do_softmax:
+            return shape
+        start, stop = normal_axis(self.axis, 4), normal_axis(self.end_axis, 4) + 1
+        return (*shape[:start], dims.product(shape[start:stop]), *shape[stop:])
