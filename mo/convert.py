@@ -13,7 +13,7 @@ from mo.errors import OptionError, printable
 from mo.front.formats import load
 from mo.front.tf.driver import extract
 from mo.ir.sources import recording
-from mo.middle.io.preprocess import preprocess
+from mo.middle.io.preprocess import Preprocessing, preprocess
 from mo.middle.io.renaming import rename_ports
 from mo.middle.legalize import legalize
 from mo.middle.passes import optimize
@@ -21,6 +21,7 @@ from mo.middle.workarounds.releases import check_disabled
 from mo.model import Model
 from mo.ops.builder import Builder
 from mo.options import Options
+from mo.options.detection import Family
 from mo.options.flags import FLAGS
 from mo.options.messages import parse_messages
 from mo.options.parse import parse_options
@@ -36,7 +37,7 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
         builder = Builder(warnings=list(options.notes))
         builder.graph.conversion_parameters = dict(options.parameters)
         extract(source, options, registry, builder, progress)
-        preprocessing = preprocess(builder, options)
+        preprocessing = _adapt_detector(builder, options) if options.detection else preprocess(builder, options)
         optimize(builder, options, progress, rules)
         rename_ports(builder, options)
         legalized = legalize(builder.graph, options.target, builder.warnings, progress)
@@ -44,6 +45,18 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
     model = Model(builder.graph, options.compress_to_fp16, warnings, preprocessing, sources, options.target, legalized)
     model._source_format = source.format_name
     return model
+
+
+def _adapt_detector(b: Builder, options: Options) -> Preprocessing:
+    from mo.front.tf.io.pipeline_config import read_pipeline
+    from mo.middle.io.detection_output import add_image_info, repack
+
+    assert options.detection is not None
+    repacking = repack(b, options.detection.family, read_pipeline(options.pipeline_config))
+    preprocessing = preprocess(b, options)._replace(repacked=repacking.from_source)
+    if options.detection.family in (Family.TWO_STAGE, Family.MASK):
+        add_image_info(b)  # last, so that no preprocessing flag counts it
+    return preprocessing
 
 
 @overload

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mo.errors import OptionError
-from mo.options import grammar, inputs, per_port
+from mo.options import detection, grammar, inputs, per_port
 from mo.options.grammar import parse_bool, parse_names, parse_text
 from mo.target import parse_version
 
@@ -62,10 +62,6 @@ def _refused(name: str, way_out: str, metavar: str = "FILE", era: int = 2024) ->
 
 _ALWAYS_EXACT = "the optimisations are always on, and keep the model's results"
 _VERSION_11 = "the IR is always version 11"
-_NO_REPLACEMENTS = (
-    "Leave it out: the model then keeps TensorFlow's own outputs, not a DetectionOutput or RegionYolo. "
-    "To replace a part of the model, cut it with --output or pass a rule with --extensions."
-)
 LOG_LEVELS = ("CRITICAL", "ERROR", "WARN", "WARNING", "INFO", "DEBUG", "NOTSET")
 
 # fmt: off
@@ -104,6 +100,12 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
         Flag("scale_values", per_port.parse_channel_values, "NAME[R,G,B],...", "divide each channel"),
         Flag("scale", grammar.parse_number, "S", "divide every floating-point input", ("-s",)),
     ),
+    "detectors": (
+        Flag("detection_output", help="one output of rows (image, label, score, xmin, ymin, xmax, ymax)", era=0),
+        Flag("transformations_config", detection.parse_config, "FILE", "one of Intel's configs, for its output layout"),
+        Flag("tensorflow_object_detection_api_pipeline_config", parse_text, "FILE",
+             "the model's pipeline.config, for the input's size"),
+    ),
     "the result": (
         Flag("output_dir", parse_text, "DIR", "where to write (default: here)", ("-o",), only="command"),
         Flag("model_name", parse_text, "NAME", "the name of the .xml and .bin (default: the model's)", ("-n",),
@@ -129,6 +131,7 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
         Flag("use_legacy_frontend"),
         Flag("data_type", _one_of("FP32", "float", "FP16", "half"), "TYPE", era=2021),
         Flag("disable_nhwc_to_nchw", era=2021),
+        Flag("tensorflow_use_custom_operations_config", detection.parse_config, "FILE", era=2021),
         _unused("share_weights", "weights always stay in the model's files until they are written"),
         _unused("tensorboard_logdir", "nothing is written for TensorBoard", "DIR"),
         _unused("keep_shape_ops", "shape computations are kept unless --static_shape is given", era=2021),
@@ -145,10 +148,8 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
     "refused, with what to do instead": (
         _refused("transform", "Convert without it, then apply openvino.passes.LowLatency2 or MakeStateful, "
                  "or NNCF's pruning, to the IR.", "NAME"),
-        _refused("transformations_config", _NO_REPLACEMENTS),
-        _refused("tensorflow_use_custom_operations_config", _NO_REPLACEMENTS, era=2021),
-        _refused("tensorflow_custom_operations_config_update", _NO_REPLACEMENTS),
-        _refused("tensorflow_object_detection_api_pipeline_config", _NO_REPLACEMENTS),
+        _refused("tensorflow_custom_operations_config_update", "Leave it out: a config is recognised by its ids, "
+                 "so its lists of nodes need no update."),
     ),
 }
 # fmt: on

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mo.errors import OptionError
 from mo.ir.types import DType, Shape
+from mo.options.detection import Detection
 from mo.options.layout import Layout
 from mo.target import Target
 
@@ -91,6 +92,8 @@ class Options(NamedTuple):
     input_names: tuple[NewName, ...] = ()
     output_names: tuple[NewName, ...] = ()
     op_libraries: tuple[str, ...] = ()  # loaded only where TensorFlow runs the source model
+    detection: Detection | None = None
+    pipeline_config: str | None = None
 
     def batch_axis(self, names: Sequence[str], rank: int, position: int | None = None) -> int | None:
         """The axis that --batch sets in an input: 0 without a layout, and None if its layout has no N.

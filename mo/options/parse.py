@@ -10,17 +10,21 @@ from typing import Any
 import numpy as np
 
 from mo.errors import OptionError, suggestion
+from mo.options.detection import Detection, Family
 from mo.options.flags import FLAGS, Flag
 from mo.options.options import InputSpec, LayoutSpec, Options
 from mo.options.per_port import join_layouts
 from mo.target import Target, version_text
 
 MODEL_FLAGS = ("input_model", "saved_model_dir", "input_meta_graph")
-_PATH_FLAGS = (*MODEL_FLAGS, "input_checkpoint", "extensions")
+_CONFIG_FLAGS = ("transformations_config", "tensorflow_use_custom_operations_config")
+_PIPELINE_FLAG = "tensorflow_object_detection_api_pipeline_config"
+_PATH_FLAGS = (*MODEL_FLAGS, "input_checkpoint", "extensions", *_CONFIG_FLAGS, _PIPELINE_FLAG)
 _RECORDED = (
     *_PATH_FLAGS, "saved_model_tags", "signature", "input", "input_shape", "batch", "freeze_placeholder_with_value",
     "output", "static_shape", "layout", "source_layout", "target_layout", "reverse_input_channels", "mean_values",
     "scale_values", "scale", "fast_int8", "input_names", "output_names", "openvino_version", "disable_workarounds",
+    "detection_output",
 )  # fmt: skip
 _AXES_NOTE = "Unlike Model Optimizer 2021, mo keeps the model's order of axes. For NCHW, pass --layout 'nhwc->nchw'."
 
@@ -29,6 +33,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
     """`given` maps the names of flags to their text, or to Python's forms of it."""
     values = read_flags(given)
     _exclusive(values, *MODEL_FLAGS)
+    _exclusive(values, *_CONFIG_FLAGS, "detection_output")
     _exclusive(values, "scale", "scale_values")
     _exclusive(values, "layout", "source_layout")
     _exclusive(values, "layout", "target_layout")
@@ -68,6 +73,8 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
         example_input=given["example_input"] if "example_input" in values else None,
         input_names=values.get("input_names", ()),
         output_names=values.get("output_names", ()),
+        detection=_detection(values),
+        pipeline_config=values.get(_PIPELINE_FLAG),
         notes=_notes(values),
         parameters=parameters,
     )
@@ -100,7 +107,7 @@ def _is_on(value: Any) -> bool:
 
 
 def _exclusive(values: Mapping[str, Any], *names: str) -> None:
-    if len(both := [f"--{name}" for name in names if name in values]) > 1:
+    if len(both := [f"--{name}" for name in names if _is_on(values.get(name))]) > 1:
         raise OptionError(f"{' and '.join(both)} cannot be used together.", "Keep one of them.")
 
 
@@ -148,6 +155,11 @@ def _layouts(values: Mapping[str, Any]) -> tuple[LayoutSpec, ...]:
     return values.get("layout") or join_layouts(values.get("source_layout", ()), values.get("target_layout", ()))
 
 
+def _detection(values: Mapping[str, Any]) -> Detection | None:
+    plain = Detection(Family.ANY) if values.get("detection_output") else None
+    return next((values[name] for name in _CONFIG_FLAGS if name in values), plain)
+
+
 def _compression(values: Mapping[str, Any], default: bool) -> bool:
     if "data_type" not in values:
         return values.get("compress_to_fp16", default)
@@ -160,6 +172,8 @@ def _compression(values: Mapping[str, Any], default: bool) -> bool:
 def _notes(values: Mapping[str, Any]) -> tuple[str, ...]:
     flags = [FLAGS[name] for name, value in values.items() if _is_on(value)]
     notes = [f"--{flag.name} has no effect: {flag.note}." for flag in flags if flag.note]
+    if (detection := _detection(values)) and detection.note:
+        notes.append(detection.note)
     if values.get("disable_nhwc_to_nchw"):
         notes.append("--disable_nhwc_to_nchw has no effect: the model's order of axes is always kept.")
     elif any(flag.era == 2021 for flag in flags) and not _layouts(values):

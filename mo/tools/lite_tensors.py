@@ -74,7 +74,9 @@ class LiteTensors:
                 found[ref] = grid
         return {self.graph.tensor_name(ref): grid for ref, grid in found.items()}
 
-    def output_grids(self) -> list[Grid | None]:
+    def output_grids(self, converted: Model) -> list[Grid | None]:
+        if converted._preprocessing and converted._preprocessing.repacked:
+            return [None] * len(converted.outputs)
         grids = self.grids()
         return [grids.get(self.graph.tensor_name(output.ref)) for output in self.interface.outputs]
 

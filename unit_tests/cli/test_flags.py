@@ -77,6 +77,11 @@ REFUSALS = {f"net.pb --{flag.name} a": flag.refusal for flag in FLAGS.values() i
 PREPROCESSING = {
     *("mean_values", "scale_values", "scale", "reverse_input_channels", "layout", "source_layout", "target_layout")
 }
+# And those of detectors for these.
+DETECTION = {
+    *("detection_output", "transformations_config", "tensorflow_use_custom_operations_config"),
+    "tensorflow_object_detection_api_pipeline_config",
+}
 
 
 def write_models():
@@ -130,8 +135,9 @@ class FlagsTest(unittest.TestCase):
     def test_every_flag_is_tested(self):
         lines = [*(case[0] for case in CONVERSIONS), *PRECISIONS, *PATHS, *MESSAGES, *REFUSALS]
         parser = make_parser()
-        used = {name for line in lines for name, value in vars(parser.read(line.split())).items() if value}
-        self.assertEqual({flag.name for flag in FLAGS.values() if flag.only != "python"} - used - PREPROCESSING, set())
+        used = PREPROCESSING | DETECTION
+        used |= {name for line in lines for name, value in vars(parser.read(line.split())).items() if value}
+        self.assertEqual({flag.name for flag in FLAGS.values() if flag.only != "python"} - used, set())
 
     def test_conversions(self):
         for number, (line, inputs, outputs) in enumerate(CONVERSIONS):

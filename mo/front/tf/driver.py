@@ -46,6 +46,10 @@ def translate_model(
         nodes = graph.ordered(refs, stops, model.effects, controlling=graph.nodes)
     inputs = boundary.with_unnamed(inputs, "shape", options.input_shapes)
     inputs = boundary.with_unnamed(inputs, "dtype", options.input_types)
+    if options.detection or options.pipeline_config:
+        from mo.front.tf.io.detectors import with_image_shape
+
+        inputs = with_image_shape(model, inputs, options, b.warnings.append)
 
     feeds = make_feeds(b, inputs, InputTypes(graph, nodes, inputs, registry, b.warn), options)
     # Only now, because it hides the inputs' consumers.

@@ -57,10 +57,17 @@ class OutputSteps(NamedTuple):
 
 
 class Preprocessing(NamedTuple):
-    """An entry for each port of the IR, in order."""
+    """An entry for each port of the IR, in order. Inputs that the source model lacks come last, and have none."""
 
     inputs: tuple[InputSteps, ...] = ()
     outputs: tuple[OutputSteps, ...] = ()
+    # For a detector: from the source model's outputs and inputs to the outputs in Intel's layout.
+    repacked: Callable[[Sequence[np.ndarray], Sequence[np.ndarray]], list[np.ndarray]] | None = None
+
+    def from_source(self, outputs: Sequence[np.ndarray], inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """What the IR gives, if the source model gives these outputs for these inputs."""
+        arrays = self.repacked(outputs, inputs) if self.repacked else outputs
+        return [steps.from_source(array) for steps, array in zip(self.outputs, arrays, strict=True)]
 
 
 def preprocess(b: Builder, options: Options) -> Preprocessing:

@@ -172,7 +172,7 @@ def _check_feeds(
 def _grids(model: Model, options: Options, settings: Settings) -> Grids:
     if is_lite(model):
         source = LiteTensors(options)
-        tensors, outputs = source.grids(), source.output_grids()
+        tensors, outputs = source.grids(), source.output_grids(model)
     else:
         count = len(model.outputs)
         tensors, outputs = {}, read_grids(Path(settings.reference), count) if settings.reference else [None] * count

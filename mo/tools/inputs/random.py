@@ -84,7 +84,7 @@ def _input_grids(model: Model, options: Options | None) -> dict[int, Grid | None
     """By position. With a mean or a scale, an input has another range than the source's."""
     if not options or not model._preprocessing or not is_lite(model):
         return {}
-    source, inputs = LiteTensors(options), zip(model._legalized.parameters, model._preprocessing.inputs, strict=True)
+    source, inputs = LiteTensors(options), zip(model._legalized.parameters, model._preprocessing.inputs, strict=False)
     return {n: source.input_grid(op.origin) for n, (op, x) in enumerate(inputs) if x.mean is None and x.scale is None}
 
 

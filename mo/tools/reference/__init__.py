@@ -51,7 +51,7 @@ class Reference:
         from mo.tools.reference.program import Program
 
         assert model._preprocessing is not None, "the model must come from a conversion"
-        self._steps, self._ports = model._preprocessing, model.inputs
+        self._steps, self._ports = model._preprocessing, model.inputs[: len(model._preprocessing.inputs)]
         _load_op_libraries(options.op_libraries)
         registry, _ = plugins.load_plugins(options.extensions)
         with converting(lambda warning: None):  # the conversion gave these warnings
@@ -72,7 +72,7 @@ class Reference:
             restores = program.write_restores()
         self._fixed |= program.constants
         self._probes: dict[TensorRef, Any] = {}
-        self.output_tensors = [str(ref) for ref in self._outputs]
+        self.output_tensors = output_tensors(model, [str(ref) for ref in self._outputs])
 
         config = tf.compat.v1.ConfigProto(device_count={"GPU": 0})
         config.graph_options.rewrite_options.disable_meta_optimizer = True  # it changes results, and drops tensors
@@ -103,7 +103,8 @@ class Reference:
         wanted = {name: fetch for name in tensors if (fetch := self._fetch(TensorRef.parse(name)))}
         with self._tensorflow_errors("run the source model on these inputs", RejectedInputsError):
             outputs, inner = self._session.run(([self._body.edge(ref).name for ref in self._outputs], wanted), given)
-        results = [steps.from_source(_array(y)) for steps, y in zip(self._steps.outputs, outputs, strict=True)]
+        fed = [given[self._body.edges[ref].name] for ref in self._inputs]
+        results = self._steps.from_source(list(map(_array, outputs)), fed)
         return results, {name: _array(value) for name, (value, *skipped) in inner.items() if not any(skipped)}
 
     def _cut(self, ref: TensorRef, dtype: DType | None) -> Edge:
@@ -194,7 +195,7 @@ def fed_tensors(model: Model, graph: SourceGraph, inputs: Sequence[boundary.Inpu
     assert model._preprocessing is not None
     refs: list[TensorRef] = []
     parse = TensorRef if graph.library.bare_names else TensorRef.parse
-    for parameter, steps in zip(model._legalized.parameters, model._preprocessing.inputs, strict=True):
+    for parameter, steps in zip(model._legalized.parameters, model._preprocessing.inputs, strict=False):
         # An input that is converted to booleans has no source tensor of the type in which it is fed.
         own = [entry.ref for entry in inputs if entry.ref.node == parameter.origin and not entry.frozen]
         candidates = map(parse, steps.tensors) if steps.tensors else own
@@ -204,6 +205,11 @@ def fed_tensors(model: Model, graph: SourceGraph, inputs: Sequence[boundary.Inpu
             raise UnsupportedError(cause, "Leave out the mean and the scale.").at(parameter.origin)
         refs.append(ref)
     return refs
+
+
+def output_tensors(model: Model, own: list[str]) -> list[str]:
+    """The source tensor behind each output of the IR. Repacked detections are none, and go by the ports' names."""
+    return [port.name for port in model.outputs] if model._preprocessing and model._preprocessing.repacked else own
 
 
 def import_tensorflow() -> Any:

@@ -18,7 +18,7 @@ from mo.model import Model
 from mo.options import Options
 from mo.tools.inputs.limits import refuse_huge
 from mo.tools.lite_tensors import LiteTensors
-from mo.tools.reference import RejectedInputsError, fed_tensors, source_value
+from mo.tools.reference import RejectedInputsError, fed_tensors, output_tensors, source_value
 
 try:
     from ai_edge_litert.interpreter import Interpreter, OpResolverType
@@ -34,7 +34,7 @@ class LiteReference:
 
     def __init__(self, options: Options, model: Model) -> None:
         assert model._preprocessing is not None, "the model must come from a conversion"
-        self._steps, self._ports = model._preprocessing, model.inputs
+        self._steps, self._ports = model._preprocessing, model.inputs[: len(model._preprocessing.inputs)]
         registry, _ = plugins.load_plugins(options.extensions)
         self._source = source = LiteTensors(options)
         graph, inputs, outputs = source.graph, source.interface.inputs, [x.ref for x in source.interface.outputs]
@@ -53,7 +53,7 @@ class LiteReference:
             }
         readable = set(program.prune(self._outputs))
         self._readable = {graph.tensor_name(ref): n for ref, n in self._indices.items() if n in readable}
-        self.output_tensors = list(map(graph.tensor_name, outputs))
+        self.output_tensors = output_tensors(model, list(map(graph.tensor_name, outputs)))
 
         self._unmodified = self._run = _Run(program.content())
         self._hybrid_ops, self._hybrid_error = program.dequantize_weights(), 0.0
@@ -85,7 +85,7 @@ class LiteReference:
         if self._hybrid_ops:
             errors = map(_relative_error, self._unmodified.invoke(given, self._outputs), outputs)
             self._hybrid_error = max(self._hybrid_error, *errors)
-        results = [steps.from_source(y) for steps, y in zip(self._steps.outputs, outputs, strict=True)]
+        results = self._steps.from_source(outputs, [given[index] for index in self._inputs])
         return results, dict(zip(names, inner, strict=True))
 
     def _index(self, ref: TensorRef) -> int:

@@ -65,7 +65,7 @@ def write_test_case(
         feeds = read_inputs(files, model, seed, options)
     else:
         feeds = [seeded_inputs(model, seed + n, options=options) for n in range(count or 1)]
-    grids = LiteTensors(options).output_grids() if is_lite(model) else []
+    grids = LiteTensors(options).output_grids(model) if is_lite(model) else []
 
     def write(accepted: Feeds) -> list[dict[str, Any]]:
         reference = reference_for(options, model)

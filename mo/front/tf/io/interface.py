@@ -32,7 +32,11 @@ class Interface(NamedTuple):
 def choose_interface(model: SourceModel, options: Options, warn: Callable[[str], None]) -> Interface:
     """Edits the graph where an edge is cut or a parser is replaced."""
     graph, cuts = model.graph, _located(model, options.inputs)
-    if names := options.outputs or list(model.outputs):
+    if options.detection:
+        from mo.front.tf.io.detectors import detector_outputs
+
+        outputs = detector_outputs(model, options.detection, options.outputs)
+    elif names := options.outputs or list(model.outputs):
         outputs = boundary.named_outputs(model, names)
     else:
         found = default_outputs(graph, [*cuts, *model.inputs.values()], warn)

@@ -59,11 +59,12 @@ def _read_pool(*files: str) -> Any:
 
 
 _pool = _read_pool("tensorflow.proto")
+_RARELY_READ = {"SavedModelObjects": ("tensorflow.proto", "object_graph.proto"), "PipelineConfig": ("pipeline.proto",)}
 
 
 @functools.cache
 def message_class(name: str) -> Any:
-    pool = _read_pool("tensorflow.proto", "object_graph.proto") if name == "SavedModelObjects" else _pool
+    pool = _read_pool(*_RARELY_READ[name]) if name in _RARELY_READ else _pool
     return message_factory.GetMessageClass(pool.FindMessageTypeByName(f"{_PACKAGE}.{name}"))
 
 
