@@ -50,8 +50,12 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
 def _adapt_detector(b: Builder, options: Options) -> Preprocessing:
     from mo.front.tf.io.pipeline_config import read_pipeline
     from mo.middle.io.detection_output import add_image_info, repack
+    from mo.middle.io.region_yolo import add_regions
 
     assert options.detection is not None
+    if options.detection.yolo:
+        regions = add_regions(b, options.detection.yolo)
+        return preprocess(b, options)._replace(repacked=regions.from_source)
     repacking = repack(b, options.detection.family, read_pipeline(options.pipeline_config))
     preprocessing = preprocess(b, options)._replace(repacked=repacking.from_source)
     if options.detection.family in (Family.TWO_STAGE, Family.MASK):

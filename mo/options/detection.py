@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from mo.errors import OptionError, suggestion
 from mo.options.grammar import parse_text
+from mo.options.yolo import BUILT_IN, Yolo, read_yolo
 
 # The Object Detection API's names for its outputs. Other detectors' outputs get them as aliases.
 BOXES, SCORES, CLASSES = "detection_boxes", "detection_scores", "detection_classes"
@@ -33,7 +34,7 @@ class Family(enum.Enum):
 class Detection(NamedTuple):
     family: Family
     end_points: tuple[str, ...] = ()  # RetinaNet's boxes, scores and labels
-    yolo: Any = None
+    yolo: Yolo | None = None
     note: str = ""
 
 
@@ -96,10 +97,14 @@ def parse_config(given: Any) -> Detection:
     if name is None:
         raise OptionError(f"no id in {path} replaces the model's post-processing.", _OWN_OUTPUTS)
     family, entry = _FAMILIES[name], entries[name]
+    if family is Family.YOLO:
+        return Detection(family, yolo=read_yolo(name, entry.get("custom_attributes")))
     return Detection(family, _end_points(entry, path) if family is Family.RETINANET else ())
 
 
 def _intel_file(name: str, path: str) -> Detection:
+    if name in BUILT_IN:
+        return Detection(Family.YOLO, yolo=BUILT_IN[name])
     for pattern, detection in _INTEL_FILES.items():
         if re.fullmatch(rf"{pattern}\.json", name):
             return detection

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from mo.errors import OptionError
@@ -30,15 +29,16 @@ class Yolo(NamedTuple):
         return self.masks[head % len(self.masks)] if self.masks else ()
 
 
-def read_yolo(entry_id: str, custom_attributes: Mapping[str, Any]) -> Yolo:
+def read_yolo(entry_id: str, custom_attributes: Any) -> Yolo:
     """`entry_id` is TFYOLO or TFYOLOV3."""
-    given, is_v3 = custom_attributes, entry_id == "TFYOLOV3"
+    given = custom_attributes if isinstance(custom_attributes, dict) else {}
+    is_v3 = entry_id == "TFYOLOV3"
 
     def need(key: str, fits: bool, wanted: str) -> None:
         if not fits:
             found = f"is {given[key]!r:.80}" if key in given else "is missing"
             raise OptionError(
-                f"--transformations_config: {key!r} of {entry_id} must be {wanted}, but {found}.",
+                f"{key!r} of {entry_id} must be {wanted}, but {found}.",
                 "Correct it in the file's custom_attributes.",
             )
 

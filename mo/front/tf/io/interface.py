@@ -32,7 +32,12 @@ class Interface(NamedTuple):
 def choose_interface(model: SourceModel, options: Options, warn: Callable[[str], None]) -> Interface:
     """Edits the graph where an edge is cut or a parser is replaced."""
     graph, cuts = model.graph, _located(model, options.inputs)
-    if options.detection:
+    yolo = options.detection.yolo if options.detection else None
+    if yolo and yolo.entry_points:
+        from mo.front.tf.io.yolo_heads import yolo_heads
+
+        outputs = yolo_heads(graph, yolo.entry_points, options.outputs, warn)
+    elif options.detection and not yolo:
         from mo.front.tf.io.detectors import detector_outputs
 
         outputs = detector_outputs(model, options.detection, options.outputs)
