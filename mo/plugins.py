@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from mo.errors import ConversionError, OptionError
 from mo.front.extractor import FrontExtractorOp, Registry
+from mo.ir.extension_errors import PORT_IT, reported_as
 from mo.ir.op import Op
 from mo.ir.sources import record
 from mo.ir.value import Value
@@ -150,15 +151,26 @@ def _members(extension: Any) -> list[Extractor | Rule]:
         _check_path(label)
     else:
         raise OptionError(f"An extension is a path, a module, an extractor or a rule, not {extension!r}.", _HOW)
-    with _reported_as(f"The extension {label!r} cannot be loaded"):
+    with reported_as(f"The extension {label!r} cannot be loaded"):
         modules = list(_modules(extension if isinstance(extension, ModuleType) else _import_afresh(Path(label))))
     for module in modules:
         if file := getattr(module, "__file__", None):
             record(Path(file))
+        _refuse_intel_classes(label, module)
     members: list[Extractor | Rule] = [*_extractors(modules), *rules_of(*modules)]
     if not members:
-        raise OptionError(f"The extension {label!r} defines no extractor and no rule.", _HOW)
+        raise OptionError(f"The extension {label!r} defines no extractor and no rule.", f"{_HOW}\n{PORT_IT}")
     return members
+
+
+def _refuse_intel_classes(label: str, module: ModuleType) -> None:
+    """Where Intel's package is installed too, they import, and would then be ignored."""
+    for cls in vars(module).values():
+        is_own = isinstance(cls, type) and cls.__module__ == module.__name__
+        for base in cls.__mro__ if is_own else ():
+            if base.__module__.startswith("openvino.tools.mo."):
+                cause = f"The extension {label!r} derives {cls.__name__} from Intel's {base.__name__}."
+                raise OptionError(cause, PORT_IT)
 
 
 def _check_path(path: str) -> None:
@@ -187,7 +199,7 @@ def _installed() -> Iterator[Any]:
     from importlib import metadata  # slow to import and to query
 
     for entry in sorted(metadata.entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
-        with _reported_as(f"The installed extension {entry.name!r} ({entry.value}) cannot be loaded"):
+        with reported_as(f"The installed extension {entry.name!r} ({entry.value}) cannot be loaded"):
             loaded = entry.load()
         yield loaded
 
@@ -206,35 +218,9 @@ def _has_entry_points(folder: str) -> bool:
     return False
 
 
-@contextlib.contextmanager
-def _reported_as(what: str) -> Iterator[None]:
-    """Report an exception in a user's code with its file and line. A ConversionError passes unchanged."""
-    try:
-        yield
-    except ConversionError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise ConversionError(f"{what}: {type(error).__name__}: {error}", _location(error)) from error
-
-
-def _location(error: BaseException) -> str:
-    """The innermost line of the extension's own package, which is the first one entered from ours."""
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"See {error.filename}, line {error.lineno}."
-    import traceback
-
-    location, owner = "", None
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        ours = package in ("mo", "contextlib", "importlib") or frame.f_code.co_filename.startswith("<frozen")
-        if not ours and owner in (None, package):
-            location, owner = f"See {frame.f_code.co_filename}, line {line}.", package
-    return location
-
-
 def _guarded_extractor(theirs: Extractor) -> Extractor:
     def extract(cls: Extractor, node: Any) -> bool:
-        with _reported_as(f"the extractor {theirs.__name__} failed"):
+        with reported_as(f"the extractor {theirs.__name__} failed"):
             enabled = theirs.extract(node)
         if any(result is None for result in node.results or ()):
             raise ConversionError(f"the extractor {theirs.__name__} returned None.", "Return the node's outputs.")
@@ -248,7 +234,7 @@ def _guarded_rule(theirs: Rule) -> Rule:
 
     @functools.wraps(theirs.rewrite)
     def rewrite(b: Builder, op: Op) -> list[Any] | None:
-        with _reported_as(f"the rule {name} failed"):
+        with reported_as(f"the rule {name} failed"):
             result = theirs.rewrite(b, op)
         if result is None:
             return None

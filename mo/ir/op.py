@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias, data
 
 import numpy as np
 
+from mo.errors import ConversionError
 from mo.ir.tensor import Computed, Tensor
 from mo.ir.types import Permutation, TensorType, static
 from mo.ir.value import Value
@@ -80,9 +81,11 @@ class Op:
 
     Fields of type `Value` are the input ports, in order; the last may be `tuple[Value, ...]`, and trailing ones may be
     `Value | None`. The other fields are the attributes, under their names in the opset.
+
+    A text for `opset`, such as "extension", makes it a custom layer, which the application gives to OpenVINO.
     """
 
-    opset: ClassVar[int]
+    opset: ClassVar[Any]  # a number, or the text of a custom layer
     type_name: ClassVar[str]
     fields: ClassVar[dict[str, str]] = {}  # name -> annotation
     ports: ClassVar[tuple[str, ...]] = ()
@@ -103,7 +106,7 @@ class Op:
     origin: str = ""  # the source node that it came from
     fused_origins: Origins = ()  # private: see mo/middle/provenance.py
 
-    def __init_subclass__(cls, opset: int | None = None, name: str | None = None) -> None:
+    def __init_subclass__(cls, opset: int | str | None = None, name: str | None = None) -> None:
         # By hand, because @dataclass would add a millisecond per op to every start.
         if opset is not None:
             cls.opset = opset
@@ -117,6 +120,10 @@ class Op:
         setattr(cls, "__match_args__", tuple(cls.fields))  # noqa: B010 (type checkers forbid the assignment)
         for position, field in enumerate(cls.ports):
             setattr(cls, field, _port(position, cls._arities[field]))
+        if isinstance(getattr(cls, "opset", None), str):
+            from mo.ir.custom_layers import guard  # only an extension needs it
+
+            guard(cls)
 
     def __init__(self, *args: Any, **keywords: Any) -> None:
         given = dict(zip(self.fields, args, strict=False), **keywords)
@@ -186,8 +193,11 @@ class Op:
     def attributes(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.attribute_names}
 
-    def version(self) -> int:
-        """The oldest opset that gives this op, with these attributes, its meaning."""
+    def version(self) -> int | str:
+        """The oldest opset that gives this op, with these attributes, its meaning; or a custom layer's text."""
+        if not hasattr(self, "opset"):
+            way_out = f'For a custom layer, declare it as class {type(self).__name__}(Op, opset="extension").'
+            raise ConversionError(f"the op {self.type_name} has no opset.", way_out).at(self.origin)
         return self.opset
 
     def bodies(self) -> Sequence[Graph]:
@@ -204,7 +214,7 @@ class Op:
 
     def infer(self) -> TensorType | list[TensorType]:
         """The types of the outputs. Raises ShapeError if the inputs do not fit."""
-        raise NotImplementedError
+        raise NotImplementedError("define infer(self), which returns the types of the outputs")
 
     def evaluate(self, *arrays: Any) -> Any:
         """The outputs for these inputs, as an array or a list of them. An op that does not say is never folded."""

@@ -54,6 +54,12 @@ def op_of(kind: str, version: str, data: Mapping[str, str], inputs: Sequence[Val
         op = _built(cls, data, inputs)
         if op is not None and version_of(op) == version:
             return op
+    if not version.startswith("opset"):
+        raise UnsupportedError(
+            f"it is a custom layer, of the version {version!r}, and the IR does not say what it computes.",
+            "Convert the source model again, with its --extensions and the shapes that you need. "
+            "To run or reshape this IR, use OpenVINO's API, after Core.add_extension.",
+        )
     if kind in plain_classes():
         raise foreign(f"mo writes no {kind!r} layer of {version!r} with these attributes and {len(inputs)} inputs.")
     raise foreign(f"mo writes no layer of the type {kind!r} and the version {version!r}.")

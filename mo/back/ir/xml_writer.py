@@ -197,7 +197,8 @@ def _name_list(names: Iterable[str]) -> str:
 
 
 def version_of(op: Op) -> str:
-    return "extension" if isinstance(op, RegexNormalization) else f"opset{op.version()}"
+    version = "extension" if isinstance(op, RegexNormalization) else op.version()
+    return version if isinstance(version, str) else f"opset{version}"
 
 
 def _layer(

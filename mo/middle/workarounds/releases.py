@@ -37,7 +37,7 @@ def _limits(op: Op) -> Iterator[tuple[Version, str]]:
         yield (2025, 4), "crashes on an output that is an empty constant"
     if isinstance(op, Loop) and any(map(_is_empty_float_vector, op.operands[: op.carried])):
         yield (2025, 4), "crashes on a loop that starts with an empty vector of floats"
-    if (opset := op.version()) > _LAST_OPSETS[OLDEST]:
+    if isinstance(opset := op.version(), int) and opset > _LAST_OPSETS[OLDEST]:
         first = next((release for release, last in _LAST_OPSETS.items() if opset <= last), LATEST)
         yield first, f"has no {op.type_name} of opset {opset}"
 
