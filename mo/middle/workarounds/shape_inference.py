@@ -6,7 +6,7 @@ import functools
 
 import numpy as np
 
-from mo.ir.dims import high, low
+from mo.ir.dims import Dim, high, low
 from mo.ir.types import INT_MAX, INT_MIN, i32, i64, is_float, is_static, string
 from mo.ir.value import Value
 from mo.middle.workarounds.cpu_kernels import with_spare_elements
@@ -15,9 +15,10 @@ from mo.ops.builder import Builder
 from mo.ops.detection import NonMaxSuppression
 from mo.ops.elementwise import Abs, Equal, Maximum, Negative, Pointwise
 from mo.ops.guards import empty
-from mo.ops.movement import Concat, Slice, Split, VariadicSplit
+from mo.ops.movement import Concat, Pad, Slice, Split, VariadicSplit
 from mo.ops.reduction import ReduceMax, ReduceMean, ReduceMin
-from mo.ops.shape import Broadcast, MappedBroadcast, Squeeze, Transpose, Unsqueeze, View, axes_of
+from mo.ops.shape import Broadcast, MappedBroadcast, Reshape, Squeeze, Transpose, Unsqueeze, View, axes_of
+from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
 
 @workaround(Concat, seen_in="2026.5", device="any")
@@ -189,3 +190,33 @@ def decompose_abs_of_vector(b: Builder, op: Abs) -> Value | None:
         case x if x.rank == 1 and x.dtype.kind != "u":
             return b(Abs(b.maximum(x, b(Negative(x)))))  # the Abs is left only the sign of a zero
     return None
+
+
+@workaround(Concat, Pad, seen_in="2026.5", device="any")
+def keep_padded_dimension_static(b: Builder, op: Concat | Pad) -> Value | None:
+    """Pad(x of n rows, 100 - n) -> Reshape(Pad(...), [100, ...]), and likewise Concat
+
+    OpenVINO's dimensions are not symbolic, so it infers a dynamic one, and a detector's outputs lose their shapes.
+    """
+    y = op.output
+    if y.dtype == string or all(isinstance(consumer, Reshape) for consumer in y.consumers):
+        return None
+    if isinstance(op, Pad):
+        if op.end.known is not None:
+            return None
+        begin, end = shape_agnostic_entries(op.begin), shape_agnostic_entries(op.end)
+        dims = [sum(parts) for parts in zip(shape_agnostic(op.x).shape, begin, end, strict=True)]
+    else:
+        axis = op.axis % y.rank
+        if not any(isinstance(x.producer, Broadcast) and not is_static([x.shape[axis]]) for x in op.parts):
+            return None
+        dims = [sum(_requested_dim(x, axis) for x in op.parts) if n == axis else 0 for n in range(y.rank)]
+    target = [dim if isinstance(dim, int) else 0 for dim in dims]
+    return b.reshape(b(op.with_inputs(op.inputs)), target, special_zero=True) if any(target) else None
+
+
+def _requested_dim(x: Value, axis: int) -> Dim:
+    """Shape inference makes a Broadcast's 100 - n into max(100 - n, 0), but below 0 the op fails anyway."""
+    if isinstance(op := x.producer, Broadcast) and op.mode == "numpy":
+        return shape_agnostic_entries(op.target)[axis]
+    return shape_agnostic(x).shape[axis]

@@ -44,7 +44,7 @@ def match_outputs(
     limit = tolerance if compare_type == "diff" else math.sqrt(tolerance)
     matches: dict[int, Match] = {}
     for group in groups:
-        in_place = {k: difference(got[k], want[k], compare_type) for k in group}
+        in_place = {k: ranked_difference(got[k], want[k], compare_type) for k in group}
         if not all(found.same_type for found in in_place.values()):
             continue
         wrong = [k for k in group if in_place[k].exceeds(tolerance)]
@@ -54,6 +54,16 @@ def match_outputs(
                 if found and not any(match.difference.exceeds(tolerance) for match in found):
                     matches.update(zip(members, found, strict=True))
     return matches
+
+
+def ranked_difference(got: np.ndarray, want: np.ndarray, compare_type: str) -> Difference:
+    """In rows of (box, score, class), a class of 90 would set the scale and hide the error of a box."""
+    if is_float(want.dtype) and (got.dtype, got.shape) == (want.dtype, want.shape) and want.ndim > 1 and want.size:
+        leading = tuple(range(want.ndim - 1))
+        is_label = ((got == np.round(got)) & (want == np.round(want))).all(leading)
+        if is_label.any() and not is_label.all() and np.isfinite(scale := np.abs(want[..., ~is_label]).max()):
+            got, want = np.where(is_label, (got != want) * scale, got), np.where(is_label, 0, want)
+    return difference(got, want, compare_type)
 
 
 def _candidate_axes(
@@ -93,10 +103,8 @@ def _match(
             if np.abs(scores - scores[:, -1:])[~kept].max() > margin:
                 return None
     reordered = int((paired & (partners != np.arange(shape[1]))).sum())
-    return [
-        Match(difference(x[pairs], y[paired], compare_type), paired.size, reordered, swapped, bool(is_score.any()))
-        for x, y in zip(got, want, strict=True)
-    ]
+    found = (ranked_difference(x[pairs], y[paired], compare_type) for x, y in zip(got, want, strict=True))
+    return [Match(each, paired.size, reordered, swapped, bool(is_score.any())) for each in found]
 
 
 def _tables(got: Sequence[np.ndarray], want: Sequence[np.ndarray], packed: bool) -> tuple[_Table, _Table, np.ndarray]:

@@ -12,7 +12,7 @@ from mo.middle.lower.linear_quantization import REAL_SUFFIX
 from mo.model import Model, Port
 from mo.progress import Progress
 from mo.tools.check.layers import Probe, Segment, Segments, find_probes
-from mo.tools.check.matching import Match, match_outputs
+from mo.tools.check.matching import Match, match_outputs, ranked_difference
 from mo.tools.check.metrics import BY_PRECISION, Difference, comparable, default_tolerance, difference
 from mo.tools.check.runtime import Device, ProbedNetwork, RunError
 from mo.tools.check.saved import Arrays, Dump
@@ -163,6 +163,8 @@ class Comparison(NamedTuple):
             outputs = []
             for k, (node, got, (tensor, want)) in enumerate(zip(nodes, results, expected, strict=True)):
                 total = self.criteria.difference(got, want, self.grids.outputs[k])
+                if self.grids.outputs[k] is None and any(k in group for group in self.ranked):
+                    total = ranked_difference(got, want, self.criteria.compare_type)
                 measurement = Measurement(tensor, node.get_friendly_name(), node.get_type_name(), want.shape, total)
                 measurement = measurement._replace(output_name=names[k], match=matches.get(k))
                 if layers and inner:

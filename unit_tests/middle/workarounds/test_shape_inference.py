@@ -12,6 +12,7 @@ from mo.ops.builder import Builder
 from mo.ops.detection import NonMaxSuppression
 from mo.progress import Progress
 from mo.target import Target
+from unit_tests.utils.detectors import padded_or_clipped, sliced_then_padded
 from unit_tests.utils.graphs import as_model
 from unit_tests.utils.oracle import STATIC, assert_same, floats, ints, run_model
 from unit_tests.utils.reshaping import ReshapeTest
@@ -127,3 +128,24 @@ class ShapeInferenceTest(ReshapeTest):
         model = as_model(Builder(legalize(b.graph, Target(), [], Progress())))
         *_, count = run_model(model, {"boxes": floats(1, 0, 4), "scores": floats(1, 1, 0)})
         assert_same(count, np.int32([0]))
+
+
+class PaddedDimensionTest(ReshapeTest):
+    @regression_test_of(shape_inference.keep_padded_dimension_static)
+    def test_rows_that_are_padded_to_a_fixed_number(self):
+        for fit in padded_or_clipped, sliced_then_padded:
+
+            def positive_rows(x, fit=fit):
+                return fit(tf.ensure_shape(tf.boolean_mask(x, x[:, 0] > 0), [None, 4]), 6)
+
+            with self.subTest(fit.__name__):
+                model, _ = self.converted(positive_rows, [floats(9, 4)])
+                self.assertEqual(str(model.to_openvino().output().partial_shape), "[6,4]")
+                self.check_reshape(positive_rows, [floats(9, 4)], [floats(30, 4)])
+
+    def test_a_number_that_follows_an_input_stays_free(self):
+        def positive_rows(x):
+            rows = tf.boolean_mask(x, x[:, 0] > 0)
+            return tf.pad(rows, [[0, tf.shape(x)[0] - tf.shape(rows)[0]], [0, 0]])
+
+        self.check_reshape(positive_rows, [floats(9, 4)], [floats(30, 4)])

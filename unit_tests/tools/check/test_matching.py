@@ -3,7 +3,7 @@ import unittest
 import numpy as np
 import tensorflow as tf
 
-from mo.tools.check.matching import match_outputs
+from mo.tools.check.matching import match_outputs, ranked_difference
 from unit_tests.tools.check.test_check import TIED, CheckCase
 from unit_tests.utils.oracle import floats
 
@@ -23,6 +23,13 @@ def counts(got, want, tolerance=0.02):
 
 
 class MatchingTest(unittest.TestCase):
+    def test_a_large_class_hides_neither_a_wrong_box_nor_a_wrong_class(self):
+        want = np.float32([[90, 0.9, 0.25, 0.5], [3, 0.8, 0.5, 0.75]])
+        for column, error in (2, 0.09), (0, 1):
+            got = want + np.float32(error) * (np.arange(4) == column)
+            self.assertTrue(ranked_difference(got, want, "diff").exceeds(0.02))
+        self.assertFalse(ranked_difference(want + np.float32([0, 1e-4, 0, 0]), want, "diff").exceeds(1e-3))
+
     def setUp(self):
         self.want = detections([0, 1, 2, 3, 4])
 

@@ -66,4 +66,9 @@ def with_image_shape(
     if given is None and declared[0] is None and family in (Family.SINGLE_SHOT, Family.TWO_STAGE, Family.MASK):
         shape = 1, *shape[1:]
     shape = resized(pipeline, shape, given is not None, warn)
-    return [entry._replace(spec=entry.spec._replace(shape=shape)) if entry is image else entry for entry in inputs]
+    names = list(image.names)
+    if family not in (None, Family.ANY):
+        bare = names[0].removesuffix(":0")
+        names += [bare, f"{bare}:0", *[f"{bare}/placeholder_port_0"] * (family is Family.AUTOML)]
+    sized = image._replace(names=tuple(dict.fromkeys(names)), spec=image.spec._replace(shape=shape))
+    return [sized if entry is image else entry for entry in inputs]
