@@ -172,6 +172,9 @@ class Model:
             import openvino
         except ImportError as error:
             raise ConversionError("to_openvino() needs OpenVINO.", "Install it: pip install openvino") from error
+        for op in (op for graph in self._legalized.nested() for op in graph if isinstance(op.version(), str)):
+            way_out = "Load the saved IR after Core.add_extension; or cut it off with --input or --output."
+            raise UnsupportedError("it is a custom layer, which mo cannot run.", way_out).at(op.origin, op.type_name)
         core = core_with_tokenizers() if needs_tokenizers(self._legalized) else _core()
         text, weights = io.BytesIO(), io.BytesIO()
         self._sources.check_unchanged()

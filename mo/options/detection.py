@@ -93,8 +93,8 @@ def parse_config(given: Any) -> Detection:
         if name not in _FAMILIES and name not in _INNER:
             hint = suggestion(name, [*_FAMILIES, *_INNER])
             raise OptionError(f"the id {name!r} in {path} is not supported.", hint or _OWN_OUTPUTS)
-    name = next((name for name in _FAMILIES if name in entries), None)
-    if name is None:
+    name = next((name for name in _FAMILIES if name in entries), "")
+    if not name:
         raise OptionError(f"no id in {path} replaces the model's post-processing.", _OWN_OUTPUTS)
     family, entry = _FAMILIES[name], entries[name]
     if family is Family.YOLO:

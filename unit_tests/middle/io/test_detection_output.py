@@ -178,7 +178,9 @@ class ObjectDetectionApiTest(DetectorTest):
             ("image_resizer { identity_resizer { } }", {}, (1, None, None, 3)),
         ]:
             with self.subTest(resizer, **flags):
-                self.assertEqual(self.converted(self.ssd, SSD, **self.pipeline(resizer), **flags).inputs[0].shape, shape)
+                self.assertEqual(
+                    self.converted(self.ssd, SSD, **self.pipeline(resizer), **flags).inputs[0].shape, shape
+                )
 
 
 class PixelBoxesTest(DetectorTest):
