@@ -38,7 +38,12 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
         builder.graph.conversion_parameters = dict(options.parameters)
         extract(source, options, registry, builder, progress)
         preprocessing = _adapt_detector(builder, options) if options.detection else preprocess(builder, options)
-        optimize(builder, options, progress, rules)
+        if options.transforms:
+            from mo.middle.io.stateful import apply_transforms  # a plain conversion does not need it
+
+            optimize(builder, options._replace(optimize=False), progress, rules)  # the user's rules still come first
+            apply_transforms(builder, options.transforms)
+        optimize(builder, options, progress, () if options.transforms else rules)
         rename_ports(builder, options)
         legalized = legalize(builder.graph, options.target, builder.warnings, progress)
     warnings = list(dict.fromkeys(builder.warnings))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mo.errors import OptionError
-from mo.options import detection, grammar, inputs, per_port
+from mo.options import detection, grammar, inputs, per_port, transforms
 from mo.options.grammar import parse_bool, parse_names, parse_text
 from mo.target import parse_version
 
@@ -88,6 +88,8 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
         Flag("output", parse_names, "A,B", "the outputs, in order (default: the model's own)"),
         Flag("input_names", per_port.parse_new_names, "OLD=NEW,...", "rename inputs; or a name for each", era=0),
         Flag("output_names", per_port.parse_new_names, "OLD=NEW,...", "rename outputs; or a name for each", era=0),
+        Flag("transform", transforms.parse_transforms, "NAME[ARGS],...",
+             "keep state between inferences: LowLatency2 or MakeStateful"),
         Flag("static_shape", help="fold shape computations; the IR may then not be reshaped"),
         Flag("fast_int8", help="run fake-quantised layers in integers; wrong on x86 without VNNI", era=0),
     ),
@@ -146,8 +148,6 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
         _unused("disable_weights_compression", "only --compress_to_fp16 changes how weights are stored", era=2021),
     ),
     "refused, with what to do instead": (
-        _refused("transform", "Convert without it, then apply openvino.passes.LowLatency2 or MakeStateful, "
-                 "or NNCF's pruning, to the IR.", "NAME"),
         _refused("tensorflow_custom_operations_config_update", "Leave it out: a config is recognised by its ids, "
                  "so its lists of nodes need no update."),
     ),

@@ -9,6 +9,7 @@ from mo.errors import OptionError
 from mo.ir.types import DType, Shape
 from mo.options.detection import Detection
 from mo.options.layout import Layout
+from mo.options.transforms import Transform
 from mo.target import Target
 
 
@@ -94,6 +95,13 @@ class Options(NamedTuple):
     op_libraries: tuple[str, ...] = ()  # loaded only where TensorFlow runs the source model
     detection: Detection | None = None
     pipeline_config: str | None = None
+    transforms: tuple[Transform, ...] = ()
+
+    def refuse_transforms(self) -> None:
+        """For the tools that compare the result with TensorFlow's."""
+        if self.transforms:
+            cause = "TensorFlow keeps no such state as --transform adds, so the results cannot be compared."
+            raise OptionError(cause, "Leave out --transform here, and add it when you convert.")
 
     def batch_axis(self, names: Sequence[str], rank: int, position: int | None = None) -> int | None:
         """The axis that --batch sets in an input: 0 without a layout, and None if its layout has no N.

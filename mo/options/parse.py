@@ -24,7 +24,7 @@ _RECORDED = (
     *_PATH_FLAGS, "saved_model_tags", "signature", "input", "input_shape", "batch", "freeze_placeholder_with_value",
     "output", "static_shape", "layout", "source_layout", "target_layout", "reverse_input_channels", "mean_values",
     "scale_values", "scale", "fast_int8", "input_names", "output_names", "openvino_version", "disable_workarounds",
-    "detection_output",
+    "detection_output", "transform",
 )  # fmt: skip
 _AXES_NOTE = "Unlike Model Optimizer 2021, mo keeps the model's order of axes. For NCHW, pass --layout 'nhwc->nchw'."
 
@@ -34,6 +34,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
     values = read_flags(given)
     _exclusive(values, *MODEL_FLAGS)
     _exclusive(values, *_CONFIG_FLAGS, "detection_output")
+    _exclusive(values, "transform", "check")
     _exclusive(values, "scale", "scale_values")
     _exclusive(values, "layout", "source_layout")
     _exclusive(values, "layout", "target_layout")
@@ -75,6 +76,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
         output_names=values.get("output_names", ()),
         detection=_detection(values),
         pipeline_config=values.get(_PIPELINE_FLAG),
+        transforms=values.get("transform", ()),
         notes=_notes(values),
         parameters=parameters,
     )
@@ -193,8 +195,8 @@ def _record(name: str, given: Any) -> str:
         return PurePath(os.path.abspath(given)).name if isinstance(given, str | os.PathLike) else type(given).__name__
     if name == "openvino_version":
         return version_text(FLAGS[name].read(given))
-    if name == "disable_workarounds":
-        return ",".join(FLAGS[name].read(given))
+    if name in ("disable_workarounds", "transform"):
+        return ",".join(map(str, FLAGS[name].read(given)))
     if FLAGS[name].is_switch:
         return "True"
     return given if isinstance(given, str) else _plain(FLAGS[name].read(given))

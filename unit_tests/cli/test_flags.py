@@ -48,6 +48,7 @@ CONVERSIONS = [
     ("net.pb --freeze_placeholder_with_value k->2.5", {"x": "[?,64]"}, [Y + 2]),
     ("net.pb --batch 2", PAIR, [Y]),
     ("net.pb --check", BOTH, [Y]),
+    ("net.pb --transform LowLatency2[use_const_initializer=False]", BOTH, [Y]),
     ("net.pb --batch 2 --static_shape --fast_int8", PAIR, [Y]),
     ("net.pb --openvino_version 2023.3 --disable_workarounds block_pad_fusion", BOTH, [Y]),
     ("net.pb --output y,product:0", BOTH, [Y, PRODUCT]),

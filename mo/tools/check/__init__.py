@@ -77,6 +77,7 @@ def check(input_model: Any = None, **flags: Any) -> Report:
 def check_source(options: Options, settings: Settings, progress: Progress, given: Mapping[str, Any]) -> Report:
     """`given` has the flags that `options` were read from, for the page of a model that does not convert."""
     settings.criteria()
+    options.refuse_transforms()
     source = options.input_model
     if isinstance(source, str | os.PathLike):
         path = Path(source, "model.xml") if _is_test_case(Path(source)) else Path(source)

@@ -60,6 +60,7 @@ def write_test_case(
     for flag, number, minimum in ("--data_sets", 1 if count is None else count, 1), ("--seed", seed, 0):
         if not isinstance(number, int) or number < minimum:
             raise OptionError(f"{flag} must be an integer of at least {minimum}, not {number!r}.")
+    options.refuse_transforms()
     model = convert(options, progress)
     if files:
         feeds = read_inputs(files, model, seed, options)
