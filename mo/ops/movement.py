@@ -245,7 +245,11 @@ class Pad(Op, opset=1):
         begin, end = sizes_of(self.begin), sizes_of(self.end)
         if not len(begin) == len(end) == self.x.rank:
             raise ShapeError(f"{self.x.type} needs {self.x.rank} pairs of paddings, but has {len(begin)}.")
-        return TensorType(self.x.dtype, tuple(map(sum, zip(self.x.shape, begin, end, strict=True))))
+        clamped = map(sum, zip(self.x.shape, begin, end, strict=True))
+        # n + (100 - n) is 100, which max(100 - n, 0) hides. TensorFlow fails on a negative padding.
+        exact = map(sum, zip(self.x.shape, self.begin.entries(), self.end.entries(), strict=True))
+        shape = tuple(n if isinstance(n, int) and n >= 0 else dim for n, dim in zip(exact, clamped, strict=True))
+        return TensorType(self.x.dtype, shape)
 
     def evaluate(self, x: np.ndarray, begin: np.ndarray, end: np.ndarray, fill: Any = 0) -> np.ndarray:
         widths = list(zip(begin.tolist(), end.tolist(), strict=True))
