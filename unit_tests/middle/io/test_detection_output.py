@@ -148,6 +148,7 @@ class ObjectDetectionApiTest(DetectorTest):
                 ports(model)[1:],
                 [(["image_info"], "f32[1,3]"), (["detection_output", "detection_output:0"], "f32[1,1,16,7]")],
             )
+        self.assertEqual(model.outputs[0].shape, (1, 1, 16, 7))
         (got,) = run_model(model, {"image_tensor": images[..., ::-1], "image_info": np.float32([[16, 16, 1]])})
         assert_same(got[0, 0], self.expected(graph, images), 1e-4)
 
@@ -194,9 +195,22 @@ class PixelBoxesTest(DetectorTest):
                 graph = graph_of(function, names, image)
                 model = self.converted(graph, config, input_shape=images.shape)
                 self.assertEqual(ports(model)[1], ([name, f"{name}:0"], "f32[1,1,24,7]"))
-                (got,) = run_model(model, {image: images})
+                (got,) = run_model(model, {image: images.astype(model.inputs[0].dtype)})
                 assert_same(got[0, 0], self.expected(self.ssd, images, first_label=0), 1e-4)
                 self.assert_checks(graph, images, config, input_shape=images.shape)
+
+    def test_automl_takes_floats_unless_another_type_is_given(self):
+        graph, images = graph_of(automl, ["detections"], "image_arrays"), images_of(2, 12, 20)
+        model = self.converted(graph, "automl_efficientdet.json", input_shape=images.shape)
+        self.assertEqual(ports(model)[0][1], "f32[2,12,20,3]")
+        (got,) = run_model(model, {"image_arrays": images.astype(np.float32)})
+        assert_same(got[0, 0], self.expected(self.ssd, images, first_label=0), 1e-4)
+        report = mo.check(
+            graph.as_graph_def(), transformations_config="automl_efficientdet.json", input_shape=images.shape
+        )
+        self.assertEqual(report["verdict"], "agrees", report["conclusion"])
+        model = self.converted(graph, "automl_efficientdet.json", input="image_arrays[2,12,20,3]{u8}")
+        self.assertEqual(ports(model)[0][1], "u8[2,12,20,3]")
 
     def test_other_end_points(self):
         config = self.config({"id": "RetinaNetFilteredDetectionsReplacement", "instances": {"end_points": [*"abc"]}})

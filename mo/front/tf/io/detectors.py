@@ -10,6 +10,7 @@ from mo.front.tf.graph.graph import SourceModel
 from mo.front.tf.io import boundary
 from mo.front.tf.io.pipeline_config import read_pipeline, resized
 from mo.ir.dims import unknown
+from mo.ir.types import f32
 from mo.options import Options
 from mo.options.detection import BOXES, CLASSES, COUNT, MASKS, PARTS, ROWS, SCORES, Detection, Family
 
@@ -70,5 +71,8 @@ def with_image_shape(
     if family not in (None, Family.ANY):
         bare = names[0].removesuffix(":0")
         names += [bare, f"{bare}:0", *[f"{bare}/placeholder_port_0"] * (family is Family.AUTOML)]
-    sized = image._replace(names=tuple(dict.fromkeys(names)), spec=image.spec._replace(shape=shape))
+    spec = image.spec._replace(shape=shape)
+    if family is Family.AUTOML and spec.dtype is None:  # applications written for Intel's IR feed floats
+        spec = spec._replace(dtype=f32)
+    sized = image._replace(names=tuple(dict.fromkeys(names)), spec=spec)
     return [sized if entry is image else entry for entry in inputs]
