@@ -23,7 +23,7 @@ class Family(enum.Enum):
     """The value lists the names of the IR's first output."""
 
     ANY = "detection_output", "DetectionOutput"
-    SINGLE_SHOT = "DetectionOutput", BOXES
+    SINGLE_SHOT = "DetectionOutput", BOXES, "StatefulPartitionedCall/Identity"  # Intel's for TensorFlow 1, and for 2
     TWO_STAGE = ("detection_output",)
     MASK = ("reshape_do_2d",)
     RETINANET = ("DetectionOutput",)

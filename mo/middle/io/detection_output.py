@@ -51,7 +51,7 @@ class Repacking(NamedTuple):
         if MASKS in parts:
             packed.append(np.zeros((len(table), max(self.pipeline.classes, 1), *parts[MASKS].shape[2:]), f32))
             packed[1][: len(masks)] = np.reshape(masks, (-1, 1, *parts[MASKS].shape[2:]))
-        return [*packed, *outputs[len(parts) :]]
+        return [*(packed[::-1] if self.family is Family.MASK else packed), *outputs[len(parts) :]]
 
     def _detection(
         self, parts: dict[str, np.ndarray], image: int, row: int, shape: tuple[int, ...]
@@ -95,17 +95,19 @@ def repack(b: Builder, family: Family, pipeline: Pipeline) -> Repacking:
     for op in results.values():
         b.graph.remove(op)
     b.graph.results.sort(key=others.__contains__)
+    if family is Family.MASK:  # Intel's masks came before the rows
+        b.graph.results[:2] = b.graph.results[1::-1]
     return Repacking(family, tuple(parts), pipeline)
 
 
 def add_image_info(b: Builder) -> None:
     """Applications written for Intel's two-stage detectors feed it. TensorFlow's own proposals do not read it."""
     if all("image_info" not in op.attributes()["names"] for op in b.graph.parameters):
-        b.parameter("image_info", f32, (1, 3), ("image_info",))
+        b.parameter("image_info", f32, (1, 3), ("image_info", "image_info:0"))
 
 
 def _with_ports(names: Sequence[str]) -> list[str]:
-    return [*names, f"{names[0]}:0"]
+    return [*names, *(f"{name}:0" for name in names)]
 
 
 def _checked(op: Result) -> Value:

@@ -113,11 +113,12 @@ class ObjectDetectionApiTest(DetectorTest):
     def test_ssd(self):
         model = self.converted(self.ssd, SSD, **self.pipeline(FIXED), output=NAMES[::-1])
         self.assertIn("does not exist, so the settings of Intel's ssd_v2_support.json are used", model.warnings[0])
+        names = "DetectionOutput", "StatefulPartitionedCall/Identity", "detection_boxes"
         self.assertEqual(
             ports(model),
             [
                 (["image_tensor", "image_tensor:0"], "u8[1,16,20,3]"),
-                (["DetectionOutput", "DetectionOutput:0", "detection_boxes"], "f32[1,1,8,7]"),
+                ([name + port for name in names for port in ("", ":0")], "f32[1,1,8,7]"),
             ],
         )
         counts = set()
@@ -146,7 +147,10 @@ class ObjectDetectionApiTest(DetectorTest):
             model = self.converted(graph, config, **flags)
             self.assertEqual(
                 ports(model)[1:],
-                [(["image_info"], "f32[1,3]"), (["detection_output", "detection_output:0"], "f32[1,1,16,7]")],
+                [
+                    (["image_info", "image_info:0"], "f32[1,3]"),
+                    (["detection_output", "detection_output:0"], "f32[1,1,16,7]"),
+                ],
             )
         self.assertEqual(model.outputs[0].shape, (1, 1, 16, 7))
         (got,) = run_model(model, {"image_tensor": images[..., ::-1], "image_info": np.float32([[16, 16, 1]])})
@@ -158,9 +162,9 @@ class ObjectDetectionApiTest(DetectorTest):
         model = self.converted(graph, "mask_rcnn_support.json", **flags)
         self.assertEqual(
             ports(model)[2:],
-            [(["reshape_do_2d", "reshape_do_2d:0"], "f32[16,7]"), (["masks", "masks:0"], "f32[16,3,2,3]")],
+            [(["masks", "masks:0"], "f32[16,3,2,3]"), (["reshape_do_2d", "reshape_do_2d:0"], "f32[16,7]")],
         )
-        rows, masks = run_model(model, {"image_tensor": images, "image_info": np.zeros((1, 3), "f")})
+        masks, rows = run_model(model, {"image_tensor": images, "image_info": np.zeros((1, 3), "f")})
         assert_same(rows, self.expected(graph, images), 1e-4)
         own, counts = run_tensorflow(graph, ["detection_masks:0", "num_detections:0"], {"image_tensor:0": images})
         own = np.concatenate([x[: int(count)] for x, count in zip(own, counts, strict=True)])
