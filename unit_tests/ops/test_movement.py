@@ -8,6 +8,14 @@ from mo.ops.builder import Builder
 from mo.ops.movement import Split, Tile, VariadicSplit, slice_length
 
 
+class PadTest(unittest.TestCase):
+    def test_rows_that_are_padded_to_a_fixed_number(self):
+        b = Builder()
+        x, other = (b.parameter(name, f32, (unknown(),), (name,)) for name in "xy")
+        self.assertEqual(b.pad(x, [0], [b.sub(100, b.dim(x, 0))]).shape, (100,))
+        self.assertNotIsInstance(b.pad(x, [0], [b.sub(100, b.dim(other, 0))]).shape[0], int)
+
+
 class SliceLengthTest(unittest.TestCase):
     def test_bounds_hold_for_every_size_in_range(self):
         limits = [INT_MIN, -7, -3, -1, 0, 1, 2, 6, INT_MAX]
