@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from types import ModuleType
 
-from mo.middle.fuse import activations, convolutions, norms, scale_shift
+from mo.middle.fuse import activations, convolutions, norms, prelu, scale_shift
 from mo.middle.fuse.rnn import sequences
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.simplify import dropout, folding, loops, quantization
@@ -31,7 +31,7 @@ OPTIMISING: tuple[Pass, ...] = (
     eliminate_common_subexpressions,
     quantization.fold_quantized_constants,
     simplify_shapes,
-    _rules(folding, quantization, loops, activations, norms),
+    _rules(folding, quantization, loops, activations, prelu, norms),
     eliminate_common_subexpressions,
     _rules(folding, loops, sequences),
     sink_transposes,

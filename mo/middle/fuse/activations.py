@@ -10,17 +10,16 @@ from mo.middle.match.algebra import (
     as_affine_of,
     commuted_operands,
     factors,
-    input_of,
     is_close,
     is_polynomial,
     scalar_operand,
 )
-from mo.middle.match.constants import always_fits
 from mo.middle.rules import rule
-from mo.ops.activation import Clamp, Gelu, HSigmoid, HSwish, PRelu, Relu, Sigmoid, Swish, Tanh
+from mo.ops.activation import Clamp, Gelu, HSigmoid, HSwish, Sigmoid, Softmax, Swish, Tanh
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Abs, Add, Divide, Erf, Maximum, Multiply, Negative, Subtract
+from mo.ops.elementwise import Add, Divide, Erf, Exp, Multiply, Subtract
 from mo.ops.pseudo import Erfc
+from mo.ops.reduction import ReduceMax, ReduceSum, Reduction
 
 _ROOT_HALF = math.sqrt(0.5)
 _TANH_SCALE = math.sqrt(2 / math.pi)
@@ -69,38 +68,18 @@ def fuse_hard_sigmoid(b: Builder, op: Multiply | Divide) -> Value | None:
     return None
 
 
-@rule(Maximum)
-def fuse_leaky_relu(b: Builder, op: Maximum) -> Value | None:
-    """Maximum(x, Multiply(x, slope)) -> PRelu(x, slope), for a scalar with 0 < slope <= 1."""
-    for x, scaled in commuted_operands(op.output, Maximum) if is_float(op.x.dtype) else ():
-        for data, slope in commuted_operands(scaled, Multiply):
-            if data is x and 0 < (scalar_operand(slope, x) or 0) <= 1:
-                return b(PRelu(x, b.scalar(slope)))
+@rule(Divide)
+def fuse_softmax(b: Builder, op: Divide) -> Value | None:
+    """e / ReduceSum(e), where e = Exp(x - ReduceMax(x)) -> Softmax(x)"""
+    match op:
+        case Divide(Value(Exp(Value(Subtract(x, Value(ReduceMax() as peak))))) as powers, Value(ReduceSum() as total)):
+            axis = _kept_axis(peak)
+            if peak.x is x and total.x is powers and axis is not None and axis == _kept_axis(total):
+                return b(Softmax(x, axis))
     return None
 
 
-@rule(Add, Subtract)
-def fuse_prelu(b: Builder, op: Add | Subtract) -> Value | None:
-    """Relu(x) + slope * min(x, 0) -> PRelu(x, slope), where min(x, 0) is -Relu(-x) or (x - Abs(x)) / 2."""
-    for positive, negative in [(op.x, op.y)] if isinstance(op, Subtract) else commuted_operands(op.output, Add):
-        if not (x := input_of(positive, Relu)) or not is_float(x.dtype):
-            continue
-        coefficient, values = factors(negative)
-        for slope, part in (
-            (values, values[::-1]) if len(values) == 2 else [(None, values[0])] if values[1:] == [] else ()
-        ):
-            multiple = _multiple_of_minimum(part, x)
-            if multiple and (slope is None or always_fits(slope, x)):
-                scale = coefficient * multiple * (-1 if isinstance(op, Subtract) else 1)
-                return b(PRelu(x, b.const(scale, x.dtype) if slope is None else b.to_rank(b.mul(slope, scale), x.rank)))
-    return None
-
-
-def _multiple_of_minimum(value: Value, x: Value) -> int | None:
-    """k, if `value` is k * min(x, 0)."""
-    match value.producer:
-        case Relu(Value(Negative(inner))) if inner is x:
-            return -1
-        case Subtract(first, Value(Abs(second))) if first is x and second is x:
-            return 2
-    return None
+def _kept_axis(op: Reduction) -> int | None:
+    """The axis of a reduction over just one, if the result keeps it."""
+    axes = op.axes.ints or ()
+    return axes[0] % op.x.rank if op.keep_dims and len(axes) == 1 and op.x.rank else None

@@ -6,9 +6,15 @@ import tensorflow as tf
 from unit_tests.utils.fusion import FusionTest
 from unit_tests.utils.oracle import floats
 
-X, SLOPES = floats(4, 6, low=-4, high=4), floats(6)
+X = floats(4, 6, low=-4, high=4)
 MIX = np.eye(6, dtype=np.float32)  # fixes the channels, which a reshape could make 1
 TANH_SCALE = math.sqrt(2 / math.pi)
+
+
+def softmax(x, max_axis, sum_axis, keepdims=True):
+    powers = tf.exp(x - tf.reduce_max(x, max_axis, keepdims))
+    return powers / tf.reduce_sum(powers, sum_axis, keepdims)
+
 
 DECOMPOSITIONS = {
     "Gelu": [
@@ -23,12 +29,7 @@ DECOMPOSITIONS = {
     "Swish": [tf.nn.silu, lambda x: tf.sigmoid(x) * x],
     "HSwish": [lambda x: x * tf.nn.relu6(x + 3) / 6, lambda x: x * (tf.nn.relu6(3 + x) * (1 / 6))],
     "HSigmoid": [lambda x: tf.nn.relu6(x + 3) / 6],
-    "PReLU": [
-        lambda x: tf.maximum(0.1 * x, x),
-        lambda x: tf.nn.relu(x) + SLOPES * (x - tf.abs(x)) * 0.5,
-        lambda x: tf.nn.relu(x) + -SLOPES * tf.nn.relu(-x),
-        lambda x: tf.nn.relu(x) - 0.2 * tf.nn.relu(-x),
-    ],
+    "SoftMax": [lambda x: softmax(x, 1, -1), lambda x: softmax(x, 0, 0)],
 }
 NEAR_MISSES = [
     lambda x: 0.5 * x * (1 + tf.math.erf(x * 0.7)),
@@ -38,9 +39,9 @@ NEAR_MISSES = [
     lambda x: x * tf.sigmoid(1.702 * x),
     lambda x: x * tf.nn.relu6(x + 2) / 6,
     lambda x: tf.nn.relu6(x + 3) / 5,
-    lambda x: tf.maximum(1.5 * x, x),
-    lambda x: tf.nn.relu(x) + SLOPES * tf.nn.relu(1 - x),
-    lambda x: tf.nn.relu(x) + tf.cos(x) * tf.nn.relu(-x),
+    lambda x: softmax(x, 0, 1),
+    lambda x: softmax(x, [0, 1], [0, 1]),
+    lambda x: softmax(x[:, :4], 1, 1, keepdims=False),
 ]
 
 

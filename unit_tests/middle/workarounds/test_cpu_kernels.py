@@ -73,7 +73,7 @@ class CpuKernelsTest(WorkaroundTest):
     @regression_test_of(cpu_kernels.pin_lrn_channels)
     def test_a_local_response_after_padding_by_computed_amounts(self):
         def function(x, n):
-            padded = tf.pad(tf.nn.conv2d(x, floats(1, 1, 1, 2), 1, "SAME"), [[0, 0], [0, n], [0, 0], [0, 0]])
+            padded = tf.pad(tf.nn.conv2d(x, floats(1, 1, 1, 2), 1, "SAME"), [[0, 0], [n, 0], [0, 0], [0, 0]])
             return tf.nn.lrn(padded, 2, 1, 0.1, 0.75)
 
         self.check(function, floats(2, 6, 6, 1), 1, dynamic=[[2, None, 6, 1], []])
