@@ -17,9 +17,9 @@ from mo.middle.match.algebra import (
 from mo.middle.rules import rule
 from mo.ops.activation import Clamp, Gelu, HSigmoid, HSwish, Sigmoid, Softmax, Swish, Tanh
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Add, Divide, Erf, Exp, Multiply, Subtract
+from mo.ops.elementwise import Add, Divide, Erf, Exp, Multiply, NotEqual, Select, Subtract
 from mo.ops.pseudo import Erfc
-from mo.ops.reduction import ReduceMax, ReduceSum, Reduction
+from mo.ops.reduction import ReduceLogicalOr, ReduceMax, ReduceSum, Reduction
 
 _ROOT_HALF = math.sqrt(0.5)
 _TANH_SCALE = math.sqrt(2 / math.pi)
@@ -72,10 +72,21 @@ def fuse_hard_sigmoid(b: Builder, op: Multiply | Divide) -> Value | None:
 def fuse_softmax(b: Builder, op: Divide) -> Value | None:
     """e / ReduceSum(e), where e = Exp(x - ReduceMax(x)) -> Softmax(x)"""
     match op:
-        case Divide(Value(Exp(Value(Subtract(x, Value(ReduceMax() as peak))))) as powers, Value(ReduceSum() as total)):
-            axis = _kept_axis(peak)
-            if peak.x is x and total.x is powers and axis is not None and axis == _kept_axis(total):
+        case Divide(Value(Exp(Value(Subtract(x, peak)))) as powers, Value(ReduceSum() as total)) if total.x is powers:
+            axis = _kept_axis(total)
+            if axis is not None and axis == _axis_of_maximum(peak, x):
                 return b(Softmax(x, axis))
+    return None
+
+
+def _axis_of_maximum(peak: Value, x: Value) -> int | None:
+    """The axis, if `peak` is the maximum of `x` along one. A Select may spell out that of -inf alone."""
+    match peak.producer:
+        case ReduceMax(source) as op if source is x:
+            return _kept_axis(op)
+        case Select(Value(ReduceLogicalOr(Value(NotEqual(source, lowest))) as test), inner, otherwise) if source is x:
+            if scalar_operand(lowest, x) == scalar_operand(otherwise, x) == -math.inf:
+                return axis if (axis := _axis_of_maximum(inner, x)) == _kept_axis(test) else None
     return None
 
 

@@ -35,6 +35,7 @@ _COMPARISONS = (Greater, GreaterEqual, Less, LessEqual)
 _NONLINEAR = (Relu, Abs, Maximum, Minimum, PRelu, *_COMPARISONS)
 _PARTS = (Add, Subtract, Multiply, Divide, Negative, Select, Convert, *_NONLINEAR)
 _MAX_DEPTH = 6
+_MAX_GROWTH = 4
 _EITHER = frozenset({0, 1})
 
 
@@ -102,21 +103,26 @@ def _degrees(value: Value, x: Value, depth: int) -> frozenset[int]:
     return frozenset({0}) if common and isinstance(op, _COMPARISONS) else common
 
 
-def _evaluated(value: Value, x: Value, number: float) -> np.ndarray:
+def _evaluated(value: Value, x: Value, number: float, steps: list[np.ndarray]) -> np.ndarray:
+    """`value` where `x` is this number. The result of each op on the way is appended to `steps`."""
     if value is x:
         return np.full((1,) * x.rank, number, x.dtype)
     if constant := _constant(value, x):
         return constant.require("a slope")
-    operands = [_evaluated(operand, x, number) for operand in value.producer.inputs]
-    return np.asarray(value.producer.evaluate(*operands), value.dtype)
+    operands = [_evaluated(operand, x, number, steps) for operand in value.producer.inputs]
+    steps.append(np.asarray(value.producer.evaluate(*operands), value.dtype))
+    return steps[-1]
 
 
 def _slope(result: Value, x: Value) -> np.ndarray | None:
     """The slope below zero, if the slope above it is 1."""
+    steps: list[np.ndarray] = []
     with np.errstate(all="ignore"):
-        above, below, at_zero, at_infinity = (_evaluated(result, x, n).astype(f64) for n in (1, -1, 0, -np.inf))
+        above, below, at_zero = (_evaluated(result, x, n, steps).astype(f64) for n in (1, -1, 0))
+        at_infinity = _evaluated(result, x, -np.inf, [])
         # Where Select(x > 0, x, 0) gives 0, a slope of 0 would give NaN.
-        keeps_infinity = np.isnan(at_infinity) | (at_infinity == below * np.inf)
-    is_one = np.abs(above - 1) <= np.finfo(f64 if x.dtype == f64 else f32).eps  # as (1 + a) / 2 + (1 - a) / 2 is
-    is_prelu = is_one & np.isfinite(below) & (at_zero == 0) & keeps_infinity
-    return without_repeats(-below) if is_prelu.size and is_prelu.all() else None
+        is_prelu = (np.isnan(at_infinity) | (at_infinity == below * np.inf)) & np.isfinite(below) & (at_zero == 0)
+    is_prelu &= np.abs(above - 1) <= np.finfo(f64 if x.dtype == f64 else f32).eps  # as (1 + a) / 2 + (1 - a) / 2 is
+    for step in steps:  # large terms that cancel are there for their rounding, as in Veltkamp's splitting
+        is_prelu &= np.abs(step) <= _MAX_GROWTH * np.maximum(np.abs(below), 1)
+    return without_repeats(-below) if is_prelu.all() and (below != -1).any() else None

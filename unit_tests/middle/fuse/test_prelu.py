@@ -58,7 +58,16 @@ class PReluFusionTest(FusionTest):
                 self.assertNotIn("PReLU", op_counts(model))
 
     def test_slopes_that_could_broadcast_after_a_reshape_stay(self):
-        self.assertNotIn("PReLU", self.layers(DECOMPOSITIONS[0], X, other=[floats(4, 1)], dynamic=[[None, None]]))
+        model = self.check(DECOMPOSITIONS[0], X, also=[[floats(4, 1)]], modes=[DYNAMIC])
+        self.assertNotIn("PReLU", op_counts(model))
+
+    def test_terms_that_cancel_keep_their_rounding(self):
+        def upper_bits(x):
+            x = tf.nn.leaky_relu(x)
+            stretched = x * 4096 + x
+            return stretched - (stretched - x)
+
+        self.check(upper_bits, X, modes=[STATIC], tolerance=1e-6)
 
     def test_minus_infinity_still_becomes_zero(self):
         model = self.check(lambda x: tf.where(x > 0, x, 0.0), np.float32([-np.inf, -1, 2]), modes=[STATIC])
