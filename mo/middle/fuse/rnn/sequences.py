@@ -153,15 +153,21 @@ def _is_private(loop: LoopParts, states: list[_State], duplicates: list[_State])
 
 
 def _sequence(b: Builder, cell: cells.Cell, x: Value, states: list[_State], direction: str) -> list[Value]:
-    """The outputs, [batch, steps, units], and the final states."""
+    return sequence_op(b, cell, states[0].carried.current, x, [state.carried.initial for state in states], direction)
+
+
+def sequence_op(
+    b: Builder, cell: cells.Cell, hidden: Value, x: Value, states: list[Value], direction: str
+) -> list[Value]:
+    """The outputs, [batch, steps, units], and the final states. `hidden` is the state as the cell's gates name it."""
 
     def stacked(operand: Value) -> Value:
         return b.unsqueeze(b.concat([b.transpose(gate.weights[operand], [1, 0]) for gate in cell.gates], 0), [0])
 
     lengths = full_lengths(b, x)
     biases = [gate.bias for gate in cell.gates] + ([cell.recurrent_bias] if cell.recurrent_bias else [])
-    weights = stacked(cell.x), stacked(states[0].carried.current), b.unsqueeze(b.concat(biases, 0), [0])
-    initial = [b.unsqueeze(state.carried.initial, [1]) for state in states]
+    weights = stacked(cell.x), stacked(hidden), b.unsqueeze(b.concat(biases, 0), [0])
+    initial = [b.unsqueeze(state, [1]) for state in states]
     hidden_size = biases[0].shape[0]
     assert isinstance(hidden_size, int)
     op: Op
