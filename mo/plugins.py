@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from mo.errors import ConversionError, OptionError
 from mo.front.extractor import FrontExtractorOp, Registry
+from mo.front.tf.translate.failure import Failure
 from mo.ir.extension_errors import PORT_IT, reported_as
 from mo.ir.op import Op
 from mo.ir.sources import record
@@ -31,6 +32,7 @@ _COMPILED = (".so", ".dll", ".dylib")
 _HOW = "Write a Python file with an @extractor or a @rule, as docs/extensions.md shows, and pass that."
 
 Extractor = type[FrontExtractorOp]
+_user_modules: set[str] = set()  # every one that has been loaded
 
 
 class Plugins(NamedTuple):
@@ -53,7 +55,7 @@ def load_registry() -> Registry:
 class _LazyRegistry(Registry):
     """The user's extractors, and then ours, of which most nodes need only the module that the index names.
 
-    Whatever that module cannot answer imports them all, so a stale index costs only time.
+    Next come the op's other modules. Whatever those cannot translate imports them all, in case the index is stale.
     """
 
     def __init__(self, theirs: Iterable[Extractor]) -> None:
@@ -74,22 +76,42 @@ class _LazyRegistry(Registry):
             return found
         if (first := _first_choice(op)) and all(isinstance(argument, first.accepts) for argument in arguments):
             return first
-        return None if op in _WITHOUT_EXTRACTOR else super().find(op, arguments)
+        if first and (found := _indexed_registry(op).find(op, arguments)):
+            return found
+        is_hopeless = op in _WITHOUT_EXTRACTOR or (first and Failure in map(type, arguments))
+        return None if is_hopeless else super().find(op, arguments)
+
+    def candidates(self, op: str) -> Sequence[Extractor]:
+        if _first_choice(op) or op in _WITHOUT_EXTRACTOR:
+            return [*self._theirs.candidates(op), *_indexed_registry(op).candidates(op)]
+        return super().candidates(op)
 
 
 @functools.cache
 def _first_choice(op: str) -> Extractor | None:
     """Our extractor that is tried first for this op, if the index knows it."""
-    module = _index().get(op)
-    return next(iter(_built_in_registry(module).by_op.get(op, ())), None) if module else None
+    return next(iter(_built_in_registry(*_index().get(op, ())).candidates(op)), None)
 
 
 @functools.cache
-def _index() -> dict[str, str]:
-    """The module of each op. Empty if the index lists other modules than there are, because a new one may override."""
+def _indexed_registry(op: str) -> Registry:
+    """Of every module that the index names for this op."""
+    modules = {*_index().get(op, ()), *_index().get(f"+{op}", ())}
+    return _built_in_registry(*(module for module in _built_in_modules() if module in modules))
+
+
+@functools.cache
+def _index() -> dict[str, list[str]]:
+    """The module that is tried first for `Op`, and the others under `+Op`.
+
+    Empty if the index lists other modules than there are, because a new one may override.
+    """
     rows = [line.split() for line in _index_path().read_text("utf-8").splitlines() if not line.startswith("#")]
-    is_current = tuple(row[0] for row in rows) == _built_in_modules()
-    return {op: module for module, *ops in rows for op in ops} if is_current else {}
+    index: dict[str, list[str]] = {}
+    for module, *ops in rows if tuple(row[0] for row in rows) == _built_in_modules() else ():
+        for op in ops:
+            index.setdefault(op, []).append(module)
+    return index
 
 
 def _index_path() -> Path:
@@ -125,11 +147,23 @@ def _modules(root: ModuleType) -> Iterable[ModuleType]:
 
 def _module_names(package: ModuleType) -> Iterator[str]:
     """In the order of their paths."""
-    for folder in map(Path, package.__path__):
-        for path in sorted(folder.rglob("*.py")):
-            parts = path.relative_to(folder).with_suffix("").parts
-            if parts[-1] != "__main__" and not any(part.startswith(".") for part in parts):
-                yield ".".join([package.__name__, *parts]).removesuffix(".__init__")
+    for folder in package.__path__:
+        yield from _names_under(folder, package.__name__)
+
+
+def _names_under(folder: str, package: str) -> Iterator[str]:
+    """`Path.rglob` takes five times as long."""
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: os.path.normcase(entry.name))
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name in ("__main__.py", "__pycache__"):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _names_under(entry.path, f"{package}.{entry.name}")
+        elif entry.name.endswith(".py"):
+            yield f"{package}.{entry.name.removesuffix('.py')}".removesuffix(".__init__")
 
 
 def _is_extractor(member: Any) -> bool:
@@ -143,6 +177,7 @@ def _extractors(modules: Iterable[ModuleType]) -> list[Extractor]:
 
 def _members(extension: Any) -> list[Extractor | Rule]:
     if isinstance(extension, Rule) or _is_extractor(extension):
+        _user_modules.add(getattr(extension, "rewrite", extension).__module__)
         return [extension]
     if isinstance(extension, ModuleType):
         label = extension.__name__
@@ -154,6 +189,7 @@ def _members(extension: Any) -> list[Extractor | Rule]:
     with reported_as(f"The extension {label!r} cannot be loaded"):
         modules = list(_modules(extension if isinstance(extension, ModuleType) else _import_afresh(Path(label))))
     for module in modules:
+        _user_modules.add(module.__name__)
         if file := getattr(module, "__file__", None):
             record(Path(file))
         _refuse_intel_classes(label, module)

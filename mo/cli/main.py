@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import importlib
 import os
@@ -56,6 +57,8 @@ def _execute(command: str, words: list[str], written: list[Path]) -> int:
 def run() -> NoReturn:
     """`main`, in a process that is ours to set up."""
     gc.disable()
+    is_safe: list[bool] = []
+    atexit.register(_skip_teardown, is_safe)  # first, so that it runs after the handlers that remove temporary files
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than any MatMul here
     stdout, _ = guard_stream("stdout"), guard_stream("stderr")
     for number in _STOP_SIGNALS:
@@ -76,8 +79,23 @@ def run() -> NoReturn:
         if not isinstance(stdout.error, BrokenPipeError):  # a reader such as `head` has seen enough
             files = f" These were written: {', '.join(map(str, written))}." if written else ""
             say("ERROR" if is_lost else "WARNING", f"Cannot write to standard output: {stdout.error.strerror}.{files}")
+    is_safe.append(command == "convert" and not status and bool(written) and _has_run_only_our_code())
     gc.freeze()  # or the interpreter would walk the whole graph on its way out
     sys.exit(status)
+
+
+def _has_run_only_our_code() -> bool:
+    """A framework or an extension may count on the interpreter to close its files."""
+    from mo import plugins
+
+    return not plugins._user_modules and sys.modules.keys().isdisjoint(("tensorflow", "openvino"))
+
+
+def _skip_teardown(is_safe: list[bool]) -> None:
+    """Freeing every module one by one is 3% of a small conversion."""
+    if any(is_safe):
+        sys.stderr.flush()
+        os._exit(0)
 
 
 def _interrupt(*_: object) -> NoReturn:

@@ -57,12 +57,17 @@ class Registry:
     def __contains__(self, op: str) -> bool:
         return op in self.by_op
 
+    def candidates(self, op: str) -> Sequence[type[FrontExtractorOp]]:
+        """In the order in which they are tried."""
+        return self.by_op.get(op, ())
+
     def asks_for(self, op: str, kind: type) -> bool:
         """Whether an extractor of `op` names this exact kind of input, rather than accepting any."""
-        return any(kind in candidate.accepts for candidate in self.by_op.get(op, ()))
+        return any(kind in candidate.accepts for candidate in self.candidates(op))
 
     def may_write(self, op: str) -> bool:
-        return op not in self.by_op or any(candidate.writes for candidate in self.by_op[op])
+        candidates = self.candidates(op)
+        return not candidates or any(candidate.writes for candidate in candidates)
 
     def find(self, op: str, arguments: Sequence[Any]) -> type[FrontExtractorOp] | None:
         for candidate in self.by_op.get(op, ()):

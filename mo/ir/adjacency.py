@@ -73,11 +73,12 @@ def in_edges(op: Op) -> Row:
 
 
 class Dependencies(nx.DiGraph):
-    """The same ops without parallel edges, keys or data, which networkx sorts several times faster."""
+    """A snapshot of the ops without parallel edges, keys or data, which networkx sorts several times faster."""
 
     def __init__(self, ops: Mapping[Op, Any]) -> None:
         super().__init__()
-        self._node, self._adj, self._pred = ops, Adjacency(ops, _consumers), Adjacency(ops, _producers)
+        self._node, self._adj = ops, {op: _consumers(op) for op in ops}
+        self._pred = {op: {value.producer: None for value in op.inputs} for op in ops}
 
 
 def _consumers(op: Op) -> Row:
@@ -86,7 +87,3 @@ def _consumers(op: Op) -> Row:
         for consumer, _ in value.uses:
             row[consumer] = row.pop(consumer, None)  # a consumer is ready at its last use
     return row
-
-
-def _producers(op: Op) -> Row:
-    return {value.producer: None for value in op.inputs}

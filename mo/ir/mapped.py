@@ -133,7 +133,7 @@ def _read(file: MappedFile, view: np.ndarray) -> np.ndarray:
         return np.frombuffer(file.read_pieces([start], span), view.dtype).reshape(view.shape)
     if span <= _CHUNK_BYTES:
         return np.ndarray(view.shape, view.dtype, file.read_pieces([start - before], span), before, view.strides)
-    result = np.empty(view.shape, view.dtype)
+    result = _empty_like(view)
     axis = max(range(view.ndim), key=lambda axis: abs(view.strides[axis]) * (view.shape[axis] > 1))
     rows, target, stride = view.swapaxes(0, axis), result.swapaxes(0, axis), view.strides[axis]
     row = rows[0, ...]
@@ -149,6 +149,20 @@ def _read(file: MappedFile, view: np.ndarray) -> np.ndarray:
             data = _read(file, part)
         target[first : first + count] = data
     return result
+
+
+def _empty_like(view: np.ndarray) -> np.ndarray:
+    """A large array gets pages of its own, because malloc would keep a freed one for each thread."""
+    if view.nbytes <= 2 * _CHUNK_BYTES:
+        return np.empty(view.shape, view.dtype)
+    try:
+        pages = mmap.mmap(-1, view.nbytes, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise MemoryError from error
+    if hasattr(mmap, "MADV_HUGEPAGE"):  # as numpy does
+        with contextlib.suppress(OSError):
+            pages.madvise(mmap.MADV_HUGEPAGE)
+    return np.ndarray(view.shape, view.dtype, pages)
 
 
 def release(array: np.ndarray) -> None:

@@ -107,7 +107,7 @@ class Stored(Tensor):
             self._band = None  # freed before the next one is allocated
             axis = max(axis for axis, piece in enumerate(region) if piece.stop - piece.start < self.shape[axis])
             start, stop = region[axis].start, region[axis].stop
-            budget = min(max(self.nbytes // 8, 3 * BLOCK_BYTES), 24 * BLOCK_BYTES)  # trades passes for memory
+            budget = min(max(self.nbytes // 8, 3 * BLOCK_BYTES), 10 * BLOCK_BYTES)  # trades passes for memory
             stop = min(self.shape[axis], start + (stop - start) * max(1, budget // nbytes))
             wider = (*region[:axis], slice(start, stop), *region[axis + 1 :])
             self._band = wider, mapped.fetch(self.data[wider])

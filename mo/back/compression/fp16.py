@@ -32,6 +32,9 @@ class WeightUse(NamedTuple):
     channels: tuple[int, ...] | None  # the axes of the output channels; None if the consumers disagree
     bias: float  # the root mean square of what is added to the result
 
+    def check(self, tensor: Tensor) -> ValueCheck:
+        return ValueCheck(tensor, self)
+
 
 def large_weights(graphs: Sequence[Graph]) -> dict[Op, WeightUse]:
     """The large FP32 constants that only convolutions, MatMuls, embeddings and recurrent layers consume."""

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from mo.back.compression.fp16 import ValueCheck, WeightUse
 from mo.back.ir.strings import pack_strings
 from mo.ir import mapped
 from mo.ir.tensor import BLOCK_BYTES, SMALL, Region, Stored, Tensor, Widened
@@ -20,6 +19,8 @@ from mo.progress import Progress
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
+
+    from mo.back.compression.fp16 import ValueCheck, WeightUse
 
 _MOST_THREADS = 4
 _ALIGNMENT = 64  # of large constants, so that a runtime which maps the file can use them in place
@@ -71,7 +72,7 @@ class WeightsFile:
             if tensor.size <= SMALL or found.tensor is tensor:
                 return found
             found = self._alike[key] = {_digest(found.tensor): found}
-        entry = Entry(tensor, ValueCheck(tensor, use) if use else None, widened)
+        entry = Entry(tensor, use.check(tensor) if use else None, widened)
         if found is None:
             self._alike[key] = entry
         elif (earlier := found.setdefault(_digest(tensor), entry)) is not entry:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import BinaryIO, NamedTuple
 
-from mo.back.compression import fp16
 from mo.back.ir.weights import Entry, WeightsFile, check_sources
 from mo.back.ir.xml_writer import document
 from mo.ir.graph import Graph
@@ -25,7 +24,11 @@ def write_ir(
     graphs = graph.nested()
     constants = [op for inner in graphs for op in inner if isinstance(op, Const)]
     check_sources([op.tensor for op in constants])
-    offered = fp16.compressible(graphs) if compress else {}
+    offered, large = {}, {}
+    if compress:
+        from mo.back.compression import fp16
+
+        offered, large = fp16.compressible(graphs), fp16.large_weights(graphs)
 
     file = WeightsFile()
     entries: dict[Op, Entry] = {op: file.add(op.tensor, offered.get(op)) for op in constants}
@@ -34,5 +37,5 @@ def write_ir(
         xml.write(piece.encode("utf-8", "replace"))
 
     halved = [entry for entry in file.entries if entry.compressed]
-    kept = {entries[op] for op in fp16.large_weights(graphs) if not entries[op].compressed} if compress else ()
+    kept = {entries[op] for op in large if not entries[op].compressed}
     return WriteReport(len(halved), sum(entry.size for entry in halved), len(kept))

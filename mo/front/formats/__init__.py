@@ -10,8 +10,6 @@ from mo.errors import ModelError, OptionError
 from mo.front.formats.locate import located
 from mo.front.formats.recognise import Format, recognise, wrong_kind
 from mo.front.tf.graph.graph import SourceGraph, SourceModel
-from mo.front.tf.loaders.frameworks import require
-from mo.front.tf.loaders.tables import prepare_tables
 from mo.front.tf.proto.messages import parse_message
 from mo.front.tf.proto.wire import Payloads
 from mo.front.tfjs import stripped
@@ -62,6 +60,8 @@ def _refuse_checkpoint(options: Options) -> None:
 
 
 def _live(source: object, options: Options) -> SourceModel:
+    from mo.front.tf.loaders.frameworks import require
+
     _refuse_checkpoint(options)
     require("tensorflow", "Converting a live object")
     from mo.front.tf.loaders.live import load_live
@@ -127,7 +127,10 @@ def _graph_def(data: memoryview, path: Path | None, options: Options) -> SourceM
     model = SourceModel(SourceGraph.from_graph_def(graph_def, payloads), Format.GRAPH_DEF.value)
     model.warnings = [stripped.ABSENT_WEIGHTS] if absent else []
     model.graph.library.folder = path and Path(os.path.abspath(path.parent))
-    prepare_tables(model)
+    if any("HashTable" in node.op for node in model.graph.nodes.values()):
+        from mo.front.tf.loaders.tables import prepare_tables
+
+        prepare_tables(model)
     if options.input_checkpoint:
         from mo.front.tf.loaders.variables import attach_checkpoint
 

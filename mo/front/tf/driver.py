@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from mo.front.extractor import Registry
 from mo.front.tf.graph.graph import MERGES, SourceGraph, SourceModel
@@ -10,12 +11,9 @@ from mo.front.tf.graph.node import TensorRef
 from mo.front.tf.graph.structure import schedule
 from mo.front.tf.io import boundary
 from mo.front.tf.io.feeds import make_feeds
-from mo.front.tf.io.images import ImageInput
 from mo.front.tf.io.input_types import InputTypes
 from mo.front.tf.io.interface import choose_interface
-from mo.front.tf.io.suggest_cuts import explained_refusal
 from mo.front.tf.io.translation import Translation
-from mo.front.tf.io.unknowns import advise_on_unknowns
 from mo.front.tf.translate.failure import Failure
 from mo.front.tf.translate.model import translate, withdraw_dead_code_warnings
 from mo.ir.op import Op
@@ -25,11 +23,17 @@ from mo.ops.parameter import Parameter, Result
 from mo.options import Options
 from mo.progress import Progress
 
+if TYPE_CHECKING:
+    from mo.front.tf.io.images import ImageInput
+
 
 def extract(model: SourceModel, options: Options, registry: Registry, b: Builder, progress: Progress) -> None:
     """Build the model in `b`'s graph."""
     translation = translate_model(model, options, registry, b, progress)
-    advise_on_unknowns(translation)
+    if translation.failures():
+        from mo.front.tf.io.unknowns import advise_on_unknowns
+
+        advise_on_unknowns(translation)
     connect_outputs(translation, b)
 
 
@@ -63,6 +67,8 @@ def connect_outputs(translation: Translation, b: Builder) -> None:
     """Complete `b`'s graph, or refuse the model."""
     model, inputs, outputs, _, feeds, scope = translation
     if translation.failures():
+        from mo.front.tf.io.suggest_cuts import explained_refusal
+
         raise explained_refusal(translation)
     for output in outputs:
         b.origin = output.ref.node

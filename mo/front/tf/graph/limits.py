@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from mo.errors import ModelError, ShapeError
 from mo.front.tf.graph.node import SourceNode
 from mo.front.tf.proto.op_defs import op_def
@@ -18,7 +16,8 @@ MAX_ATTRIBUTES = {"AudioSpectrogram": {"window_size": 1 << 20}, "Mfcc": {"filter
 def check_attributes(node: SourceNode) -> None:
     definition = op_def(node.op)
     for argument in definition.outputs if definition else ():
-        node.count(argument, 0)  # raises if there are too many
+        if "*" in argument:
+            node.count(argument, 0)  # raises if there are too many
     for name, limit in MAX_ATTRIBUTES.get(node.op, {}).items():
         if (size := node.integer(name)) > limit:
             raise ModelError(
@@ -28,7 +27,10 @@ def check_attributes(node: SourceNode) -> None:
 
 
 def check_shape(shape: Shape) -> None:
-    if math.prod(max(low(dimension), 1) for dimension in shape) > MAX_ELEMENTS:
+    elements: float = 1
+    for dimension in shape:
+        elements *= max(dimension if isinstance(dimension, int) else low(dimension), 1)
+    if elements > MAX_ELEMENTS:
         raise ShapeError(
             f"a tensor of shape {shape_text(shape)} has more elements than int64 can count.",
             "Check the input shapes. If they are right, the file is damaged.",

@@ -145,11 +145,12 @@ class SourceNode:
 
     def _typed(self, name: str, default: Any, kind: Any, many: bool = False) -> Any:
         value = self.attr(name, default)
-        if many != isinstance(value, list | tuple) or not all(
-            isinstance(x, kind) for x in (value if many else [value])
-        ):
-            raise self._wrong_kind(name)
-        return tuple(value) if many else value
+        if isinstance(value, (list, tuple)):
+            if many and all(isinstance(x, kind) for x in value):
+                return tuple(value)
+        elif not many and isinstance(value, kind):
+            return value
+        raise self._wrong_kind(name)
 
     def _wrong_kind(self, name: str) -> ModelError:
         return ModelError(f"the attribute {name!r} is of the wrong kind.").at(self.name, self.op)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mo.errors import ConversionError, OptionError
 from mo.front.tf.graph.declared import declared_dtype
@@ -12,12 +12,13 @@ from mo.front.tf.graph.graph import SourceGraph, SourceModel
 from mo.front.tf.graph.input_ops import PARSERS
 from mo.front.tf.graph.node import SourceNode, TensorRef
 from mo.front.tf.io import boundary
-from mo.front.tf.io.default_outputs import default_outputs
-from mo.front.tf.io.images import ImageInput, image_inputs
 from mo.front.tf.io.naming import locate
-from mo.front.tf.io.records import Parser, ParserInputs
 from mo.ir.types import string
 from mo.options import InputSpec, Options
+
+if TYPE_CHECKING:
+    from mo.front.tf.io.images import ImageInput
+    from mo.front.tf.io.records import Parser
 
 
 class Interface(NamedTuple):
@@ -44,10 +45,14 @@ def choose_interface(model: SourceModel, options: Options, warn: Callable[[str],
     elif names := options.outputs or list(model.outputs):
         outputs = boundary.named_outputs(model, names)
     else:
+        from mo.front.tf.io.default_outputs import default_outputs
+
         found = default_outputs(graph, [*cuts, *model.inputs.values()], warn)
         outputs = [boundary.Output(ref, (str(ref),)) for ref in found]
     parsers, unbatched = [], set()
     if _has_parser(graph):
+        from mo.front.tf.io.records import ParserInputs
+
         frozen = _located(model, [spec for spec in (*options.inputs, *options.frozen) if spec.value is not None])
         added = ParserInputs(model, [output.ref for output in outputs], [*cuts, *frozen])
         added.add(frozen)
@@ -59,7 +64,11 @@ def choose_interface(model: SourceModel, options: Options, warn: Callable[[str],
     nodes = graph.ordered(refs, stops, model.effects, controlling=graph.nodes)
     inputs += boundary.implied_inputs(graph, {*refs, *(ref for node in nodes for ref in node.inputs)}, inputs)
     strings = [entry.ref for entry in inputs if not entry.frozen and _is_string(graph, entry.ref)]
-    images = image_inputs(graph, strings, refs, stops)
+    images = {}
+    if strings:
+        from mo.front.tf.io.images import image_inputs
+
+        images = image_inputs(graph, strings, refs, stops)
     unbatched |= {ref for ref, image in images.items() if not image.batch}
     inputs = [entry._replace(unbatched=entry.ref in unbatched) for entry in inputs]
     return Interface(inputs, outputs, nodes, stops, parsers, images)

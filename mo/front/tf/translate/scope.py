@@ -176,7 +176,7 @@ def _unsupported_inputs(arguments: Sequence[Any]) -> UnsupportedError:
 
 def _check_input_count(node: SourceNode) -> None:
     definition = op_def(node.op)
-    if definition is None or any("*" in argument for argument in definition.inputs):
+    if definition is None or len(node.inputs) == len(definition.inputs):
         return
-    if len(node.inputs) != len(definition.inputs):
+    if not any("*" in argument for argument in definition.inputs):
         raise ModelError(f"the op takes {len(definition.inputs)} inputs, but the node has {len(node.inputs)}.")
