@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 
 class Model(NamedTuple):
-    """`recipe` names a function in networks.py, which takes `arguments`."""
+    """`recipe` names a function in networks.py, or with `session` in detector.py, which takes `arguments`."""
 
     recipe: str
     arguments: tuple[str | int, ...] = ()
     saved_model: bool = False
+    session: bool = False
 
 
 MODELS = {
@@ -31,6 +32,13 @@ MODELS = {
     "t5_encoder": Model("text_transformer", ("TFT5EncoderModel", "google-t5/t5-small")),
     "vit_base": Model("vision_transformer", ("google/vit-base-patch16-224",)),
     "whisper_encoder": Model("speech_encoder", ("openai/whisper-tiny",)),
+}
+
+# These have a table of their own, and are in no mean.
+WORKLOADS = {
+    **{f"ssd_{classes}": Model("single_shot", (classes,), session=True) for classes in (20, 90)},
+    "unrolled_lstm": Model("unrolled_lstms", (200,)),
+    "distilgpt2_generate": Model("text_generator", ("distilbert/distilgpt2", 64), saved_model=True),
 }
 
 # Each title's function in synthetic.py, and its size.

@@ -8,6 +8,7 @@ import numpy as np
 import tf_keras
 
 SEQUENCE_LENGTH = 128
+PROMPT = "The quickest way to cross the mountains in winter is to follow the river, because"
 
 
 class Network(NamedTuple):
@@ -72,6 +73,15 @@ def tagger(cell: str) -> Network:
     return Network(model, model, {"words": _sentence()}, free_axes=(1,))
 
 
+def unrolled_lstms(steps: int) -> Network:
+    """Two LSTMs that classify a sequence, with a copy of each cell for every step."""
+    tf_keras.utils.set_random_seed(0)
+    layers = tf_keras.layers
+    stack = [layers.LSTM(128, return_sequences=is_inner, unroll=True) for is_inner in (True, False)]
+    model = tf_keras.Sequential([tf_keras.Input((steps, 32)), *stack, layers.Dense(10)])
+    return Network(model, model, {"frames": _gaussian(1, steps, 32)})
+
+
 def _download(architecture: str, repository: str) -> Any:
     import transformers
 
@@ -86,6 +96,18 @@ def text_transformer(architecture: str, repository: str) -> Network:
     words = _sentence()
     model = _download(architecture, repository)
     return _first_output(model, free_axes=(1,), input_ids=words, attention_mask=np.ones_like(words))
+
+
+def text_generator(repository: str, tokens: int) -> Network:
+    """Greedy search with a key-value cache, which adds `tokens` to a prompt."""
+    model = _download("TFAutoModelForCausalLM", repository)
+    # After random words the model would repeat one token, which would make a weak check.
+    prompt = np.array([_download("AutoTokenizer", repository).encode(PROMPT)], np.int32)
+
+    def generate(words: Any, mask: Any) -> Any:
+        return model.generate(words, attention_mask=mask, max_new_tokens=tokens, pad_token_id=model.config.eos_token_id)
+
+    return Network(model, generate, {"input_ids": prompt, "attention_mask": np.ones_like(prompt)})
 
 
 def vision_transformer(repository: str) -> Network:
