@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+CONVERTERS = ("mo", "ovc")
+
 
 class Model(NamedTuple):
     """`recipe` names a function in networks.py, or with `session` in detector.py, which takes `arguments`."""

@@ -11,7 +11,6 @@ from tensorflow.python.framework.convert_to_constants import convert_variables_t
 from . import detector, networks
 from .catalog import Model
 
-
 # What case.json holds, the sample's inputs, and TensorFlow's answers.
 _Written = tuple[dict[str, Any], list[np.ndarray], list[np.ndarray]]
 

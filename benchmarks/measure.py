@@ -5,11 +5,12 @@ import os
 import platform
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .processes import TIME_LIMIT, Cost, call_apart, cost_of
-from .summary import Figures
+from .summary import Outcome
 
 
 class Contest(NamedTuple):
@@ -23,41 +24,62 @@ class Contest(NamedTuple):
             stale.unlink(missing_ok=True)
         return cost_of([*self.commands[converter], str(model), "--output_model", str(xml), *flags])
 
-    def on_model(self, folder: Path) -> Figures:
+    def on_model(self, folder: Path, precisions: Sequence[str] = ("fp16", "fp32")) -> Outcome:
+        """A converter that fails has no figures from then on. The IRs of the last precision are run."""
         case = json.loads((folder / "case.json").read_text())
-        model = folder / case["model"]
-        outputs = [] if model.is_dir() else ["--output", ",".join(case["outputs"])]
-        figures: Figures = {}
+        outcome = Outcome(figures={}, failures={})
+        figures, failures = outcome["figures"], outcome["failures"]
         with tempfile.TemporaryDirectory() as scratch:
             irs = {converter: Path(scratch, f"{converter}.xml") for converter in self.commands}
-            # FP32 goes last and leaves its IRs for the latency test.
-            for precision in ("fp16", "fp32"):
-                flags = [f"--compress_to_fp16={precision == 'fp16'}", *outputs]
-                turns = [{name: self.convert(name, model, irs[name], *flags) for name in irs} for _ in range(self.runs)]
-                figures[f"{precision}_seconds"] = {name: min(turn[name].seconds for turn in turns) for name in irs}
-                figures[f"{precision}_mib"] = {name: max(turn[name].mib for turn in turns) for name in irs}
-            sample = folder / "data_0.npz"
-            figures["latency_ms"] = call_apart("inference", "latencies", irs, case, sample, self.latency_seconds)
-        return figures
+            for precision in precisions:
+                flags = {
+                    name: [f"--compress_to_fp16={precision == 'fp16'}", *_flags(name, folder, case)] for name in irs
+                }
+                costs = self._take_turns(folder / case["model"], irs, flags, failures)
+                figures[f"{precision}_seconds"] = {name: min(x.seconds for x in runs) for name, runs in costs.items()}
+                figures[f"{precision}_mib"] = {name: max(x.mib for x in runs) for name, runs in costs.items()}
+            figures["latency_ms"] = self._latencies(irs, case, folder / "data_0.npz", failures)
+        return outcome
+
+    def _take_turns(
+        self, model: Path, irs: dict[str, Path], flags: dict[str, list[str]], failures: dict[str, str]
+    ) -> dict[str, list[Cost]]:
+        """The runs of each converter that never fails. The others are added to `failures`."""
+        costs: dict[str, list[Cost]] = {name: [] for name in irs}
+        for name in list(irs) * self.runs:
+            if name in failures:
+                continue
+            try:
+                costs[name].append(self.convert(name, model, irs[name], *flags[name]))
+            except TimeoutError:
+                failures[name] = f"takes over {TIME_LIMIT} s to convert"
+            except RuntimeError as error:
+                print(error)
+                failures[name] = "cannot convert"
+        return {name: runs for name, runs in costs.items() if name not in failures}
+
+    def _latencies(
+        self, irs: dict[str, Path], case: dict[str, Any], sample: Path, failures: dict[str, str]
+    ) -> dict[str, float]:
+        # Each is first tried in a process of its own, because a bad IR can abort the runtime.
+        for name in [name for name in irs if name not in failures]:
+            try:
+                if not call_apart("inference", "is_right", irs[name], case, sample) and name == "mo":
+                    failures[name] = "does not give TensorFlow's answer"
+            except RuntimeError as error:
+                print(error)
+                failures[name] = "gives an IR that does not run"
+        running = {name: xml for name, xml in irs.items() if name not in failures}
+        return call_apart("inference", "latencies", running, case, sample, self.latency_seconds) if running else {}
 
     def on_graph(self, writer: str, size: int) -> dict[str, float | str]:
         """Each converter's best time in seconds, or why it has none."""
-        times: dict[str, list[float]] = {converter: [] for converter in self.commands}
         failures: dict[str, str] = {}
         with tempfile.TemporaryDirectory() as scratch:
-            graph, xml = Path(scratch, "graph.pb"), Path(scratch, "graph.xml")
+            graph, irs = Path(scratch, "graph.pb"), dict.fromkeys(self.commands, Path(scratch, "graph.xml"))
             call_apart("synthetic", writer, graph, size)
-            for converter in list(self.commands) * self.runs:
-                if converter in failures:
-                    continue
-                try:
-                    times[converter].append(self.convert(converter, graph, xml, "--compress_to_fp16=False").seconds)
-                except TimeoutError:
-                    failures[converter] = f"over {TIME_LIMIT}"
-                except RuntimeError as error:
-                    print(error)
-                    failures[converter] = "fails"
-        return {converter: failures.get(converter) or min(times[converter]) for converter in self.commands}
+            costs = self._take_turns(graph, irs, {name: ["--compress_to_fp16=False"] for name in irs}, failures)
+        return {name: failures.get(name) or min(x.seconds for x in costs[name]) for name in self.commands}
 
     def setup(self) -> dict[str, str]:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -70,6 +92,12 @@ class Contest(NamedTuple):
             "Runs of each conversion": str(self.runs),
             "Inference time per model": f"{self.latency_seconds:g} s",
         }
+
+
+def _flags(converter: str, folder: Path, case: dict[str, Any]) -> list[str]:
+    has_own_outputs = (folder / case["model"]).is_dir() or case.get("own_outputs")
+    outputs = [] if has_own_outputs else ["--output", ",".join(case["outputs"])]
+    return outputs + [flag.replace("{case}", str(folder)) for flag in case.get(f"{converter}_args", [])]
 
 
 def _version(command: list[str]) -> str:

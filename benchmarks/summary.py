@@ -1,10 +1,18 @@
 """Turns measurements into ratios and Markdown."""
 
 from collections.abc import Iterable
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import NamedTuple, TypedDict
 
+from .catalog import CONVERTERS
+
 Figures = dict[str, dict[str, float]]  # by metric, then by converter
+SHORTEST_MS = 0.2  # below this, a latency is mostly the cost of a request
+
+
+class Outcome(TypedDict):
+    figures: Figures
+    failures: dict[str, str]  # by converter
 
 
 class Results(TypedDict):
@@ -12,6 +20,8 @@ class Results(TypedDict):
     models: dict[str, Figures]
     failures: dict[str, str]
     scaling: dict[str, dict[str, float | str]]
+    workloads: dict[str, Outcome]
+    cases: dict[str, Outcome]
 
 
 class Metric(NamedTuple):
@@ -51,10 +61,19 @@ def blocks(results: Results) -> dict[str, str]:
         texts["chart"] = "![The ratios of the table below, on a logarithmic axis](performance.svg)"
         texts["table"] = _model_table(models)
         texts["losses"] = _loss_list(results)
+    if workloads := results.get("workloads"):  # files that earlier versions saved have none
+        texts["workloads"] = _outcome_table(workloads)
+    if cases := results.get("cases"):
+        texts["cases-headline"] = _case_headline(cases)
+        texts["cases"] = f"{texts['cases-headline']}\n\n{_outcome_table(cases, latency_decimals=3)}"
     if scaling := results["scaling"]:
-        rows = ([title, _seconds(times["mo"]), _seconds(times["ovc"])] for title, times in scaling.items())
-        texts["scaling"] = _table(["Graph", "`mo`, s", "`ovc`, s"], rows)
+        rows = ([title, *(_seconds(times[name]) for name in CONVERTERS)] for title, times in scaling.items())
+        texts["scaling"] = _table(["Graph", *(f"`{name}`, s" for name in CONVERTERS)], rows)
     return texts
+
+
+def describe(failures: dict[str, str]) -> str:
+    return "; ".join(f"`{converter}` {reason}" for converter, reason in failures.items())
 
 
 def rewrite(page: str, marker: str, text: str) -> str:
@@ -82,12 +101,37 @@ def _headline(models: dict[str, Figures]) -> str:
     return _table(header, [["Geometric mean", *means], ["Worst model", *worst]])
 
 
-def _model_table(models: dict[str, Figures]) -> str:
-    def cell(pair: dict[str, float], decimals: int) -> str:
-        return f"{pair['mo']:.{decimals}f} / {pair['ovc']:.{decimals}f}"
+def _model_table(models: dict[str, Figures], metrics: dict[str, Metric] = METRICS) -> str:
+    def cell(figures: dict[str, float], decimals: int) -> str:
+        return " / ".join(f"{figures[name]:.{decimals}f}" if name in figures else "-" for name in CONVERTERS)
 
-    rows = [[name, *(cell(row[key], METRICS[key].decimals) for key in METRICS)] for name, row in models.items()]
-    return _table(["`mo` / `ovc`", *(f"{metric.title}, {metric.unit}" for metric in METRICS.values())], rows)
+    rows = [[name, *(cell(row[key], metrics[key].decimals) for key in metrics)] for name, row in models.items()]
+    corner = " / ".join(f"`{name}`" for name in CONVERTERS)
+    return _table([corner, *(f"{metric.title}, {metric.unit}" for metric in metrics.values())], rows)
+
+
+def _outcome_table(outcomes: dict[str, Outcome], latency_decimals: int = 1) -> str:
+    models = {name: outcome["figures"] for name, outcome in outcomes.items()}
+    metrics = {key: metric for key, metric in METRICS.items() if all(key in row for row in models.values())}
+    metrics["latency_ms"] = metrics["latency_ms"]._replace(decimals=latency_decimals)
+    notes = "\n".join(f"- {name}: {describe(x['failures'])}." for name, x in outcomes.items() if x["failures"])
+    return f"{_model_table(models, metrics)}\n\n{notes}".rstrip()
+
+
+def _case_headline(cases: dict[str, Outcome]) -> str:
+    """A ratio needs both figures, so failures are counted beside the means."""
+    models = {name: x["figures"] for name, x in cases.items() if not x["failures"].keys() & {"mo", "ovc"}}
+    timed = {name: row for name, row in models.items() if max(row["latency_ms"].values()) >= SHORTEST_MS}
+    sentences = [f"Of {len(cases)} small published models, both converters handle {len(models)}."]
+    if conversion := ratios(models, "fp32_seconds").values():
+        sentences.append(f"Conversion: {median(conversion):.2f}x (median; worst {min(conversion):.2f}x).")
+    if inference := ratios(timed, "latency_ms").values():
+        sentences.append(
+            f"Inference, over the {len(timed)} that take at least {SHORTEST_MS} ms: "
+            f"{geometric_mean(inference):.2f}x (geometric mean; worst {min(inference):.2f}x)."
+        )
+    failed = {name: sum(name in x["failures"] for x in cases.values()) for name in CONVERTERS}
+    return " ".join(sentences + [f"`{name}` fails on {count}." for name, count in failed.items() if count])
 
 
 def _loss_list(results: Results) -> str:

@@ -17,6 +17,28 @@ class SummaryTest(unittest.TestCase):
         self.assertIn("broken failed", texts["losses"])
         self.assertNotIn("scaling", texts)
 
+    def test_workloads_are_in_no_mean_and_keep_their_failures(self):
+        models = {"zoo": {metric: {"mo": 1, "ovc": 2} for metric in METRICS}}
+        alone = {"figures": {metric: {"mo": 3} for metric in METRICS}, "failures": {"ovc": "cannot convert"}}
+        texts = blocks({"setup": {}, "models": models, "failures": {}, "scaling": {}, "workloads": {"loop": alone}})
+
+        self.assertIn("| Geometric mean | 2.00x |", texts["headline"])
+        self.assertIn("| loop | 3.00 / - |", texts["workloads"])
+        self.assertIn("- loop: `ovc` cannot convert.", texts["workloads"])
+
+    def test_the_inference_mean_of_cases_leaves_out_short_and_failed_ones(self):
+        def case(seconds, ours, theirs):
+            figures = {"fp32_seconds": {"mo": 1, "ovc": seconds}, "latency_ms": {"mo": ours, "ovc": theirs}}
+            return {"figures": figures, "failures": {}}
+
+        cases = {"a": case(1, 0.1, 0.8), "b": case(2, 2, 1), "short": case(9, 0.001, 0.1)}
+        cases["failed"] = case(50, 1, 50) | {"failures": {"mo": "does not give TensorFlow's answer"}}
+        line = blocks({"setup": {}, "models": {}, "failures": {}, "scaling": {}, "cases": cases})["cases-headline"]
+
+        self.assertIn("Conversion: 2.00x (median; worst 1.00x)", line)
+        self.assertIn("the 2 that take at least 0.2 ms: 2.00x (geometric mean; worst 0.50x)", line)
+        self.assertIn("`mo` fails on 1.", line)
+
     def test_rewrites_only_between_its_markers(self):
         page = "a\n<!-- x -->\n{}\n<!-- /x -->\n<!-- y -->\nkept\n<!-- /y -->\n"
 
