@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from mo.middle.fuse import activations, convolutions, norms, prelu, scale_shift
-from mo.middle.fuse.rnn import sequences
+from mo.middle.fuse.rnn import sequences, unrolled
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.simplify import dropout, folding, loops, quantization
 from mo.middle.simplify.cse import eliminate_common_subexpressions
@@ -34,6 +34,7 @@ OPTIMISING: tuple[Pass, ...] = (
     _rules(folding, quantization, loops, activations, prelu, norms),
     eliminate_common_subexpressions,
     _rules(folding, loops, sequences),
+    unrolled.roll_steps,
     sink_transposes,
     _rules(folding, quantization, scale_shift, convolutions),
 )
