@@ -7,6 +7,7 @@ import numpy as np
 from mo.ir.op import Op
 from mo.ir.types import f32, static
 from mo.ir.value import Value
+from mo.middle.lower.level_rounding import rounded_to_levels
 from mo.middle.match.constants import without_repeats
 from mo.middle.rules import apply_rules, rule
 from mo.ops.builder import Builder
@@ -55,7 +56,7 @@ def lower_fake_quantization(b: Builder, fast_int8: bool) -> None:
         if risky and op is risky[0]:
             b.warn(_IN_FLOATS)
         fast = _fake_quantized(b, op) if op.output in feeds_conv_or_matmul and op not in risky else None
-        b.graph.replace(op.output, fast or op.result)
+        b.graph.replace(op.output, fast or rounded_to_levels(b, op))
     b.graph.remove_dead()
 
 
