@@ -33,6 +33,7 @@ class IndexTest(unittest.TestCase):
         by_op = plugins.load_registry().by_op
         indexed = {op: first for op in by_op if (first := plugins._first_choice(op))}
         self.assertEqual(indexed, {op: by_op[op][0] for op in indexed})
+        self.assertEqual({op: list(plugins.load_registry().candidates(op)) for op in by_op}, by_op)
         self.assertTrue(by_op.keys().isdisjoint(plugins._WITHOUT_EXTRACTOR))
 
 
@@ -67,6 +68,8 @@ import sys, mo
 mo.convert_model({str(ROOT / "examples/shapes.pb")!r})
 {FIND}
 assert "NoOp" not in plugins.load_registry() and not plugins.load_registry().find("Assert", [tensor])
+from mo.front.tf.translate.handles import RefVariable
+assert not plugins.load_registry().asks_for("Identity", RefVariable) and plugins.load_registry().may_write("Assign")
 print(*sys.modules)
 """
         imported = self.python(script)

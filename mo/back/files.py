@@ -59,7 +59,7 @@ def replacing(
                 stack.enter_context(_locked(scratch / "lock"))  # tells the other writers that this one is alive
             yield scratch / "new"
             with _locked(folder / _FOLDER_LOCK):
-                _recover_all(folder)
+                _recover_all(folder, scratch)
                 before_moving()
                 _move_in(scratch, obsolete(), way_out)
     except OSError as error:
@@ -151,9 +151,9 @@ def _scratch_folders(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"{_SCRATCH}*"))
 
 
-def _recover_all(folder: Path) -> None:
+def _recover_all(folder: Path, own: Path | None = None) -> None:
     for scratch in _scratch_folders(folder):
-        if not any(part.is_symlink() for part in (scratch, scratch / "old", scratch / "ready")):
+        if scratch != own and not any(part.is_symlink() for part in (scratch, scratch / "old", scratch / "ready")):
             with contextlib.suppress(OSError):  # its writer is alive (filelock's Timeout), or is another user
                 with _locked(scratch / "lock", timeout=0):
                     _restore(scratch)

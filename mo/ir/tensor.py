@@ -17,6 +17,7 @@ Region: TypeAlias = tuple[slice, ...]  # a start and a stop for every axis
 
 SMALL = 1024  # elements: values up to this size are computed at once
 BLOCK_BYTES = 2 << 20
+_LONG_RUN_BYTES = 16 << 10  # of adjacent elements, which is worth a system call of its own
 _caching = threading.RLock()  # or each of the writer's threads would fill a cache with its own copy
 
 
@@ -98,16 +99,18 @@ class Stored(Tensor):
         part = _part(self.data, region)
         if part.flags.c_contiguous or part.size <= SMALL or part.size == self.size or not mapped.file_of(part):
             return mapped.fetch(part)
+        cut = [axis for axis, piece in enumerate(region) if piece.stop - piece.start < self.shape[axis]]
+        if self.data.flags.c_contiguous and part.shape[cut[-1]] * part.strides[cut[-1]] >= _LONG_RUN_BYTES:
+            return mapped.fetch(part)
         with _caching:
-            return self._read_columns(region, part.nbytes)
+            return self._read_columns(region, cut[-1], part.nbytes)
 
-    def _read_columns(self, region: Region, nbytes: int) -> np.ndarray:
+    def _read_columns(self, region: Region, axis: int, nbytes: int) -> np.ndarray:
         """Columns lie all over the file, so those of the next few blocks are fetched in the same pass."""
         if self._band is None or not _contains(self._band[0], region):
             self._band = None  # freed before the next one is allocated
-            axis = max(axis for axis, piece in enumerate(region) if piece.stop - piece.start < self.shape[axis])
             start, stop = region[axis].start, region[axis].stop
-            budget = min(max(self.nbytes // 8, 3 * BLOCK_BYTES), 10 * BLOCK_BYTES)  # trades passes for memory
+            budget = min(max(self.nbytes // 8, 3 * BLOCK_BYTES), 24 * BLOCK_BYTES)  # trades passes for memory
             stop = min(self.shape[axis], start + (stop - start) * max(1, budget // nbytes))
             wider = (*region[:axis], slice(start, stop), *region[axis + 1 :])
             self._band = wider, mapped.fetch(self.data[wider])

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 from unittest import mock
 
@@ -69,6 +70,26 @@ class StartTest(CommandTest):
         imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
         self.assertEqual(done.returncode, 0, done.stderr[-500:])
         self.assertEqual(imported & {"numpy", "tensorflow", "keras", "openvino"}, {"numpy"})
+
+    def test_a_plain_conversion_imports_nothing_that_only_other_models_or_flags_need(self):
+        script = "import sys; from mo.cli.main import main; main(); print(*sys.modules)"
+        imported = self.python("-c", script, "net.pb", "--compress_to_fp16=False").stdout.split()
+        unwanted = (
+            *("filelock", "flatbuffers", "ml_dtypes", "google_crc32c", "mo.tools", "mo.back.compression"),
+            *("mo.back.ir.reader", "mo.front.tflite", "mo.front.tf.checkpoint", "mo.front.tf.proto.text"),
+            *("mo.front.tf.io.cut_search", "mo.front.tf.io.images", "mo.front.tf.io.records"),
+            "mo.extensions.front.tf.signal",
+        )
+        self.assertIn("mo.back.ir.writer", imported)
+        self.assertEqual([name for name in imported if name.startswith(unwanted)], [])
+
+    def test_the_temporary_files_of_an_archive_are_removed_on_exit(self):
+        with zipfile.ZipFile("net.zip", "w") as archive:
+            archive.write("net.pb")
+        Path("temporary").mkdir()
+        done = self.python("-m", "mo", "net.zip", TMPDIR=str(self.folder / "temporary"), PYTHONUNBUFFERED="")
+        self.assertEqual((done.returncode, os.listdir("temporary")), (0, []))
+        self.assertIn("BIN file", done.stdout)
 
     def test_the_process_is_set_up_before_numpy_starts_its_threads(self):
         self.assertEqual(self.python("-c", "import sys, mo.cli.main; print('numpy' in sys.modules)").stdout, "False\n")
