@@ -11,8 +11,10 @@ from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.simplify import dropout, folding, loops, quantization
 from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.middle.simplify.shapes import simplify_shapes
+from mo.middle.simplify.sorting import narrow_sorts
 from mo.middle.simplify.transpose_sinking import sink_transposes
 from mo.ops.builder import Builder
+from mo.ops.detection import NonMaxSuppression
 from mo.options import Options
 from mo.progress import Progress
 
@@ -25,6 +27,13 @@ def _remove_dead(b: Builder) -> None:
     b.graph.remove_dead()
 
 
+def _batch_suppressions(b: Builder) -> None:
+    if sum(isinstance(op, NonMaxSuppression) for op in b.graph) > 1:
+        from mo.middle.fuse.nms.batching import batch_suppressions  # only a detector needs it
+
+        batch_suppressions(b)
+
+
 OPTIMISING: tuple[Pass, ...] = (
     _remove_dead,
     _rules(dropout),  # early too, because a dropout would keep its neighbours from fusing
@@ -35,6 +44,8 @@ OPTIMISING: tuple[Pass, ...] = (
     eliminate_common_subexpressions,
     _rules(folding, loops, sequences),
     unrolled.roll_steps,
+    _batch_suppressions,
+    narrow_sorts,
     sink_transposes,
     _rules(folding, quantization, scale_shift, convolutions),
 )

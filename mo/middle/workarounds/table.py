@@ -19,6 +19,7 @@ from mo.middle.workarounds import (
     scale_factors,
     shape_inference,
     shared_weights,
+    sorting,
     state,
     string_encoding,
     strings,
@@ -37,6 +38,7 @@ BEFORE_LOWERING = _entries(tails, string_encoding)  # these may match or emit ps
 AFTER_LOWERING = _entries(
     op_semantics,
     cpu_speed,
+    sorting,
     cpu_kernels,
     region_yolo,
     fusions,
