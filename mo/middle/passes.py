@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from mo.middle.fuse import activations, convolutions, norms, prelu, scale_shift
-from mo.middle.fuse.rnn import sequences, unrolled
+from mo.middle.fuse.rnn import projections, sequences, unrolled
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.simplify import dropout, folding, loops, quantization
 from mo.middle.simplify.cse import eliminate_common_subexpressions
@@ -46,6 +46,7 @@ OPTIMISING: tuple[Pass, ...] = (
     unrolled.roll_steps,
     _batch_suppressions,
     narrow_sorts,
+    _rules(loops, projections),
     sink_transposes,
     _rules(folding, quantization, scale_shift, convolutions),
 )

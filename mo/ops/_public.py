@@ -69,7 +69,7 @@ from mo.ops.parameter import Parameter, Result
 from mo.ops.pooling import AvgPool, MaxPool
 from mo.ops.quantization import FakeQuantize
 from mo.ops.random import RandomUniform
-from mo.ops.recurrent import GRUSequence, LSTMSequence
+from mo.ops.recurrent import GRUSequence, LSTMSequence, RNNSequence
 from mo.ops.reduction import (
     CumSum,
     ReduceLogicalAnd,

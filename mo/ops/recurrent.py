@@ -67,3 +67,27 @@ class GRUSequence(Op, opset=5):
 
     def weight_axes(self, port: int) -> tuple[int, ...] | None:
         return (0, 1) if port in (3, 4) else None
+
+
+class RNNSequence(Op, opset=5):
+    """As LSTMSequence, with one gate: the next state is `activation(x @ W + hidden @ R + bias)`."""
+
+    x: Value
+    hidden: Value
+    lengths: Value
+    weights: Value
+    recurrent_weights: Value
+    bias: Value
+    hidden_size: int
+    direction: str = "forward"
+    activations: tuple[str, ...] = ("tanh",)  # or "relu"
+    clip: float = 0.0
+
+    def infer(self) -> list[TensorType]:
+        return _types(self.x, self.weights, self.hidden_size, 1)
+
+    def weight_axes(self, port: int) -> tuple[int, ...] | None:
+        return (0, 1) if port in (3, 4) else None
+
+
+AnySequence = LSTMSequence | GRUSequence | RNNSequence

@@ -15,7 +15,7 @@ from mo.ops.elementwise import Convert, Pointwise
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Concat, Gather, Slice, Split, VariadicSplit
 from mo.ops.pseudo import SetRow
-from mo.ops.recurrent import GRUSequence, LSTMSequence
+from mo.ops.recurrent import AnySequence
 from mo.ops.rows import ScatterUpdate
 from mo.ops.shape import ShapeOf, Transpose, View
 
@@ -29,7 +29,7 @@ class State(NamedTuple):
 
 def recurrent_states(op: Op) -> list[State]:
     """Those that start anew in each inference. Refuses a layer that could not go on where the last one stopped."""
-    if isinstance(op, LSTMSequence | GRUSequence):
+    if isinstance(op, AnySequence):
         states = [State(n, op.outputs[n]) for n in range(1, len(op.outputs)) if not _is_variable(op.inputs[n])]
         if states and (op.direction != "forward" or _is_reversed(op.x, 1)):
             raise cannot_resume(op, _BACKWARDS)

@@ -24,7 +24,7 @@ from mo.ops.elementwise import Add, Convert, Divide, Multiply, Negative, Pointwi
 from mo.ops.indexing import GatherND, NonZero, OneHot
 from mo.ops.movement import Concat, Gather, Pad, Slice, Split, Tile, VariadicSplit
 from mo.ops.random import RandomUniform
-from mo.ops.recurrent import GRUSequence, LSTMSequence
+from mo.ops.recurrent import AnySequence
 from mo.ops.reduction import ReduceLogicalOr, Reduction
 from mo.ops.resize import Interpolate
 from mo.ops.shape import Broadcast, MappedBroadcast, Range, Reshape, ShapeOf, Transpose, View, axes_of
@@ -113,7 +113,7 @@ class _FoldingBlocker:
 
     def _shape_ports(self, op: Op) -> list[int]:
         """The inputs to make opaque, because the CPU plugin cannot compile a constant layer of dynamic shape."""
-        if isinstance(op, LSTMSequence | GRUSequence) and not is_static(op.x.shape):  # its states take the shape of `x`
+        if isinstance(op, AnySequence) and not is_static(op.x.shape):  # its states take the shape of `x`
             states = enumerate(op.inputs[1 : len(op.outputs)], 1)
             return [port for port, x in states if is_static(x.shape) and x not in self.data]
         if isinstance(op, Slice) and _shrinks_as_input_grows(op):

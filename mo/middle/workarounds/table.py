@@ -15,6 +15,7 @@ from mo.middle.workarounds import (
     old_opsets,
     old_releases,
     op_semantics,
+    recurrent,
     region_yolo,
     scale_factors,
     shape_inference,
@@ -34,7 +35,7 @@ def _entries(*modules: ModuleType) -> tuple[Workaround, ...]:
 
 
 BEFORE_DEQUANTIZING = _entries(shared_weights)  # once lowered, quantised weights no longer look constant
-BEFORE_LOWERING = _entries(tails, string_encoding)  # these may match or emit pseudo-ops
+BEFORE_LOWERING = _entries(recurrent, tails, string_encoding)  # these may match or emit pseudo-ops
 AFTER_LOWERING = _entries(
     op_semantics,
     cpu_speed,

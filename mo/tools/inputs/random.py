@@ -32,7 +32,12 @@ _MOVING_FIRST = {"Convert", "Reshape", "Squeeze", "Unsqueeze", "Transpose", "Sli
 _MOVING_FIRST |= {"Broadcast", "Tile", "Pad", "Clamp", "ReduceMax", "ReduceMin"}
 _MOVING_ANY = {"Concat", "Select", "Maximum", "Minimum"}
 _SHAPE_PORTS = {("Broadcast", 1), ("Tile", 1), ("Range", 1), ("OneHot", 1), ("RandomUniform", 0), ("Loop", 0)}
-_LENGTH_PORTS = {("LSTMSequence", 3), ("GRUSequence", 2), ("CTCLoss", 1)}  # of the first operand's axis 1
+_LENGTH_PORTS = {
+    ("LSTMSequence", 3),
+    ("GRUSequence", 2),
+    ("RNNSequence", 2),
+    ("CTCLoss", 1),
+}  # of the first operand's axis 1
 _COMPARISONS = ("Less", "LessEqual", "Greater", "GreaterEqual")
 _FEW = 4  # an input with no more elements than this is a setting, not data
 _MASK_RANGE = 2  # integers that are expected to be no larger are a mask, as in `mask - 1`

@@ -14,7 +14,7 @@ from mo.ops.const import Const
 from mo.ops.control import If, Loop
 from mo.ops.convolution import AnyConvolution, TransposedConvolution
 from mo.ops.matmul import MatMul
-from mo.ops.recurrent import GRUSequence, LSTMSequence
+from mo.ops.recurrent import AnySequence
 
 
 class MacCount(NamedTuple):
@@ -53,7 +53,7 @@ def _factors(op: Op) -> Shape:
         return batch, *spatial, *op.weights.shape
     if isinstance(op, MatMul):
         return *op.output.shape, op.a.shape[-2 if op.transpose_a else -1]
-    if isinstance(op, LSTMSequence | GRUSequence):
+    if isinstance(op, AnySequence):
         directions, rows, features = op.weights.shape
         return *op.x.shape[:2], directions, rows, features + op.hidden_size
     return (0,)

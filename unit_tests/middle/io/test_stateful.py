@@ -65,7 +65,8 @@ class LowLatencyTest(unittest.TestCase):
 
     def test_layers(self):
         for keras in tf.keras, tf_keras:
-            for name, count, op in ("LSTM", 2, "LSTMSequence"), ("GRU", 1, "GRUSequence"), ("SimpleRNN", 1, "Loop"):
+            for name, count in ("LSTM", 2), ("GRU", 1), ("SimpleRNN", 1):
+                op = name.removeprefix("Simple") + "Sequence"
                 with self.subTest(name, keras=keras.__name__):
                     model = self.assert_streams(built(getattr(keras.layers, name)(4, return_sequences=True)), count, op)
                     self.assertEqual(model.warnings, [])
@@ -73,6 +74,9 @@ class LowLatencyTest(unittest.TestCase):
     def test_stacked_layers_one_step_at_a_time(self):
         layers = [kind(4, return_sequences=True) for kind in (tf.keras.layers.LSTM, tf.keras.layers.GRU)]
         self.assert_streams(built(tf.keras.Sequential(layers)), 3, shapes=[[2, 1, 3]])
+
+    def test_a_layer_that_stays_a_loop(self):
+        self.assert_streams(built(tf.keras.layers.SimpleRNN(4, activation="elu", return_sequences=True)), 1, "Loop")
 
     def test_masked_steps_keep_the_state(self):
         x = X.copy()

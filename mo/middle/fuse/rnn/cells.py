@@ -1,4 +1,4 @@
-"""Recognises an LSTM or GRU cell by what it computes, however its MatMuls are concatenated, split and ordered."""
+"""Recognises a recurrent cell by what it computes, however its MatMuls are concatenated, split and ordered."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from mo.ir.types import static
 from mo.ir.value import Value
 from mo.middle.match.algebra import commuted_operands, input_of
 from mo.middle.match.constants import is_all
-from mo.ops.activation import Sigmoid, Tanh
+from mo.ops.activation import Relu, Sigmoid, Tanh
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Add, Multiply, Negative, Subtract
 from mo.ops.matmul import MatMul
@@ -32,6 +32,7 @@ class Cell(NamedTuple):
     x: Value
     gates: list[Linear]  # in OpenVINO's order
     recurrent_bias: Value | None = None  # of a GRU with linear_before_reset
+    activation: str = "tanh"  # of a cell with one gate
 
 
 def linear(b: Builder, value: Value, depth: int = _MAX_DEPTH) -> Linear | None:
@@ -189,3 +190,10 @@ def gru_cell(b: Builder, hidden: Value, new_hidden: Value) -> Cell | None:
                 weights = {hidden if x is operand else x: matrix for x, matrix in candidate.weights.items()}
                 return _cell([update, _gate_preactivation(b, reset), candidate._replace(weights=weights)], hidden)
     return None
+
+
+def simple_cell(b: Builder, hidden: Value, new_hidden: Value) -> Cell | None:
+    """Match Tanh(x @ W + hidden @ R + bias), or Relu of it."""
+    op = new_hidden.producer
+    cell = _cell([linear(b, op.x)], hidden) if isinstance(op, Tanh | Relu) else None
+    return cell and cell._replace(activation="tanh" if isinstance(op, Tanh) else "relu")

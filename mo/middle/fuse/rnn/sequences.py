@@ -1,4 +1,4 @@
-"""Fuses the LSTM and GRU cells in loops into sequence ops. Stacked cells in one loop are fused one at a time."""
+"""Fuses the recurrent cells in loops into sequence ops. Stacked cells in one loop are fused one at a time."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ import numpy as np
 
 from mo.ir.graph import needed_by
 from mo.ir.op import Op
-from mo.ir.types import f32, static
+from mo.ir.types import DType, f32, static
 from mo.ir.value import Value
 from mo.middle.fuse.rnn import cells
 from mo.middle.fuse.rnn.masks import Mask, Schedule, schedule
 from mo.middle.match.constants import is_zeros
 from mo.middle.match.loop_parts import Carried, LoopParts
+from mo.middle.match.row_functions import for_all_rows, row_functions
 from mo.middle.match.transposes import as_transpose
 from mo.middle.provenance import absorb
 from mo.middle.rules import rule
@@ -21,8 +22,8 @@ from mo.middle.simplify.folding import unreversed
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
 from mo.ops.elementwise import Select
-from mo.ops.recurrent import GRUSequence, LSTMSequence, full_lengths
-from mo.ops.shape import ShapeOf, Squeeze
+from mo.ops.recurrent import AnySequence, GRUSequence, LSTMSequence, RNNSequence, full_lengths
+from mo.ops.shape import ShapeOf
 
 _SATURATING = 3e4  # saturates any gate's Sigmoid, and fits in FP16
 
@@ -44,18 +45,26 @@ def _state(carried: Carried) -> _State:
 
 @rule(Loop)
 def fuse_rnn_sequence(b: Builder, op: Loop) -> list[Value | None] | None:
-    """Loop(sliced x) { LSTM or GRU cell } -> LSTMSequence(x) or GRUSequence(x), and a Loop for the rest of the body."""
+    """Loop(sliced x) { cell } -> LSTMSequence(x), GRUSequence(x) or RNNSequence(x), and a Loop for the rest.
+
+    Runtimes have kernels for these only in float32.
+    """
+    return fuse_cell(b, op, f32)
+
+
+def fuse_cell(b: Builder, op: Loop, dtype: DType) -> list[Value | None] | None:
     loop = LoopParts(b, op)
     if not loop.is_counted or not loop.sliced:
         return None
     same_shape = [each for each in loop.carried if each.current.rank == 2 and each.current.shape == each.initial.shape]
-    states = [_state(each) for each in same_shape if each.current.dtype == f32]
+    states = [_state(each) for each in same_shape if each.current.dtype == dtype]
     for hidden in states:
         own = [state for state in states if state.computed is cells.lstm_state(hidden.computed)][:1]
         if own:
             cell = cells.lstm_cell(b, hidden.carried.current, hidden.computed, own[0].carried.current)
         else:
-            cell = cells.gru_cell(b, hidden.carried.current, hidden.computed)
+            step = hidden.carried.current, hidden.computed
+            cell = cells.gru_cell(b, *step) or cells.simple_cell(b, *step)
         # Keras carries its last output as a duplicate of the hidden state.
         duplicates = [x for x in states if x is not hidden and x.mask and x[1:] == hidden[1:]]
         if cell and _lift(b, loop, cell, [hidden, *own], duplicates):
@@ -64,8 +73,8 @@ def fuse_rnn_sequence(b: Builder, op: Loop) -> list[Value | None] | None:
 
 
 def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], duplicates: list[_State]) -> bool:
-    hidden, source = states[0], cell.x.producer
-    if not (isinstance(source, Squeeze) and source.x in loop.sliced and source.axes.ints == (0,)):
+    hidden = states[0]
+    if cell.x not in row_functions(loop, widest=sum(static([gate.bias.shape[0] for gate in cell.gates]))):
         return False
     if any(x.mask != hidden.mask or x.carried.initial.shape[0] != cell.x.shape[0] for x in states + duplicates):
         return False
@@ -73,7 +82,7 @@ def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], d
         return False
     b.origin = loop.body.origin = hidden.computed.producer.origin
     cell_ops = needed_by(state.computed for state in states)
-    x, backwards = _batch_first(b, loop.sliced[source.x], may_unreverse=hidden.mask is None)
+    x, backwards = _batch_first(b, for_all_rows(loop, [cell.x])[cell.x], may_unreverse=hidden.mask is None)
     if hidden.mask is None:
         outputs, *finals = _sequence(b, cell, x, states, "reverse" if backwards else "forward")
         rows = b.transpose(outputs, [1, 0, 2])
@@ -85,7 +94,7 @@ def _lift(b: Builder, loop: LoopParts, cell: cells.Cell, states: list[_State], d
     for state, final in zip(states + duplicates, finals, strict=True):
         loop.carried.remove(state.carried)
         loop.replacements[state.carried.final] = final
-    sequence = next(op for op in reversed(b.added) if isinstance(op, LSTMSequence | GRUSequence))
+    sequence = next(op for op in reversed(b.added) if isinstance(op, AnySequence))
     for op in loop.op.body.ordered():
         if op in cell_ops:
             absorb(sequence, op)
@@ -127,9 +136,9 @@ def _with_hold_input(b: Builder, cell: cells.Cell, x: Value, is_idle: Value) -> 
     """An LSTM with one more input, which sets its forget gate to 1 and its input gate to 0 in the masked steps."""
     gates = []
     for gate, weight in zip(cell.gates, (_SATURATING, -_SATURATING, 0, 0), strict=True):
-        row = b.const(np.full((1, *static(gate.bias.shape)), weight, f32))
+        row = b.const(np.full((1, *static(gate.bias.shape)), weight, x.dtype))
         gates.append(gate._replace(weights=gate.weights | {cell.x: b.concat([gate.weights[cell.x], row], 0)}))
-    return cell._replace(gates=gates), b.concat([b.select(is_idle, 0, x), b.cast(is_idle, f32)], 2)
+    return cell._replace(gates=gates), b.concat([b.select(is_idle, 0, x), b.cast(is_idle, x.dtype)], 2)
 
 
 def _batch_first(b: Builder, rows: Value, may_unreverse: bool) -> tuple[Value, bool]:
@@ -173,6 +182,8 @@ def sequence_op(
     op: Op
     if len(states) == 2:
         op = LSTMSequence(x, initial[0], initial[1], lengths, *weights, hidden_size, direction)
+    elif len(cell.gates) == 1:
+        op = RNNSequence(x, initial[0], lengths, *weights, hidden_size, direction, (cell.activation,))
     else:
         op = GRUSequence(x, initial[0], lengths, *weights, hidden_size, direction, linear_before_reset=bool(biases[3:]))
     return [b.squeeze(y, [1]) for y in b.multi(op)]

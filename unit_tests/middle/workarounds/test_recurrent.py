@@ -1,0 +1,50 @@
+"""Faster forms of recurrent loops."""
+
+import numpy as np
+import tensorflow as tf
+
+from mo.middle.workarounds import recurrent
+from unit_tests.utils.graphs import op_counts
+from unit_tests.utils.oracle import DYNAMIC, floats
+from unit_tests.utils.workarounds import WorkaroundTest, regression_test_of
+
+
+def dense(*parts, width):
+    joined = tf.concat(parts, 1)
+    return tf.matmul(joined, tf.cast(floats(joined.shape[1], width, low=-1, high=1), joined.dtype))
+
+
+def gru(x, state, squash=tf.tanh):
+    reset, update = tf.split(tf.sigmoid(dense(x, state, width=8)), 2, 1)
+    return update * state + (1 - update) * squash(dense(x, reset * state, width=4))
+
+
+def stacked(x, *cells):
+    """The last cell's states, for `x` of [steps, batch, 3], in one loop as MultiRNNCell makes it."""
+
+    def step(time, outputs, *states):
+        new = [tf.ensure_shape(x[time], [None, 3])]
+        for cell, state in zip(cells, states, strict=True):
+            new.append(cell(new[-1], state))
+        return time + 1, outputs.write(time, new[-1]), *new[1:]
+
+    steps, zeros = tf.shape(x)[0], tf.zeros([tf.shape(x)[1], 4], x.dtype)
+    start = [0, tf.TensorArray(x.dtype, steps), *[zeros] * len(cells)]
+    invariants = [tf.TensorShape([]), tf.TensorShape(None), *[tf.TensorShape([None, 4])] * len(cells)]
+    return tf.while_loop(lambda time, *_: time < steps, step, start, invariants)[1].stack()
+
+
+class Float64Test(WorkaroundTest):
+    def converted(self, *cells):
+        x, other = np.float64(floats(5, 2, 3)), np.float64(floats(2, 3, 3))
+        return self.check(lambda x: stacked(x, *cells), x, dynamic=[[None, None, 3]], also=[[other]], modes=[DYNAMIC])
+
+    @regression_test_of(recurrent.fuse_float64_sequences)
+    def test_stacked_cells_are_fused_only_for_openvino(self):
+        model = self.converted(gru, gru)
+        self.assertEqual((op_counts(model)["GRUSequence"], op_counts(model)["Loop"]), (2, 0))
+        self.assertEqual([op.type_name for op in model.graph if op.bodies()], ["Loop"])
+
+    def test_another_activation_stays_a_loop(self):
+        layers = op_counts(self.converted(gru, lambda x, state: gru(x, state, tf.sin)))
+        self.assertEqual((layers["GRUSequence"], layers["Loop"]), (1, 1))
