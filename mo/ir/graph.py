@@ -64,7 +64,7 @@ class Graph(nx.MultiDiGraph):
         """This graph and the bodies in it, at any depth, each before the bodies that it contains."""
         graphs = [self]
         for graph in graphs:
-            graphs.extend(body for op in graph for body in op.bodies())
+            graphs += [body for op in graph for body in op.bodies()]
         return graphs
 
     def duplicate(self) -> Graph:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mo.ir.graph import Graph
 
 ALL_PORTS = range(1 << 30)
+_ONLY_VALUES = frozenset([Value])
 Origins: TypeAlias = "tuple[str | Origins, ...]"  # private
 
 
@@ -92,6 +93,7 @@ class Op:
     attribute_names: ClassVar[tuple[str, ...]] = ()
     _arities: ClassVar[dict[str, _Arity]] = {}  # by port
     _required_attributes: ClassVar[tuple[str, ...]] = ()
+    _plain_ports: ClassVar[int | None] = None  # how many ports there are, if their Values alone can make the op
     __signature__ = _FieldSignature()
 
     pure: ClassVar[bool] = True  # the same inputs give the same outputs, so it may be folded or merged
@@ -117,6 +119,8 @@ class Op:
         cls.ports = tuple(cls._arities)
         cls.attribute_names = tuple(field for field in cls.fields if field not in cls.ports)
         cls._required_attributes = tuple(field for field in cls.attribute_names if not hasattr(cls, field))
+        is_plain = not cls._required_attributes and tuple(cls.fields)[: len(cls.ports)] == cls.ports
+        cls._plain_ports = len(cls.ports) if is_plain else None
         setattr(cls, "__match_args__", tuple(cls.fields))  # noqa: B010 (type checkers forbid the assignment)
         for position, field in enumerate(cls.ports):
             setattr(cls, field, _port(position, cls._arities[field]))
@@ -126,6 +130,9 @@ class Op:
             guard(cls)
 
     def __init__(self, *args: Any, **keywords: Any) -> None:
+        if len(args) == self._plain_ports and not keywords and _ONLY_VALUES.issuperset(map(type, args)):
+            self.inputs = list(args)  # most ops, with nothing to check
+            return
         given = dict(zip(self.fields, args, strict=False), **keywords)
         if len(given) != len(args) + len(keywords):
             repeated = [field for field in list(self.fields)[: len(args)] if field in keywords]
@@ -259,7 +266,7 @@ def _port_arities(op: str, fields: Mapping[str, str]) -> dict[str, _Arity]:
     for field, annotation in fields.items():
         arity = _PORT_ANNOTATIONS.get(annotation)
         if arity is None:
-            if re.search(r"\bValue\b", annotation):
+            if "Value" in annotation and re.search(r"\bValue\b", annotation):
                 raise TypeError(f"{op}.{field} must be Value, Value | None or tuple[Value, ...], not {annotation}")
         elif last is _Arity.VARIADIC or (last is _Arity.OPTIONAL and arity is not _Arity.OPTIONAL):
             raise TypeError(f"{op}.{field} cannot follow an input that is {last.name.lower()}")

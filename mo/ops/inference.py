@@ -26,7 +26,9 @@ def infer(op: Op) -> None:
     else:
         op.outputs = tuple([Value(op, index, *kind) for index, kind in enumerate(inferred)])
     arrays = op.known_outputs() or _evaluated(op)
-    for value, array in zip(op.outputs, arrays or (), strict=False):
+    if not arrays:
+        return
+    for value, array in zip(op.outputs, arrays, strict=False):
         if array.dtype == object and is_integer(value.dtype) and Sym in map(type, array.flat):
             value.partial = array
         else:

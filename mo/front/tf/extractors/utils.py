@@ -55,6 +55,7 @@ _TYPES: dict[int, tuple[Any, str]] = {
     33: ("float4_e2m1fn", "float8_val"),
 }
 
+_NOT_ITERATED = np.ndarray | np.generic | bytes | str | int | float | complex
 _UNICODE_MESSAGE = (
     "Failed to parse a tensor with Unicode characters. Note that Inference Engine does not support string literals, "
     "so the string constant should be eliminated from the graph."
@@ -107,8 +108,8 @@ def tf_tensor_content(tf_dtype: int, shape: Any, pb_tensor: Any) -> np.ndarray:
 
     Too few values are padded with the last, and none at all means zeros. A large result may be a read-only view.
     """
-    sizes = tuple(int(size) for size in np.asarray(shape).ravel())
-    if any(size < 0 for size in sizes):
+    sizes = tuple(map(int, np.asarray(shape).ravel().tolist()))
+    if sizes and min(sizes) < 0:
         raise ModelError(f"a constant has a negative dimension: {list(sizes)}.")
     dtype, count = np.dtype(tf_dtype_extractor(tf_dtype)), math.prod(sizes)
     content = getattr(pb_tensor, "tensor_content", None)
@@ -149,7 +150,7 @@ def _from_list(listed: Any, field: str, dtype: np.dtype) -> np.ndarray:
         listed = []
     if field == "float8_val":
         return np.frombuffer(bytes(listed), dtype)
-    if not isinstance(listed, np.ndarray | np.generic | bytes | str | int | float | complex):
+    if not isinstance(listed, _NOT_ITERATED):
         listed = list(listed)
     if field == "string_val":
         return np.array(listed, object).ravel()
