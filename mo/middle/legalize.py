@@ -8,8 +8,6 @@ from mo.ir.graph import Graph
 from mo.ir.op import Op
 from mo.middle.io.ports import separate_ports
 from mo.middle.lower import pseudo_ops
-from mo.middle.lower.fake_quantize import lower_fake_quantization
-from mo.middle.lower.linear_quantization import lower_linear_quantization
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.workarounds import table
 from mo.middle.workarounds.entry import Workaround
@@ -18,7 +16,7 @@ from mo.middle.workarounds.small_integers import holds_large_integers
 from mo.middle.workarounds.warnings import warn_of_wide_integers
 from mo.ops.builder import Builder
 from mo.ops.const import Const
-from mo.ops.pseudo import DequantizeLinear
+from mo.ops.pseudo import DequantizeLinear, QuantizeDequantize, QuantizeLinear
 from mo.ops.strings import StringTensorUnpack
 from mo.ops.tokenizers import needs_tokenizers
 from mo.progress import Progress
@@ -30,9 +28,7 @@ def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progre
     if needs_tokenizers(graph) or any(_handles_text_or_ids(op) for inner in graph.nested() for op in inner):
         target = target._replace(openvino_version=min(target.openvino_version, TOKENIZERS))
     steps: list[Pass] = [
-        in_every_graph(lambda b: lower_fake_quantization(b, target.fast_int8)),
-        *_workarounds(table.BEFORE_DEQUANTIZING if _is_quantized(graph) else (), target),
-        in_every_graph(lambda b: lower_linear_quantization(b, target.fast_int8)),
+        *_lowering_quantization(graph, target),
         *_workarounds(table.BEFORE_LOWERING, target),
         in_every_graph(rule_pass(rules_of(pseudo_ops))),
         separate_ports,
@@ -48,8 +44,19 @@ def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progre
     return copy
 
 
-def _is_quantized(graph: Graph) -> bool:
-    return any(isinstance(op, DequantizeLinear) for inner in graph.nested() for op in inner)
+def _lowering_quantization(graph: Graph, target: Target) -> list[Pass]:
+    kinds = {type(op) for inner in graph.nested() for op in inner}
+    if not any(issubclass(kind, QuantizeDequantize | QuantizeLinear | DequantizeLinear) for kind in kinds):
+        return []
+    from mo.middle.lower.fake_quantize import lower_fake_quantization
+    from mo.middle.lower.linear_quantization import lower_linear_quantization
+
+    dequantizes = any(issubclass(kind, DequantizeLinear) for kind in kinds)
+    return [
+        in_every_graph(lambda b: lower_fake_quantization(b, target.fast_int8)),
+        *_workarounds(table.BEFORE_DEQUANTIZING if dequantizes else (), target),
+        in_every_graph(lambda b: lower_linear_quantization(b, target.fast_int8)),
+    ]
 
 
 def _handles_text_or_ids(op: Op) -> bool:

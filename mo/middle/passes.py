@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Sequence
 from types import ModuleType
 
 from mo.middle.fuse import activations, convolutions, norms, prelu, scale_shift
-from mo.middle.fuse.rnn import projections, sequences, unrolled
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.simplify import dropout, folding, loops, quantization
 from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.middle.simplify.shapes import simplify_shapes
 from mo.middle.simplify.sorting import narrow_sorts
 from mo.middle.simplify.transpose_sinking import sink_transposes
+from mo.ops.activation import Tanh
 from mo.ops.builder import Builder
 from mo.ops.detection import NonMaxSuppression
 from mo.options import Options
@@ -25,6 +26,23 @@ def _rules(*modules: ModuleType) -> Pass:
 
 def _remove_dead(b: Builder) -> None:
     b.graph.remove_dead()
+
+
+def _with_loop_rules(name: str, *modules: ModuleType) -> Pass:
+    """The rules of `modules`, and of one more whose rules all need a Loop or an If, imported if there is one."""
+
+    def run(b: Builder) -> None:
+        more = [importlib.import_module(f"mo.middle.{name}")] if any(op.bodies() for op in b.graph) else []
+        _rules(*modules, *more)(b)
+
+    return run
+
+
+def _roll_steps(b: Builder) -> None:
+    if any(isinstance(op, Tanh) for op in b.graph):  # every cell has one
+        from mo.middle.fuse.rnn.unrolled import roll_steps
+
+        roll_steps(b)
 
 
 def _batch_suppressions(b: Builder) -> None:
@@ -42,11 +60,11 @@ OPTIMISING: tuple[Pass, ...] = (
     simplify_shapes,
     _rules(folding, quantization, loops, activations, prelu, norms),
     eliminate_common_subexpressions,
-    _rules(folding, loops, sequences),
-    unrolled.roll_steps,
+    _with_loop_rules("fuse.rnn.sequences", folding, loops),
+    _roll_steps,
     _batch_suppressions,
     narrow_sorts,
-    _rules(loops, projections),
+    _with_loop_rules("fuse.rnn.projections", loops),
     sink_transposes,
     _rules(folding, quantization, scale_shift, convolutions),
 )

@@ -78,6 +78,7 @@ class StartTest(CommandTest):
             *("filelock", "flatbuffers", "ml_dtypes", "google_crc32c", "mo.tools", "mo.back.compression"),
             *("mo.back.ir.reader", "mo.front.tflite", "mo.front.tf.checkpoint", "mo.front.tf.proto.text"),
             *("mo.front.tf.io.cut_search", "mo.front.tf.io.images", "mo.front.tf.io.records"),
+            *("mo.middle.fuse.rnn", "mo.middle.fuse.nms", "mo.middle.lower.linear_quantization"),
             "mo.extensions.front.tf.signal",
         )
         self.assertIn("mo.back.ir.writer", imported)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from mo.ir.types import f64
-from mo.middle.fuse.rnn import sequences
 from mo.middle.rules import Rule, apply_rules, rules_of
 from mo.middle.simplify import folding, loops
 from mo.middle.simplify.cse import eliminate_common_subexpressions
@@ -22,6 +21,8 @@ def fuse_float64_sequences(b: Builder) -> None:
     before = [op for op in b.graph if isinstance(op, Loop) and any(x.dtype == f64 for x in op.operands)]
     if not before:
         return
+    from mo.middle.fuse.rnn import sequences  # few models need it
+
     fuse = Rule((Loop,), lambda b, op: sequences.fuse_cell(b, op, f64))
     apply_rules(b, [fuse])
     if any(op not in b.graph for op in before):
