@@ -6,10 +6,13 @@ import importlib
 from collections.abc import Sequence
 from types import ModuleType
 
+from mo.ir.op import Op
 from mo.middle.fuse import activations, convolutions, norms, prelu, scale_shift
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
-from mo.middle.simplify import dropout, folding, loops, quantization
+from mo.middle.simplify import dropout, folding, inlining, loops, quantization, vectorization
+from mo.middle.simplify.bounds import simplify_bounds
 from mo.middle.simplify.cse import eliminate_common_subexpressions
+from mo.middle.simplify.refinement import refine_types
 from mo.middle.simplify.shapes import simplify_shapes
 from mo.middle.simplify.sorting import narrow_sorts
 from mo.middle.simplify.transpose_sinking import sink_transposes
@@ -52,6 +55,33 @@ def _batch_suppressions(b: Builder) -> None:
         batch_suppressions(b)
 
 
+def _control_flow(b: Builder) -> set[Op]:
+    return {op for op in b.graph if op.bodies()}
+
+
+def _flatten_control_flow(b: Builder) -> None:
+    """Removes the Ifs and Loops that need not be, and simplifies their ops together with those around them."""
+    while before := _control_flow(b):
+        _rules(inlining, vectorization)(b)
+        if _control_flow(b) == before:
+            return
+        _simplify_again(b)
+
+
+def _tidy_around_loops(b: Builder) -> None:
+    """The loop rules leave arithmetic on trip counts, most of which cancels, and may show more loops to be needless."""
+    if _control_flow(b):
+        _simplify_again(b)
+        _flatten_control_flow(b)
+
+
+def _simplify_again(b: Builder) -> None:
+    rules = _rules(folding, loops)
+    for step in rules, refine_types, eliminate_common_subexpressions, simplify_shapes, rules, refine_types:
+        step(b)
+    simplify_bounds(b)
+
+
 OPTIMISING: tuple[Pass, ...] = (
     _remove_dead,
     _rules(dropout),  # early too, because a dropout would keep its neighbours from fusing
@@ -59,8 +89,11 @@ OPTIMISING: tuple[Pass, ...] = (
     quantization.fold_quantized_constants,
     simplify_shapes,
     _rules(folding, quantization, loops, activations, prelu, norms),
+    simplify_bounds,
+    _flatten_control_flow,
     eliminate_common_subexpressions,
     _with_loop_rules("fuse.rnn.sequences", folding, loops),
+    _tidy_around_loops,
     _roll_steps,
     _batch_suppressions,
     narrow_sorts,

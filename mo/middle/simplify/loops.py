@@ -17,7 +17,7 @@ from mo.ops.elementwise import Convert, Less, LogicalAnd
 from mo.ops.indexing import GatherND
 from mo.ops.movement import Gather, Pad, Split, Tile, VariadicSplit
 from mo.ops.pseudo import Scanned, SetRow
-from mo.ops.shape import Broadcast, Range, Reshape, Squeeze, Unsqueeze
+from mo.ops.shape import Broadcast, Range, Reshape, ShapeOf, Squeeze, Unsqueeze
 from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 from mo.ops.sorting import TopK
 
@@ -25,7 +25,7 @@ from mo.ops.sorting import TopK
 _MAY_FAIL = (Reshape, Squeeze, Gather, GatherND, Pad, Split, VariadicSplit, Tile, TopK)
 
 
-def _may_fail(op: Op) -> bool:
+def may_fail(op: Op) -> bool:
     if isinstance(op, Broadcast):
         return any(dims.low(dim) < 0 for dim in op.target.entries())
     return isinstance(op, _MAY_FAIL)
@@ -118,7 +118,7 @@ def hoist_invariants(b: Builder, op: Loop) -> list[Value | None] | None:
     runs = op.condition.scalar and (op.trip_count.scalar == -1 or dims.low(op.trip_count.entries()[0]) > 0)
     for inner in op.body.ordered():
         operands = [x for x in inner.inputs if x.tensor is None]
-        movable = inner.pure and not inner.bodies() and (runs or not _may_fail(inner))
+        movable = inner.pure and not inner.bodies() and (runs or not may_fail(inner) or _reads_dimensions(loop, inner))
         if movable and operands and all(x in loop.invariant for x in operands):
             b.origin, moved = inner.origin, True
             outputs = b.multi(inner.with_inputs([loop.invariant.get(x, x) for x in inner.inputs]))
@@ -127,6 +127,14 @@ def hoist_invariants(b: Builder, op: Loop) -> list[Value | None] | None:
                 loop.invariant |= {} if parameter.tensor else {parameter: new}
     b.origin = op.origin
     return loop.rebuilt() if moved else None
+
+
+def _reads_dimensions(loop: LoopParts, op: Op) -> bool:
+    """Whether `op` is a Gather within a shape, which cannot fail."""
+    if not isinstance(op, Gather) or op.indices.ints is None or op.x not in loop.invariant:
+        return False
+    source = loop.invariant[op.x].producer
+    return isinstance(source, ShapeOf) and all(0 <= index < source.x.rank for index in op.indices.ints)
 
 
 def _conjuncts(condition: Value) -> list[Value]:
