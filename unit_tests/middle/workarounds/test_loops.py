@@ -37,7 +37,8 @@ class LoopsTest(WorkaroundTest):
 
     @regression_test_of(loops.copy_loop_invariants)
     def test_a_scalar_invariant_is_not_overwritten(self):
-        self.check(lambda x, least: tf.map_fn(lambda item: tf.maximum(least, item), x), [1.0, 3.0, 2.0, -1.0], 0.0)
+        function = lambda x, least: tf.scan(lambda total, item: total + tf.maximum(least, item), x, 0.0)
+        self.check(function, [1.0, 3.0, 2.0, -1.0], 0.0)
 
     @regression_test_of(loops.copy_swapped_carried_values)
     def test_carried_scalars_that_change_places(self):
