@@ -1,27 +1,30 @@
-"""Fuses padding, dilation and input scales into convolutions. These rules run after transpose sinking."""
+"""Fuses padding, dilation, input scales and linear layers into convolutions. These rules follow transpose sinking."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from mo.ir.dims import Dim, product
-from mo.ir.types import f32, static
+from mo.ir.types import f32, f64, static
 from mo.ir.value import Value
-from mo.middle.match.constants import along_channels, with_constant
+from mo.middle.match.constants import along_channels, is_all, with_constant
 from mo.middle.match.transposes import as_transpose
 from mo.middle.rules import rule
 from mo.ops.blocks import BatchToSpace, SpaceToBatch
 from mo.ops.builder import Builder
 from mo.ops.convolution import Convolution, GroupConvolution
-from mo.ops.elementwise import Divide, Multiply
+from mo.ops.elementwise import Add, Divide, Multiply, Subtract
 from mo.ops.matmul import MatMul
 from mo.ops.movement import Pad
 from mo.ops.shape import Reshape, Squeeze, Transpose, Unsqueeze, axes_of
 from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
 
 ForwardConvolution = Convolution | GroupConvolution
+_MAX_COMPOSED_WEIGHTS = 1 << 16  # they are computed in memory
+_SAFE_WEIGHTS = 1e-30, 1e30
 
 
 def _static_pads(op: ForwardConvolution) -> tuple[Sequence[int], Sequence[int]] | None:
@@ -117,6 +120,17 @@ def fuse_dilated_conv(b: Builder, op: BatchToSpace) -> Value | None:
 
 
 @rule(Convolution)
+def drop_zero_shift_before_conv(b: Builder, op: Convolution) -> Value | None:
+    """Convolution(Subtract(x, zeros)) -> Convolution(x), so that a scale before the shift can be fused."""
+    source, order = as_transpose(op.x) or (op.x, tuple(range(op.x.rank)))
+    if not isinstance(source.producer, Add | Subtract) or not (operands := with_constant(source.producer)):
+        return None
+    x, shift = operands
+    is_idle = is_all(shift, 0) and along_channels(shift, x, order[1]) and len(source.uses) + len(op.x.uses) == 2
+    return b(op.replace(x=b.transpose(x, order))) if is_idle else None
+
+
+@rule(Convolution)
 def fuse_input_scale_into_conv(b: Builder, op: Convolution) -> Value | None:
     """Convolution(Multiply(x, scale), W) -> Convolution(x, Multiply(W, scale)), and likewise for Divide.
 
@@ -133,6 +147,46 @@ def fuse_input_scale_into_conv(b: Builder, op: Convolution) -> Value | None:
         return None
     weights = b(scaling.replace(x=op.weights, y=b.const(scale.known.reshape(1, -1, *[1] * len(op.strides)))))
     return b(op.replace(x=b.transpose(x, order), weights=weights))
+
+
+@rule(Convolution)
+def compose_convolutions(b: Builder, op: Convolution) -> Value | None:
+    """Convolution(Convolution(x, V) + bias, W) -> Convolution(x, V * W) + bias * W, if that halves the work.
+
+    The second must not pad, because its zeros are no result of the first.
+    """
+    inner, bias = op.x, None
+    if isinstance(inner.producer, Add) and (operands := with_constant(inner.producer)):
+        inner, bias = operands
+    first = inner.producer
+    if not isinstance(first, Convolution) or inner.dtype != f32 or len(inner.uses) + len(op.x.uses) > 2:
+        return None
+    pads, own = _static_pads(first), _static_pads(op)
+    if not pads or not own or any(own[0]) or any(own[1]) or {*first.strides, *first.dilations, *op.dilations} != {1}:
+        return None
+    if first.weights.tensor is None or op.weights.tensor is None or (bias and not along_channels(bias, inner, 1)):
+        return None
+    kernel = [ours + theirs - 1 for ours, theirs in zip(op.window(), first.window(), strict=True)]
+    shape = (*static((op.weights.shape[0], first.weights.shape[1])), *kernel)
+    if not 0 < 2 * math.prod(shape) <= first.weights.tensor.size + op.weights.tensor.size <= _MAX_COMPOSED_WEIGHTS:
+        return None
+    weights, shifts = _composed(first.weights, bias, op.weights, shape)
+    if not (_SAFE_WEIGHTS[0] < np.abs(weights).max() < _SAFE_WEIGHTS[1] and np.abs(shifts).max() < _SAFE_WEIGHTS[1]):
+        return None
+    result = b(_padded(op, first.x, *pads).replace(weights=b.const(weights, f32)))
+    return b.add(result, b.const(shifts.reshape(1, -1, *[1] * len(kernel)), f32)) if bias else result
+
+
+def _composed(first: Value, bias: Value | None, second: Value, shape: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The weights, of this shape, and the bias of two convolutions in a row."""
+    early, late = (x.require("weights").astype(f64) for x in (first, second))
+    shifts = np.broadcast_to(bias.require("a bias").ravel() if bias else 0, len(early))
+    weights = np.zeros(shape)
+    with np.errstate(all="ignore"):
+        for tap in np.ndindex(late.shape[2:]):
+            window = [slice(start, start + size) for start, size in zip(tap, early.shape[2:], strict=True)]
+            weights[(..., *window)] += np.tensordot(late[(..., *tap)], early, 1)
+        return weights, late.reshape(*late.shape[:2], -1).sum(2) @ shifts
 
 
 @rule(MatMul)

@@ -6,6 +6,7 @@ from types import ModuleType
 
 from mo.middle.workarounds import (
     attention,
+    column_layout,
     constant_folding,
     cpu_kernels,
     cpu_speed,
@@ -37,7 +38,7 @@ def _entries(*modules: ModuleType) -> tuple[Workaround, ...]:
 
 
 BEFORE_DEQUANTIZING = _entries(shared_weights)  # once lowered, quantised weights no longer look constant
-BEFORE_LOWERING = _entries(recurrent, tails, string_encoding)  # these may match or emit pseudo-ops
+BEFORE_LOWERING = _entries(column_layout, recurrent, tails, string_encoding)  # these may match or emit pseudo-ops
 AFTER_LOWERING = _entries(
     op_semantics,
     cpu_speed,

@@ -101,3 +101,31 @@ class FlattenTest(FusionTest):
 
     def test_rows_that_are_not_whole_images_keep_their_order(self):
         self.assertEqual(self.transposes(6 * 4), 2)
+
+
+class ComposedConvolutionsTest(FusionTest):
+    def convolutions(self, channels=2, padding="VALID", strides=(1, 1), between=lambda x: x):
+        first, bias, second = floats(2, 3, channels, 16), floats(16), floats(3, 2, 16, 8)
+
+        def function(x):
+            x = tf.nn.conv2d(x, first, strides[0], [[0, 0], [1, 0], [2, 1], [0, 0]]) + bias
+            return tf.nn.conv2d(between(x), second, strides[1], padding)
+
+        return self.layers(function, floats(1, 9, 8, channels), other=[floats(2, 6, 11, channels)])["Convolution"]
+
+    def test_two_without_an_activation_become_one(self):
+        self.assertEqual(self.convolutions(), 1)
+        self.assertEqual(self.convolutions(strides=(1, 2)), 1)
+
+    def test_near_misses_stay(self):
+        for miss in {"padding": "SAME"}, {"strides": (2, 1)}, {"between": tf.nn.relu}, {"channels": 16}:
+            with self.subTest(miss):
+                self.assertEqual(self.convolutions(**miss), 2)
+
+
+class ZeroShiftTest(FusionTest):
+    def test_only_zeros_are_dropped(self):
+        weights = floats(3, 3, 3, 4)
+        for mean, left in ([0.0, 0.0, 0.0], set()), ([0.0, 0.5, 0.0], {"Multiply", "Subtract"}):
+            layers = self.layers(lambda x, m=mean: tf.nn.conv2d(x * 0.25 - m, weights, 1, "SAME"), floats(1, 5, 6, 3))
+            self.assertEqual(layers.keys() & {"Multiply", "Subtract"}, left)
