@@ -114,6 +114,15 @@ class UnrolledTest(OracleTest):
 
         self.assertEqual(sorted(self.rolled(function)[0]), [2, 3])
 
+    def test_states_packed_in_one_tensor(self):
+        for order, expected in (-1, [4]), (1, []):  # in the second, each step takes the states in the other order
+
+            def packed(x, state, order=order):
+                return tf.split(tf.concat(lstm(x, state)[::-1], 1), 2, 1)[::order]
+
+            with self.subTest(order=order):
+                self.assertEqual(self.rolled(lambda x, f=packed: static_rnn(f, tf.unstack(x, axis=1)))[0], expected)
+
     def test_a_cell_state_that_is_read_ends_a_sequence(self):
         def function(x):
             states = history(lstm, tf.unstack(x, axis=1))

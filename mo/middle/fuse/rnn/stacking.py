@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from mo.ir.types import normal_axis
 from mo.ir.value import Value
+from mo.middle.fuse.rnn.cells import lstm_state
 from mo.middle.fuse.rnn.steps import is_equal
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
@@ -102,3 +103,13 @@ def join_steps(b: Builder, op: Concat) -> Value | None:
         return b.move_axis(rows, 1, op.axis)
     rows = stacked(b, steps[::-1])
     return rows and b.slice(b.move_axis(rows, 1, op.axis), op.axis, None, None, -1)
+
+
+@rule(Split)
+def unpack_states(b: Builder, op: Split) -> tuple[Value, ...] | None:
+    """Split(Concat(cell, hidden)) -> cell, hidden, for an LSTM whose state is one tensor and not a tuple."""
+    match op:
+        case Split(Value(Concat(parts, 1), rank=2), Value(ints=(1,)), 2) if len(parts) == 2 and lstm_state(parts[1]):
+            first, second = (shape_agnostic(x).shape[1] for x in parts)
+            return tuple(parts) if first == second else None
+    return None

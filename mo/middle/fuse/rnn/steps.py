@@ -62,8 +62,6 @@ def find_chains(b: Builder) -> list[Chain]:
 
 def _links(b: Builder) -> Iterator[tuple[list[Value], list[Value]]]:
     """The old and new states of what may be a step that follows another, in topological order."""
-    if not any(isinstance(op, Tanh) for op in b.graph):
-        return
     lstm_outputs: dict[Value, Value] = {}  # by their cell states
     gru_outputs: set[Value] = set()
     for op in b.graph.ordered():
