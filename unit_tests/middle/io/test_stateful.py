@@ -75,8 +75,8 @@ class LowLatencyTest(unittest.TestCase):
         layers = [kind(4, return_sequences=True) for kind in (tf.keras.layers.LSTM, tf.keras.layers.GRU)]
         self.assert_streams(built(tf.keras.Sequential(layers)), 3, shapes=[[2, 1, 3]])
 
-    def test_a_layer_that_stays_a_loop(self):
-        self.assert_streams(built(tf.keras.layers.SimpleRNN(4, activation="elu", return_sequences=True)), 1, "Loop")
+    def test_a_layer_that_has_no_sequence_op(self):
+        self.assert_streams(built(tf.keras.layers.SimpleRNN(4, activation="elu", return_sequences=True)), 1)
 
     def test_masked_steps_keep_the_state(self):
         x = X.copy()

@@ -5,7 +5,7 @@ import tensorflow as tf
 
 from mo.middle.workarounds import recurrent
 from unit_tests.utils.graphs import op_counts
-from unit_tests.utils.oracle import DYNAMIC, floats
+from unit_tests.utils.oracle import DYNAMIC, STATIC, floats
 from unit_tests.utils.workarounds import WorkaroundTest, regression_test_of
 
 
@@ -19,7 +19,7 @@ def gru(x, state, squash=tf.tanh):
     return update * state + (1 - update) * squash(dense(x, reset * state, width=4))
 
 
-def stacked(x, *cells):
+def stacked(x, *cells, steps=None):
     """The last cell's states, for `x` of [steps, batch, 3], in one loop as MultiRNNCell makes it."""
 
     def step(time, outputs, *states):
@@ -28,7 +28,7 @@ def stacked(x, *cells):
             new.append(cell(new[-1], state))
         return time + 1, outputs.write(time, new[-1]), *new[1:]
 
-    steps, zeros = tf.shape(x)[0], tf.zeros([tf.shape(x)[1], 4], x.dtype)
+    steps, zeros = steps or tf.shape(x)[0], tf.zeros([tf.shape(x)[1], 4], x.dtype)
     start = [0, tf.TensorArray(x.dtype, steps), *[zeros] * len(cells)]
     invariants = [tf.TensorShape([]), tf.TensorShape(None), *[tf.TensorShape([None, 4])] * len(cells)]
     return tf.while_loop(lambda time, *_: time < steps, step, start, invariants)[1].stack()
@@ -48,3 +48,22 @@ class Float64Test(WorkaroundTest):
     def test_another_activation_stays_a_loop(self):
         layers = op_counts(self.converted(gru, lambda x, state: gru(x, state, tf.sin)))
         self.assertEqual((layers["GRUSequence"], layers["Loop"]), (1, 1))
+
+
+def sine_gru(x, steps):
+    return stacked(x, lambda x, state: gru(x, state, tf.sin), steps=steps)
+
+
+class UnrollingTest(WorkaroundTest):
+    @regression_test_of(recurrent.unroll_short_recurrence)
+    def test_a_short_loop_is_unrolled(self):
+        layers = op_counts(self.check(lambda x: sine_gru(x, 5), floats(5, 2, 3), modes=[STATIC]))
+        self.assertEqual((layers["Loop"], layers["Sin"]), (0, 5))
+
+    def test_the_ir_still_reshapes(self):
+        for steps in 5, None:
+            with self.subTest(steps):
+                self.check_reshaped(lambda x, steps=steps: sine_gru(x, steps), floats(5, 2, 3), floats(7, 3, 3))
+
+    def test_a_long_loop_stays(self):
+        self.assertEqual(op_counts(self.check(lambda x: sine_gru(x, 99), floats(99, 2, 3), modes=[STATIC]))["Loop"], 1)
