@@ -92,3 +92,13 @@ class ProjectionTest(FusionTest):
     def test_a_wide_projection_stays_in_the_loop(self):
         cell = lambda row, state: [state[0] + tf.reduce_max(dense(row, width=100), 1, keepdims=True)]
         self.assertEqual(self.matrices(lambda x: unrolled(cell, 1, x)), [(3, 100)])
+
+    def test_the_last_row_is_the_final_state(self):
+        def row(x, back):
+            outputs, _ = unrolled(lambda row, s: [tf.sin(dense(row, s[0], width=UNITS))], 1, x)
+            return tf.gather(outputs, tf.shape(x)[1] - back)
+
+        for back, scans in (1, 0), (2, 1):
+            with self.subTest(back):
+                loop = self.loop(lambda x, back=back: row(x, back), also=[floats(1, 2, 3)])
+                self.assertEqual(len(loop.outputs) - loop.carried, scans)
