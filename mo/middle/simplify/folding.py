@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from mo.ir.op import Op
-from mo.ir.types import INT_MAX, INT_MIN
+from mo.ir.types import INT_MAX, INT_MIN, string
 from mo.ir.value import Value
 from mo.middle.match.constants import always_fits, is_all
 from mo.middle.rules import rule
 from mo.ops import inference
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Add, Convert, Divide, Multiply, Select, Subtract
-from mo.ops.movement import Pad, Slice, Tile
+from mo.ops.movement import Gather, Pad, Slice, Tile
 from mo.ops.reduction import Reduction
+from mo.ops.resize import Interpolate
 from mo.ops.shape import Reshape, Squeeze, Transpose, Unsqueeze, View
-from mo.ops.shape_agnostic import rely_on_input_shapes
+from mo.ops.shape_agnostic import rely_on_input_shapes, shape_agnostic
 
 
 @rule(Op)
@@ -111,6 +112,24 @@ def cancel_squeeze_unsqueeze(b: Builder, op: Squeeze | Unsqueeze) -> Value | Non
     if isinstance(op, Unsqueeze) and isinstance(inner, Reduction) and not inner.keep_dims and len(op.x.uses) == 1:
         return b(inner.replace(keep_dims=True)) if axes and inner.axes.ints == axes else None
     return None
+
+
+@rule(Gather)
+def gather_only_row(b: Builder, op: Gather) -> Value | None:
+    """Gather(x, 0) -> Squeeze(x), along an axis of 1. An op on one image leaves this, and Squeeze can cancel."""
+    if op.indices.rank or op.indices.scalar != 0 or op.axis.ints is None or op.x.rank < 2 or op.x.dtype == string:
+        return None
+    axis = op.along()
+    return b.squeeze(op.x, [axis]) if op.x.shape[axis] == 1 and shape_agnostic(op.x).shape[axis] == 1 else None
+
+
+@rule(Interpolate)
+def eliminate_same_size_resize(b: Builder, op: Interpolate) -> Value | None:
+    """Interpolate(x, the size of x) -> x, for the modes that then sample each pixel at its centre."""
+    if op.mode != "linear_onnx" or op.coordinate_transformation_mode == "tf_half_pixel_for_nn":
+        return None
+    same = op.output.shape == op.x.shape and shape_agnostic(op.output).shape == shape_agnostic(op.x).shape
+    return op.x if same and not any(op.pads_begin + op.pads_end) else None
 
 
 def unreversed(value: Value, axis: int) -> Value | None:

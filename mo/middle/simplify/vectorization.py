@@ -58,7 +58,7 @@ def _vectorized(b: Builder, loop: LoopParts) -> list[Value | None] | None:
         b.origin = op.origin
         if isinstance(op, Const):
             rows[op.output] = Rows(b.const(op.tensor), False)
-        elif op.inputs and op not in body.results:
+        elif op not in body.parameters and op not in body.results:
             operands = [rows[x] for x in op.inputs]
             if isinstance(op, ShapeOf) or all(x.tensor or x.producer in from_shapes for x in op.inputs):
                 from_shapes.add(op)
