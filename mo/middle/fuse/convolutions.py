@@ -185,7 +185,7 @@ def _composed(first: Value, bias: Value | None, second: Value, shape: Sequence[i
     with np.errstate(all="ignore"):
         for tap in np.ndindex(late.shape[2:]):
             window = [slice(start, start + size) for start, size in zip(tap, early.shape[2:], strict=True)]
-            weights[(..., *window)] += np.tensordot(late[(..., *tap)], early, 1)
+            weights[(slice(None), slice(None), *window)] += np.tensordot(late[(..., *tap)], early, 1)
         return weights, late.reshape(*late.shape[:2], -1).sum(2) @ shifts
 
 

@@ -6,6 +6,7 @@ from mo.ir.dims import low
 from mo.ir.op import Op
 from mo.ir.types import boolean, i32, is_float, is_integer, is_static, string
 from mo.ir.value import Value
+from mo.middle.match.constants import always_fits
 from mo.middle.match.transposes import as_transpose
 from mo.middle.workarounds.barriers import (
     fusion_barrier,
@@ -128,14 +129,14 @@ def add_axes_to_slope(b: Builder, op: Multiply) -> Value | None:
 
 @workaround(Multiply, seen_in="2026.5", device="any")
 def block_broadcasting_prelu_fusion(b: Builder, op: Multiply) -> Value | None:
-    """Multiply(x, slopes) -> Multiply(barrier(x), slopes), if the slopes broadcast `x`
+    """Multiply(x, slopes) -> Multiply(barrier(x), slopes), if the slopes could broadcast `x`
 
     `PReluFusion` makes a PRelu of this, which keeps the shape of `x`.
     """
     for x, slope in (op.x, op.y), (op.y, op.x):
         match x.producer:
             case Relu(Value(Negative())) | Negative(Value(Relu())) | Subtract(_, Value(Abs())):
-                if slope.tensor is not None and x.shape != op.output.shape:
+                if slope.tensor is not None and not always_fits(slope, x):
                     return b.mul(fusion_barrier(b, x), slope)
     return None
 

@@ -58,8 +58,7 @@ class PReluFusionTest(FusionTest):
                 self.assertNotIn("PReLU", op_counts(model))
 
     def test_slopes_that_could_broadcast_after_a_reshape_stay(self):
-        model = self.check(DECOMPOSITIONS[0], X, also=[[floats(4, 1)]], modes=[DYNAMIC])
-        self.assertNotIn("PReLU", op_counts(model))
+        self.assertNotIn("PReLU", self.layers(DECOMPOSITIONS[0], X, other=[floats(4, 1)], dynamic=[[None, None]]))
 
     def test_terms_that_cancel_keep_their_rounding(self):
         def upper_bits(x):
