@@ -1,7 +1,8 @@
-"""Faster forms of recurrent loops for the CPU plugin. They are tuning: the answer is right without them."""
+"""Work-arounds for recurrent layers, and faster forms of their loops for the CPU plugin."""
 
 from __future__ import annotations
 
+from mo.ir.dims import low
 from mo.ir.types import f32, f64, is_static
 from mo.ir.value import Value
 from mo.middle.match.loop_parts import LoopParts
@@ -13,7 +14,9 @@ from mo.middle.simplify.shapes import simplify_shapes
 from mo.middle.workarounds.entry import workaround
 from mo.ops.builder import Builder
 from mo.ops.control import Loop
+from mo.ops.elementwise import Equal, Select
 from mo.ops.movement import Split
+from mo.ops.recurrent import AnySequence
 
 _MOST_UNROLLED_OPS = 600  # they take about 0.3 s to compile
 _WIDEST_UNROLLED_CELL = 256  # columns of a MatMul; beyond that, the arithmetic outweighs the Loop
@@ -37,6 +40,22 @@ def fuse_float64_sequences(b: Builder) -> None:
         simplify_shapes(b)
         apply_rules(b, rules_of(folding))
         eliminate_common_subexpressions(b)
+
+
+@workaround(seen_in="2026.5")
+def keep_state_of_empty_sequence(b: Builder) -> None:
+    """A sequence op's final state -> Select(steps == 0, initial state, final state)
+
+    After zero steps, the final state is uninitialised memory.
+    """
+    for op in [op for op in b.graph if isinstance(op, AnySequence) and low(op.x.shape[1]) < 1]:
+        b.origin = op.origin
+        for initial, final in zip(op.inputs[1:], op.outputs[1:], strict=False):
+            uses = list(final.uses)
+            if not all(isinstance(x, Select) and isinstance(x.condition.producer, Equal) for x, _ in uses):
+                kept = b.select(b.equal(b.dim(op.x, 1), 0), initial, final)
+                for consumer, port in uses:
+                    b.graph.set_input(consumer, port, kept)
 
 
 @workaround(Loop, seen_in="2026.5", tuning=True)

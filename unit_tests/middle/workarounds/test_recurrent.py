@@ -1,9 +1,13 @@
-"""Faster forms of recurrent loops."""
+"""Work-arounds for recurrent layers."""
+
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import tensorflow as tf
 
+import mo
 from mo.middle.workarounds import recurrent
+from unit_tests.middle.simplify import test_loops
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import DYNAMIC, STATIC, floats
 from unit_tests.utils.workarounds import WorkaroundTest, regression_test_of
@@ -67,3 +71,21 @@ class UnrollingTest(WorkaroundTest):
 
     def test_a_long_loop_stays(self):
         self.assertEqual(op_counts(self.check(lambda x: sine_gru(x, 99), floats(99, 2, 3), modes=[STATIC]))["Loop"], 1)
+
+
+class EmptySequenceTest(WorkaroundTest):
+    @regression_test_of(recurrent.keep_state_of_empty_sequence)
+    def test_no_steps_leave_the_initial_state(self):
+        def function(x):
+            simple = lambda row, state: [tf.nn.relu(dense(row, state[0], width=4))]
+            cells = (simple, 1), (test_loops.gru, 1), (test_loops.lstm, 2)
+            return [test_loops.unrolled(cell, states, x)[1] for cell, states in cells]
+
+        model = self.check(
+            function, floats(2, 5, 3), dynamic=[[None, None, 3]], also=[[floats(3, 0, 3)]], modes=[DYNAMIC]
+        )
+        with TemporaryDirectory() as folder:
+            model.save(f"{folder}/model.xml")
+            again = mo.read_model(f"{folder}/model.xml")
+            again.reshape({"x0": [2, None, 3]})
+            self.assertEqual([op_counts(x)["Select"] for x in (model, again)], [4, 4])
