@@ -9,7 +9,7 @@ from types import ModuleType
 from mo.ir.op import Op
 from mo.middle.fuse import activations, convolutions, norms, prelu, scale_shift
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
-from mo.middle.simplify import dropout, folding, inlining, loops, quantization, vectorization
+from mo.middle.simplify import dropout, folding, loops, quantization
 from mo.middle.simplify.bounds import simplify_bounds
 from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.middle.simplify.refinement import refine_types
@@ -62,6 +62,8 @@ def _control_flow(b: Builder) -> set[Op]:
 def _flatten_control_flow(b: Builder) -> None:
     """Removes the Ifs and Loops that need not be, and simplifies their ops together with those around them."""
     while before := _control_flow(b):
+        from mo.middle.simplify import inlining, vectorization
+
         _rules(inlining, vectorization)(b)
         if _control_flow(b) == before:
             return

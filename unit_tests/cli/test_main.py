@@ -79,7 +79,7 @@ class StartTest(CommandTest):
             *("mo.back.ir.reader", "mo.front.tflite", "mo.front.tf.checkpoint", "mo.front.tf.proto.text"),
             *("mo.front.tf.io.cut_search", "mo.front.tf.io.images", "mo.front.tf.io.records"),
             *("mo.middle.fuse.rnn", "mo.middle.fuse.nms", "mo.middle.lower.linear_quantization"),
-            "mo.extensions.front.tf.signal",
+            *("mo.middle.simplify.vectorization", "mo.extensions.front.tf.signal"),
         )
         self.assertIn("mo.back.ir.writer", imported)
         self.assertEqual([name for name in imported if name.startswith(unwanted)], [])
