@@ -31,6 +31,8 @@ def unroll_gru(b: Builder, op: GRUSequence) -> list[Value] | None:
         return None
     if not is_static(op.x.shape) and units < _FEWEST_DYNAMIC_UNITS:
         return None
+    if units == 1:
+        return None  # the plugin fuses a chain of MatMuls this narrow, and then fails to compile some batch sizes
     weights, recurrent, biases = (_pieces(b, b.squeeze(x, [0]), 0, 3) for x in op.inputs[3:])
     rows = b.reshape(b.transpose(op.x, [1, 0, 2]), [-1, *static(op.weights.shape[2:])])
     inputs = [_pieces(b, _dense(b, rows, *gate), 0, steps) for gate in zip(weights, biases, strict=True)]

@@ -1,5 +1,7 @@
 """Sequence ops that are faster as steps."""
 
+from unittest import mock
+
 import numpy as np
 import tensorflow as tf
 
@@ -23,6 +25,12 @@ class RecurrentSpeedTest(OracleTest):
             model = self.check(lambda x: both_ways(cells.gru, x), cells.X, dynamic=[[None, 4, 3]], modes=[mode])
             layers = op_counts(model)
             self.assertEqual((layers["GRUSequence"], layers["MatMul"]), expected)
+
+    def test_a_gru_of_one_unit_compiles(self):
+        function = lambda x, state: cells.static_rnn(cells.gru, tf.unstack(x, axis=1), [state])
+        with mock.patch.object(cells, "UNITS", 1):
+            model = self.check(function, floats(4, 3, 3), floats(4, 1), modes=[STATIC])
+        self.assertEqual(op_counts(model)["GRUSequence"], 1)
 
     def test_a_gru_whose_length_a_reshape_may_change_stays(self):
         function = lambda x: loops.unrolled(loops.gru, 1, x)
