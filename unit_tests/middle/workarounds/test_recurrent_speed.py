@@ -26,6 +26,10 @@ class RecurrentSpeedTest(OracleTest):
             layers = op_counts(model)
             self.assertEqual((layers["GRUSequence"], layers["MatMul"]), expected)
 
+    def test_the_batch_sizes_at_which_the_plugin_fuses_the_matmuls_of_a_step(self):
+        for batch in 4, 8:
+            self.check(lambda x: both_ways(cells.gru, x), floats(batch, 3, 3), modes=[STATIC], tolerance=1e-4)
+
     def test_a_gru_of_one_unit_compiles(self):
         function = lambda x, state: cells.static_rnn(cells.gru, tf.unstack(x, axis=1), [state])
         with mock.patch.object(cells, "UNITS", 1):
