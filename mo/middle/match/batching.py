@@ -173,7 +173,7 @@ def _never_empty(b: Builder, x: Value, apply: Callable[[Value], Value]) -> Value
     if dims.low(shape_agnostic(x).shape[0]) > 0:
         return apply(x)
     count = b.dim(x, 0)
-    lacking = [b.maximum(b.sub(1, count), 0), *[0] * (x.rank - 1)]
+    lacking: list[Value | int] = [b.maximum(b.sub(1, count), 0), *[0] * (x.rank - 1)]
     return b.slice(apply(b.pad(x, [0] * x.rank, lacking)), 0, 0, count)
 
 
