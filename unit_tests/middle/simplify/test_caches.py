@@ -27,6 +27,11 @@ def attend(cache, row):
     return attention(row, tf.concat([cache, row], 2), tf.concat([cache * 2, -row], 2))
 
 
+def masked(x, update, start):
+    """Stands in for XlaDynamicUpdateSlice, for which TensorFlow needs XLA."""
+    return tf.where(tf.equal(tf.range(LENGTH), start[-2])[:, None], update, x)
+
+
 def copies(model):
     """How many Concats append to a cache."""
     ops = [op for graph in model.graph.nested() for op in graph]
@@ -76,14 +81,25 @@ class CachesTest(FusionTest):
 
             return tf.while_loop(lambda i, *_: i < 5, step, (0, tf.stack([cache, -cache]), row))[1:]
 
-        def masked(x, update, start):
-            return tf.where(tf.equal(tf.range(LENGTH), start[3])[:, None], update, x)
-
         model = self.check(decode, CACHE, ROW, dynamic=ANY_BATCH, twin=lambda *x: decode(*x, masked))
         self.assertEqual((copies(model), op_counts(model)["ScatterUpdate"]), (0, 1))
+
+    def test_a_cache_that_is_not_stacked_is_read_before_it_is_written(self):
+        def decode(cache, row, update=xla_dynamic_update_slice):
+            def step(i, past, x):
+                x = tf.reshape(x, ROW.shape)
+                keys = tf.concat([past, x], 2)
+                y = attention(x, keys, tf.concat([past, -x], 2))
+                return i + 1, tf.reshape(update(keys[:, :, :-1], keys[:, :, -1:], [0, 0, i, 0]), CACHE.shape), y
+
+            return tf.while_loop(lambda i, *_: i < 5, step, (0, cache, row))[1:]
+
+        self.assertEqual(copies(self.check(decode, CACHE, ROW, modes=[STATIC], twin=lambda *x: decode(*x, masked))), 0)
 
     def test_beams_are_gathered_without_transposes(self):
         x, beams = floats(2, 3, 4, 5), np.int32([[3, 3, 0, 1], [0, 2, 1, 1], [1, 0, 0, 2]])
         other = floats(3, 1, 2, 5), np.int32([[1, 1]])
-        self.assertNotIn("Transpose", self.layers(gather_beams, x, beams, dynamic=[[None] * 4, [None] * 2], other=other))
+        self.assertNotIn(
+            "Transpose", self.layers(gather_beams, x, beams, dynamic=[[None] * 4, [None] * 2], other=other)
+        )
         self.assertIn("Transpose", self.layers(lambda *x: gather_beams(*x, (1, 2, 0, 3)), x, beams))
