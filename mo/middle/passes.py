@@ -9,7 +9,7 @@ from types import ModuleType
 from mo.ir.op import Op
 from mo.middle.fuse import activations, convolutions, norms, prelu, scale_shift
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
-from mo.middle.simplify import dropout, folding, loops, quantization
+from mo.middle.simplify import caches, concats, dropout, folding, loops, quantization, slice_updates
 from mo.middle.simplify.bounds import simplify_bounds
 from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.middle.simplify.refinement import refine_types
@@ -89,13 +89,15 @@ OPTIMISING: tuple[Pass, ...] = (
     _rules(dropout),  # early too, because a dropout would keep its neighbours from fusing
     eliminate_common_subexpressions,
     quantization.fold_quantized_constants,
+    _rules(slice_updates),  # before the shape subgraphs that it matches are simplified
     simplify_shapes,
-    _rules(folding, quantization, loops, activations, prelu, norms),
+    _rules(folding, concats, quantization, loops, activations, prelu, norms),
     simplify_bounds,
     _flatten_control_flow,
     eliminate_common_subexpressions,
     _with_loop_rules("fuse.rnn.sequences", folding, loops),
     _tidy_around_loops,
+    _rules(caches),
     _roll_steps,
     _batch_suppressions,
     narrow_sorts,
