@@ -8,10 +8,8 @@ lies beside another model's .bin. If the writer is killed, the next one complete
 from __future__ import annotations
 
 import contextlib
-import errno
 import os
 import shutil
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
@@ -20,7 +18,6 @@ from mo.errors import OutputError
 
 _SCRATCH = ".mo-draft-"
 _FOLDER_LOCK = ".mo-lock"
-_LOCK_MODE = 0o666  # other users may write to the folder too
 _written: ContextVar[list[Path]] = ContextVar("written")
 
 
@@ -59,7 +56,7 @@ def replacing(
                 stack.enter_context(_locked(scratch / "lock"))  # tells the other writers that this one is alive
             yield scratch / "new"
             with _locked(folder / _FOLDER_LOCK):
-                _recover_all(folder, scratch)
+                _recover_all(folder)
                 before_moving()
                 _move_in(scratch, obsolete(), way_out)
     except OSError as error:
@@ -76,43 +73,15 @@ def recover(folder: Path) -> None:
 
 @contextlib.contextmanager
 def _locked(path: Path, timeout: float = -1) -> Iterator[None]:
-    with contextlib.ExitStack() as stack:
-        if not _lock_new_file(path, stack):
-            from filelock import FileLock  # it takes longer to import than a small model takes to write
+    from filelock import FileLock  # slow to import, and only writing needs it
 
-            stack.enter_context(FileLock(path, timeout, mode=_LOCK_MODE))
+    with FileLock(path, timeout, mode=0o666):  # other users may write to the folder too
         try:
             yield
         finally:
-            # Safe while the lock is held: a writer starts again if the file that it has locked was unlinked.
+            # Safe while the lock is held: filelock starts again if the file that it has locked was unlinked.
             with contextlib.suppress(OSError):
                 path.unlink()
-
-
-def _lock_new_file(path: Path, stack: contextlib.ExitStack) -> bool:
-    """Take the same lock as filelock does, until `stack` closes, in the usual case that nobody else wants it."""
-    if sys.platform == "win32":
-        return False
-    import fcntl
-
-    try:
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, _LOCK_MODE)
-    except OSError:
-        return False
-    with contextlib.ExitStack() as attempt:
-        attempt.callback(os.close, descriptor)
-        with contextlib.suppress(OSError):
-            os.fchmod(descriptor, _LOCK_MODE)  # whatever the umask
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            if error.errno == errno.ENOSYS:  # without flock, filelock would take the file itself for a lock
-                path.unlink(missing_ok=True)
-            return False
-        if not os.fstat(descriptor).st_nlink:  # another writer has come and gone
-            return False
-        stack.push(attempt.pop_all())
-    return True
 
 
 def _xml_last(names: Iterable[str]) -> list[str]:
@@ -125,8 +94,7 @@ def _move_in(scratch: Path, obsolete: Iterable[Path], way_out: str) -> None:
         if (folder / name).is_dir() and not (scratch / "new" / name).is_dir():
             raise OutputError(f"Cannot write {folder / name}: it is a folder.", way_out)
     old = _xml_last({*(path.name for path in obsolete), *(name for name in new if os.path.lexists(folder / name))})
-    if old:  # removing a folder can take milliseconds
-        (scratch / "old").mkdir()
+    (scratch / "old").mkdir()
     moves = [
         *((folder / name, scratch / "old" / name) for name in reversed(old)),
         (scratch / "new", scratch / "ready"),
@@ -151,9 +119,9 @@ def _scratch_folders(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"{_SCRATCH}*"))
 
 
-def _recover_all(folder: Path, own: Path | None = None) -> None:
+def _recover_all(folder: Path) -> None:
     for scratch in _scratch_folders(folder):
-        if scratch != own and not any(part.is_symlink() for part in (scratch, scratch / "old", scratch / "ready")):
+        if not any(part.is_symlink() for part in (scratch, scratch / "old", scratch / "ready")):
             with contextlib.suppress(OSError):  # its writer is alive (filelock's Timeout), or is another user
                 with _locked(scratch / "lock", timeout=0):
                     _restore(scratch)

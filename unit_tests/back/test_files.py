@@ -7,8 +7,6 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from mo.back.files import recover, replacing
 
 ROOT = Path(__file__).parents[2]
@@ -71,14 +69,6 @@ class ReplacingTest(unittest.TestCase):
         (self.folder / "m.bin").write_text("by hand")
         recover(self.folder)
         self.assertEqual(contents(self.folder), {"m.bin": "by hand", "elsewhere": False, ".mo-draft-2": False})
-
-    def test_the_folder_is_locked_against_filelock_too(self):
-        def contend():
-            self.assertRaises(Timeout, FileLock(self.folder / ".mo-lock", timeout=0).acquire)
-
-        with replacing(self.folder / "m.xml", "", contend) as drafts:
-            (drafts / "m.xml").write_text("text")
-        self.assertEqual(contents(self.folder), {"m.xml": "text"})
 
     def test_a_writer_leaves_the_drafts_of_a_living_one(self):
         write(self.folder, "slow", meanwhile=lambda: write(self.folder, "quick"))

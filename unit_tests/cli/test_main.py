@@ -75,7 +75,7 @@ class StartTest(CommandTest):
         script = "import sys; from mo.cli.main import main; main(); print(*sys.modules)"
         imported = self.python("-c", script, "net.pb", "--compress_to_fp16=False").stdout.split()
         unwanted = (
-            *("filelock", "flatbuffers", "ml_dtypes", "google_crc32c", "mo.tools", "mo.back.compression"),
+            *("flatbuffers", "ml_dtypes", "google_crc32c", "mo.tools", "mo.back.compression"),
             *("mo.back.ir.reader", "mo.front.tflite", "mo.front.tf.checkpoint", "mo.front.tf.proto.text"),
             *("mo.front.tf.io.cut_search", "mo.front.tf.io.images", "mo.front.tf.io.records"),
             *("mo.middle.fuse.rnn", "mo.middle.fuse.nms", "mo.middle.lower.linear_quantization"),
