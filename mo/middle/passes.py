@@ -48,6 +48,13 @@ def _roll_steps(b: Builder) -> None:
         roll_steps(b)
 
 
+def _prune_candidates(b: Builder) -> None:
+    if any(isinstance(op, NonMaxSuppression) for op in b.graph):
+        from mo.middle.fuse.nms.pruning import prune_candidates
+
+        prune_candidates(b)
+
+
 def _batch_suppressions(b: Builder) -> None:
     if sum(isinstance(op, NonMaxSuppression) for op in b.graph) > 1:
         from mo.middle.fuse.nms.batching import batch_suppressions  # only a detector needs it
@@ -101,6 +108,7 @@ OPTIMISING: tuple[Pass, ...] = (
     _roll_steps,
     _batch_suppressions,
     narrow_sorts,
+    _prune_candidates,
     _with_loop_rules("fuse.rnn.projections", loops),
     sink_transposes,
     _rules(folding, quantization, scale_shift, convolutions),

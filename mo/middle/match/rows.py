@@ -39,5 +39,10 @@ def row_ports(op: Op) -> list[int]:
     return []
 
 
+def follower_ports(op: Op) -> list[int]:
+    """`row_ports`, or the indices of a Gather of rows, which its output follows row by row too."""
+    return [1] if isinstance(op, Gather) and op.axis.ints == (0,) and not op.batch_dims else row_ports(op)
+
+
 def _spares_rows(axes: Value) -> bool:
     return axes.ints is not None and all(axis > 0 for axis in axes.ints)

@@ -7,9 +7,9 @@ import math
 from mo.ir import dims
 from mo.ir.op import Op
 from mo.ir.value import Value
-from mo.middle.match.rows import row_ports
+from mo.middle.match.rows import follower_ports
 from mo.ops.builder import Builder
-from mo.ops.movement import Gather, Slice
+from mo.ops.movement import Slice
 from mo.ops.shape_agnostic import shape_agnostic_entries
 from mo.ops.sorting import TopK
 
@@ -28,7 +28,7 @@ def _narrow(b: Builder, sort: TopK) -> None:
         for op, port in pending.pop().uses:
             if port == 0 and (length := _prefix_length(op)) < math.inf:
                 most = max(most, length)
-            elif port not in _ranked_ports(op):
+            elif port not in follower_ports(op):
                 return
             elif op not in steps:
                 steps.add(op)
@@ -36,7 +36,7 @@ def _narrow(b: Builder, sort: TopK) -> None:
                 pending += op.outputs
     if dims.high(shape_agnostic_entries(sort.k)[0]) <= most:
         return
-    if any(op.inputs[port] not in ranked for op in steps for port in _ranked_ports(op)):
+    if any(op.inputs[port] not in ranked for op in steps for port in follower_ports(op)):
         return
     b.origin = sort.origin
     new = dict(zip(sort.outputs, b.multi(sort.replace(k=b.minimum(sort.k, int(most)))), strict=True))
@@ -48,10 +48,6 @@ def _narrow(b: Builder, sort: TopK) -> None:
         for op, port in [use for use in old.uses if use[0] not in steps]:
             b.graph.set_input(op, port, short)
     b.graph.remove_dead([sort, *steps])
-
-
-def _ranked_ports(op: Op) -> list[int]:
-    return [1] if isinstance(op, Gather) and op.axis.ints == (0,) and not op.batch_dims else row_ports(op)
 
 
 def _prefix_length(op: Op) -> float:

@@ -3,6 +3,7 @@
 import numpy as np
 import tensorflow as tf
 
+from mo.ops.control import If
 from unit_tests.utils.detectors import rows_where, top_rows
 from unit_tests.utils.fusion import FusionTest
 from unit_tests.utils.oracle import floats, ints
@@ -113,3 +114,31 @@ class BatchedSuppressionTest(FusionTest):
             with self.subTest(n):
                 counts = self.layers(function, *candidates(40), dynamic=[[None, 1, 4], [None, CLASSES]])
                 self.assertEqual(counts["NonMaxSuppression"], CLASSES)
+
+
+class PruningTest(FusionTest):
+    def is_pruned(self, finish):
+        def function(boxes, scores):
+            return finish(*detector(filtering)(boxes, scores))
+
+        boxes, tied = candidates(60)
+        scores = floats(60, CLASSES, low=0, high=1)
+        alike = np.tile(np.float32([0.1, 0.1, 0.5, 0.5]), [60, 1, 1])
+        best_are_alike = np.where(np.arange(60)[:, None, None] < 30, alike, boxes), np.sort(scores, 0)[::-1]
+        also = [(boxes, tied), best_are_alike, (boxes, scores * 0), (boxes[:2], scores[:2])]
+        dynamic = [[None, 1, 4], [None, CLASSES]]
+        model = self.check(function, boxes, scores, dynamic=dynamic, also=also, modes=["dynamic", "static"])
+        return any(isinstance(op, If) for op in model.graph)
+
+    def test_only_the_best_candidates_are_tried_first(self):
+        self.assertTrue(self.is_pruned(lambda *fields: (*(best := top_rows(6, *fields)), tf.size(best[0]))))
+
+    def test_near_misses(self):
+        for n, finish in enumerate([
+            lambda scores, *fields: (*top_rows(6, scores, *fields), tf.size(scores)),
+            lambda scores, *fields: top_rows(6, -scores, *fields),
+            lambda scores, *_: tf.nn.top_k(scores, tf.minimum(6, tf.size(scores))).indices,
+            lambda scores, *fields: (*top_rows(6, scores, *fields), tf.reduce_sum(scores)),
+        ]):  # fmt: skip
+            with self.subTest(n):
+                self.assertFalse(self.is_pruned(finish))

@@ -104,7 +104,7 @@ def _suppress(candidates: Candidates, group: Group) -> Kept:
     eligible = b.unsqueeze(eligible, [0 if boxes.shared else 1])
     *results, valid = b.multi(first.replace(boxes=corners, scores=eligible, most_per_class=limits[0]))
     rows, kept = (b.slice(result, 0, 0, valid) for result in results)
-    return Kept(b.gather(rows, int(boxes.shared), 1), b.gather(rows, 2, 1), b.gather(kept, 2, 1), scores.filters)
+    return Kept(b.gather(rows, int(boxes.shared), 1), b.gather(rows, 2, 1), b.gather(kept, 2, 1), scores)
 
 
 def _own_limit(op: NonMaxSuppression) -> Value:

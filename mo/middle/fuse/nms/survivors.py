@@ -10,7 +10,7 @@ from mo.ir.dims import Dim
 from mo.ir.op import Op
 from mo.ir.types import i32
 from mo.ir.value import Value
-from mo.middle.fuse.nms.candidates import Candidates
+from mo.middle.fuse.nms.candidates import Candidates, Table
 from mo.middle.fuse.nms.families import Family, Mismatch, common_row_ports, common_step, is_shared, require
 from mo.middle.match.rows import row_count
 from mo.ops.detection import NonMaxSuppression
@@ -27,7 +27,7 @@ class Kept(NamedTuple):
     classes: Value
     boxes: Value
     scores: Value
-    filters: tuple[Family, ...]  # the masks that the classes' own NMS came after
+    source: Table  # of the scores
 
 
 class Joined(NamedTuple):
@@ -44,6 +44,7 @@ class Survivors:
         """`after` has the ops that depend on `ops`."""
         self.b, self.candidates, self.ops, self.after, self.kept = candidates.b, candidates, ops, after, kept
         self.most = ops[0].most_per_class if is_shared(tuple(op.most_per_class for op in ops)) else None
+        self._is_hard = ops[0].sigma.scalar == 0  # or the scores that it gives have decayed
         self._counts = [_kept_count(op) for op in ops]
         self._joined: dict[Family, Joined] = {}
 
@@ -60,7 +61,7 @@ class Survivors:
         if self._is_result(family, 1):
             return Joined(self.kept.scores, False)
         if self._is_result(family, 0):
-            require(not self.kept.filters)  # or the numbers would be those among the filtered boxes
+            require(not self.kept.source.filters)  # or the numbers would be those among the filtered boxes
             return Joined(self.kept.boxes, False)
         if all(fills := [self._fill(x) for x in family]):
             return self._filled(family, [fill for fill in fills if fill])
@@ -75,11 +76,18 @@ class Survivors:
 
     def _is_result(self, family: Family, index: int) -> bool:
         """Whether these are the numbers (0) or the scores (1) of the boxes that each class keeps."""
-        return all(_result_of(x) is op.outputs[index] for x, op in zip(family, self.ops, strict=True))
+        return all(result_of(x) is op.outputs[index] for x, op in zip(family, self.ops, strict=True))
 
     def _gathered(self, sources: Family, indices: Family) -> Joined:
         b, table = self.b, self.candidates.table(sources)
-        require(table.filters == self.kept.filters and indices[0].rank == 1)
+        require(table.filters == self.kept.source.filters and indices[0].rank == 1)
+        if (
+            table.rows is self.kept.source.rows
+            and table.rows.rank == 1
+            and self._is_result(indices, 0)
+            and self._is_hard
+        ):
+            return Joined(self.kept.scores, False)
         places, padded = (self.kept.boxes, False) if self._is_result(indices, 0) else self.joined(indices)
         if not table.shared:
             places = b.add(b.cast(places, i32), b.mul(self._classes(padded), b.cast(table.length, i32)))
@@ -160,7 +168,7 @@ class Survivors:
         return b.flatten(b.select(b.less(places, stops), places, b.gather(stops, len(self.ops) - 1)))
 
 
-def _valid_rows_of(x: Value) -> Value | None:
+def valid_rows_of(x: Value) -> Value | None:
     """The output of a NonMaxSuppression that `x` is, without the padding that a device may add."""
     match x.producer:
         case Slice(rows, Value(ints=(0,)), Value(Convert(count)), Value(ints=(1,)), Value(ints=(0,))):
@@ -168,15 +176,16 @@ def _valid_rows_of(x: Value) -> Value | None:
     return None
 
 
-def _result_of(x: Value) -> Value | None:
+def result_of(x: Value) -> Value | None:
+    """The output of a NonMaxSuppression whose last column `x` is."""
     match x.producer:
         case Gather(rows, Value(ints=(2,), rank=0), Value(ints=(1,))):
-            return _valid_rows_of(rows)
+            return valid_rows_of(rows)
     return None
 
 
 def _kept_count(op: NonMaxSuppression) -> Dim:
     """How many boxes a class keeps, as a dimension."""
-    valid = [use.output for use in op.outputs[0].consumers if use.outputs and _valid_rows_of(use.output)]
+    valid = [use.output for use in op.outputs[0].consumers if use.outputs and valid_rows_of(use.output)]
     require(valid)
     return row_count(valid[0])
