@@ -34,7 +34,8 @@ class RegressionTestOfTest(OracleTest):
             test(self)
 
     def test_a_disabled_workaround_does_not_fire(self):
-        for disabled, expected in ([], {"round_true_quotient"}), (["round_true_quotient"], set()):
+        both = {"round_true_quotient", "classify_floats_by_comparison"}
+        for disabled, expected in ([], both), (["round_true_quotient"], set()):
             with recording_workarounds(disabled) as fired:
                 self.check(lambda x: tf.floor(x / 3), floats(4), modes=[STATIC])
             self.assertEqual(fired, expected)
