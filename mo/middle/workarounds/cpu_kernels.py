@@ -9,7 +9,7 @@ from mo.ir.op import Op
 from mo.ir.types import i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.match.loop_parts import Carried, LoopParts
-from mo.middle.workarounds.barriers import fusion_barrier, source_after_folding, start_of_chain, with_barrier
+from mo.middle.workarounds.barriers import fusion_barrier, start_of_chain, with_barrier
 from mo.middle.workarounds.entry import workaround
 from mo.ops.blocks import SpaceToBatch
 from mo.ops.builder import Builder
@@ -35,7 +35,7 @@ from mo.ops.elementwise import (
 )
 from mo.ops.guards import empty
 from mo.ops.matmul import MatMul
-from mo.ops.movement import Gather, Pad, Tile, WrappingGather
+from mo.ops.movement import Gather, Tile, WrappingGather
 from mo.ops.normalization import LRN
 from mo.ops.pooling import Pool
 from mo.ops.reduction import ReduceMean, ReduceProd, ReduceSum
@@ -189,38 +189,6 @@ def swap_hw_of_single_channel_conv(b: Builder, op: Convolution | GroupConvolutio
     lists = {name: swapped(getattr(op, name)) for name in ("strides", "pads_begin", "pads_end", "dilations")}
     x, weights = (b.transpose(operand, swapped(range(operand.rank))) for operand in op.inputs)
     return b.transpose(b(op.replace(x=x, weights=weights, **lists)), swapped(range(rank)))
-
-
-@workaround(Convolution, GroupConvolution, seen_in="2026.5", elusive=_AVX2_ONLY)
-def pad_before_overhanging_conv(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
-    """Convolution(x, pads) -> Convolution(barrier(Pad(x, pads))), if a window may cover only padding
-
-    The `jit_avx2` kernel gives garbage if a pad is wider than the window. `PadFusion` would add a Pad's amounts to it.
-    """
-    window = op.window()
-    if op.auto_pad == "explicit":
-        pads = list(map(max, op.pads_begin, op.pads_end))
-    else:
-        pads = [0 if op.auto_pad == "valid" else size // 2 for size in window]
-    room = min(size - pad for size, pad in zip(window, pads, strict=True))
-    if room > 0:
-        return with_barrier(b, op) if _may_be_padded_by(op.x, room) else None
-    padded, none = b.pad(op.x, [0, 0, *op.pads_begin], [0, 0, *op.pads_end]), (0,) * len(window)
-    return b(op.replace(x=fusion_barrier(b, padded), pads_begin=none, pads_end=none))
-
-
-def _may_be_padded_by(x: Value, amount: int) -> bool:
-    """Whether the Pads that OpenVINO may fuse add this much to a side of some axis."""
-    while (source := source_after_folding(x)) is not None:
-        pad = source.producer
-        if not isinstance(pad, Pad) or pad.pad_mode != "constant":
-            return False
-        if pad.begin.ints is None or pad.end.ints is None:
-            break
-        x, amount = pad.x, amount - max([0, *pad.begin.ints, *pad.end.ints])
-        if amount <= 0:
-            break
-    return True
 
 
 @workaround(Add, Subtract, seen_in="2026.5", elusive=_AVX512_ONLY)

@@ -297,3 +297,35 @@ def isolate_single_channel_deconv(b: Builder, op: ConvolutionBackpropData) -> Va
     if result.shape[1] != 1 or is_static(result.shape) or low(result.shape[-1]) > 1:
         return None
     return None if has_barrier(result) else fusion_barrier(b, b(op.replace()))
+
+
+@workaround(Convolution, GroupConvolution, seen_in="2026.5", elusive="it has been seen only without AVX-512")
+def pad_before_overhanging_conv(b: Builder, op: Convolution | GroupConvolution) -> Value | None:
+    """Convolution(x, pads) -> Convolution(barrier(Pad(x, pads))), if a window may cover only padding
+
+    The `jit_avx2` kernel gives garbage if a pad is wider than the window. `PadFusion` would add a Pad's amounts to it.
+    """
+    window = op.window()
+    if op.auto_pad == "explicit":
+        pads = list(map(max, op.pads_begin, op.pads_end))
+    else:
+        pads = [0 if op.auto_pad == "valid" else size // 2 for size in window]
+    room = min(size - pad for size, pad in zip(window, pads, strict=True))
+    if room > 0:
+        return with_barrier(b, op) if _may_be_padded_by(op.x, room) else None
+    padded, none = b.pad(op.x, [0, 0, *op.pads_begin], [0, 0, *op.pads_end]), (0,) * len(window)
+    return b(op.replace(x=fusion_barrier(b, padded), pads_begin=none, pads_end=none))
+
+
+def _may_be_padded_by(x: Value, amount: int) -> bool:
+    """Whether the Pads that OpenVINO may fuse add this much to a side of some axis."""
+    while (source := source_after_folding(x)) is not None:
+        pad = source.producer
+        if not isinstance(pad, Pad) or pad.pad_mode != "constant":
+            return False
+        if pad.begin.ints is None or pad.end.ints is None:
+            break
+        x, amount = pad.x, amount - max([0, *pad.begin.ints, *pad.end.ints])
+        if amount <= 0:
+            break
+    return True

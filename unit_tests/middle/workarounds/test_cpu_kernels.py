@@ -160,17 +160,3 @@ class Avx2KernelsTest(WorkaroundTest):
         tests = tf.math.is_finite, tf.math.is_inf, tf.math.is_nan
         arrays = [np.array([0, -65504, np.inf, -np.inf, np.nan], dtype) for dtype in ("f2", "f4")]
         self.check(lambda *arrays: [test(x) for x in arrays for test in tests], *arrays)
-
-    @regression_test_of(cpu_kernels.pad_before_overhanging_conv)
-    def test_a_window_that_covers_only_padding(self):
-        def function(x):
-            sides = [1, 3], [3, 0]
-            return [tf.nn.conv2d(x, floats(3, 2, 1, 1), 1, [[0, 0], [0, 0], pads, [0, 0]]) for pads in sides]
-
-        self.check(function, floats(2, 7, 6, 1))
-
-    @regression_test_of(cpu_kernels.pad_before_overhanging_conv)
-    def test_a_wide_pad_that_openvino_would_fuse(self):
-        function = lambda x: tf.nn.conv2d(tf.pad(x, [[0, 0], [2, 0], [1, 3], [0, 0]]), floats(3, 2, 1, 1), 1, "VALID")
-        self.check_unoptimised(function, floats(2, 7, 6, 1))
-        self.check(function, floats(2, 7, 6, 1))

@@ -203,3 +203,19 @@ class FusionsTest(WorkaroundTest):
     @regression_test_of(fusions.block_broadcasting_prelu_fusion)
     def test_slopes_that_broadcast_their_input(self):
         self.check(lambda x: tf.nn.relu(x) - floats(3, 4) * tf.nn.relu(-x), floats(1, 4), modes=[STATIC])
+
+
+class OverhangingConvolutionTest(WorkaroundTest):
+    @regression_test_of(fusions.pad_before_overhanging_conv)
+    def test_a_window_that_covers_only_padding(self):
+        def function(x):
+            sides = [1, 3], [3, 0]
+            return [tf.nn.conv2d(x, floats(3, 2, 1, 1), 1, [[0, 0], [0, 0], pads, [0, 0]]) for pads in sides]
+
+        self.check(function, floats(2, 7, 6, 1))
+
+    @regression_test_of(fusions.pad_before_overhanging_conv)
+    def test_a_wide_pad_that_openvino_would_fuse(self):
+        function = lambda x: tf.nn.conv2d(tf.pad(x, [[0, 0], [2, 0], [1, 3], [0, 0]]), floats(3, 2, 1, 1), 1, "VALID")
+        self.check_unoptimised(function, floats(2, 7, 6, 1))
+        self.check(function, floats(2, 7, 6, 1))
