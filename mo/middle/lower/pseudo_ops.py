@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from mo.ir.dims import provably_equal
-from mo.ir.types import f32, i64
+from mo.ir.types import f32, i64, is_static, static
 from mo.ir.value import Value
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
@@ -14,6 +14,7 @@ from mo.ops.formulas import evaluate_polynomial
 from mo.ops.pseudo import Erfc, FusionBarrier, Scanned, SetRow, UnseededUniform
 from mo.ops.random import RandomUniform
 from mo.ops.rows import ScatterUpdate
+from mo.ops.shape_agnostic import shape_agnostic_entries
 
 # A least-squares fit of log(erfc(x) / t) + x^2 over 0 <= x <= 22, highest power of t first.
 _ERFC_FIT = (
@@ -74,4 +75,8 @@ def expand_scanned(b: Builder, op: Scanned) -> Value:
     """After zero iterations, the CPU plugin leaves the previous inference's rows in the output."""
     iterations = b.gather(op.shape, 0)
     rows = b.slice(op.rows, 0, 0, iterations)
+    if is_static(sizes := shape_agnostic_entries(op.shape)[1:]) and sizes == rows.shape[1:]:
+        # The same as the Select below, in a form from which OpenVINO infers the static dimensions.
+        if_empty = b.mul(b.ints([0, *static(sizes)]), b.cast(b.equal(b.dim(rows, 0), 0), i64))
+        return b.reshape(rows, b.maximum(b.shape_of(rows), if_empty))
     return b.reshape(rows, b.select(b.equal(iterations, 0), op.shape, b.shape_of(rows)))

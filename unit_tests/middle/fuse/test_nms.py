@@ -1,10 +1,13 @@
 """Per-class NMS, as the Object Detection API has written it over the years, becomes one batched NMS."""
 
+import unittest
+
 import numpy as np
 import tensorflow as tf
 
+import mo
 from mo.ops.control import If
-from unit_tests.utils.detectors import rows_where, top_rows
+from unit_tests.utils.detectors import rows_where, single_shot, top_rows
 from unit_tests.utils.fusion import FusionTest
 from unit_tests.utils.oracle import floats, ints
 
@@ -142,3 +145,10 @@ class PruningTest(FusionTest):
         ]):  # fmt: skip
             with self.subTest(n):
                 self.assertFalse(self.is_pruned(finish))
+
+
+class DetectorTest(unittest.TestCase):
+    def test_outputs_keep_their_static_dimensions_under_a_dynamic_batch(self):
+        function = tf.function(single_shot).get_concrete_function(tf.TensorSpec([None, None, None, 3], tf.uint8))
+        network = mo.convert_model(function).to_openvino()
+        self.assertEqual([str(port.partial_shape) for port in network.outputs], ["[?,8,4]", "[?,8]", "[?,8]", "[?]"])
