@@ -65,7 +65,7 @@ def gather_beams_in_place(b: Builder, op: Transpose) -> Value | None:
             is_private = len(moved.uses) == len(op.x.uses) == 1
         case _:
             return None
-    if not is_private or isinstance(gather, WrappingGather) or beams.rank != 2:
+    if not is_private or isinstance(gather, WrappingGather) or beams.rank != 2 or x.rank < 3:
         return None
     if order.ints != (*range(1, x.rank), 0) or op.inputs[1].ints != (x.rank - 1, *range(x.rank - 1)):
         return None

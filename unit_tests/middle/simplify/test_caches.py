@@ -103,3 +103,6 @@ class CachesTest(FusionTest):
             "Transpose", self.layers(gather_beams, x, beams, dynamic=[[None] * 4, [None] * 2], other=other)
         )
         self.assertIn("Transpose", self.layers(lambda *x: gather_beams(*x, (1, 2, 0, 3)), x, beams))
+
+    def test_a_matrix_has_no_axis_of_beams(self):
+        self.check(lambda x: tf.reverse_sequence(x, [2, 0, 3], 0, 1), floats(5, 3), dynamic=[[None, 3]])
