@@ -18,7 +18,7 @@ from mo.ops import nesting
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Abs, Ceiling, Exp, IsInf, Log, Negative, Round, Sqrt
 from mo.ops.formulas import evaluate_polynomial
-from mo.ops.reduction import ReduceLogicalOr, ReduceMax, ReduceSum
+from mo.ops.reduction import CumSum, ReduceLogicalOr, ReduceMax, ReduceSum
 from mo.ops.trigonometry import Sin, Tan
 
 _FLOAT32 = "Computed in float32."
@@ -103,11 +103,13 @@ def zeta(b: Builder, node: SourceNode, x: Value, q: Value) -> Value:
     bases = b.add(b.unsqueeze(q, [-1]), b.cast(b.range(0, b.cast(count, i32)), f32))
     head = b.reduce(ReduceSum, b.power(bases, b.unsqueeze(b(Negative(x)), [-1])), [-1])
     end = b.add(q, count)
-    factor = b.div(x, end)
-    tail = b.add(b.div(end, b.sub(x, 1)), 0.5)
-    for n, number in enumerate(_BERNOULLI, 1):
-        tail = b.add(tail, b.mul(factor, number / math.factorial(2 * n)))
-        factor = b.mul(factor, b.mul(b.div(b.add(x, 2 * n - 1), end), b.div(b.add(x, 2 * n), end)))
+    # The terms lie along an axis: written out, they fuse into a kernel that needs more registers than AVX2 has.
+    steps = [float(k) for k in range(2 * len(_BERNOULLI) - 1)]
+    ratios = b.div(b.add(b.unsqueeze(x, [-1]), b.const(steps)), b.unsqueeze(end, [-1]))
+    last = ratios.rank - 1
+    factors = b(Exp(b.gather(b(CumSum(b(Log(ratios)), b.const(last))), b.ints(range(0, len(steps), 2)), last)))
+    weights = b.const([number / math.factorial(2 * n) for n, number in enumerate(_BERNOULLI, 1)])
+    tail = b.add(b.add(b.div(end, b.sub(x, 1)), 0.5), b.reduce(ReduceSum, b.mul(factors, weights), [-1]))
     power = b.power(end, b(Negative(x)))
     total = b.add(head, b.select(b.equal(power, 0), 0, b.mul(power, tail)))
     is_even = b.equal(b.mul(x, 0.5), b(Round(b.mul(x, 0.5))))
