@@ -109,7 +109,7 @@ class Candidates:
             case Slice() if others := [n for n, axis in enumerate(op.axes.ints or ()) if axis != 1]:
                 source = b(op.with_inputs([source, *(b.gather(limit, others) for limit in op.inputs[1:])]))
             case Split():  # a reshape that gives each piece several columns must still fail
-                source = b.reshape(source, [0, op.num_splits] + [0] * (source.rank - 2), special_zero=True)
+                source = b.reshape(source, [b.dim(source, 0), op.num_splits, b.dims(source, range(2, source.rank))])
         in_order = numbers == list(range(numbers[0], numbers[-1] + 1))
         chosen = b.slice(source, 1, numbers[0], numbers[-1] + 1) if in_order else b.gather(source, numbers, 1)
         by_class = b.move_axis(chosen, 1, 0)
