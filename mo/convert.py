@@ -45,10 +45,13 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
             apply_transforms(builder, options.transforms)
         optimize(builder, options, progress, () if options.transforms else rules)
         rename_ports(builder, options)
-        legalized = legalize(builder.graph, options.target, builder.warnings, progress)
+        legalized = None if options.target.onnx else legalize(builder.graph, options.target, builder.warnings, progress)
     warnings = list(dict.fromkeys(builder.warnings))
     model = Model(builder.graph, options.compress_to_fp16, warnings, preprocessing, sources, options.target, legalized)
     model._source_format = source.format_name
+    if options.target.onnx:
+        with collector_paused():
+            model._lower()  # so that what ONNX lacks is refused now
     return model
 
 

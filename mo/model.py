@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import gc
+import importlib.util
 import io
+import logging
 import os
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Self
 
 import numpy as np
 
 from mo.back.files import recover, replacing
 from mo.back.ir.writer import WriteReport, write_ir
 from mo.back.tokenizers import core_with_tokenizers
-from mo.errors import ConversionError, OutputError, ShapeError, UnsupportedError
+from mo.errors import ConversionError, OptionError, OutputError, ShapeError, UnsupportedError
 from mo.ir.graph import Graph
 from mo.ir.sources import Sources, record, recording, refuse_overwriting, same_file
 from mo.ir.types import shape_text
@@ -24,7 +28,10 @@ from mo.middle.legalize import legalize
 from mo.ops.shape_agnostic import rely_on_input_shapes
 from mo.ops.tokenizers import needs_tokenizers
 from mo.progress import Progress
-from mo.target import Target
+from mo.target import Target, parse_opset
+
+if TYPE_CHECKING:
+    from mo.back.onnx.lowering import Lowered
 
 _OTHER_PLACE = "Choose another folder with --output_dir, or another name with --model_name."
 
@@ -42,6 +49,11 @@ def _port(names: tuple[str, ...], value: Value) -> Port:
     return Port(names[0], names, value.dtype, tuple(dim if isinstance(dim, int) else None for dim in value.shape))
 
 
+def external_data(path: Path) -> Path:
+    """Where the weights of an .onnx file go if it cannot hold them."""
+    return path.with_name(f"{path.name}.data")
+
+
 class Model:
     """Large weights are still in the source model's files, which must stay as they are until this is saved."""
 
@@ -56,13 +68,41 @@ class Model:
         legalized: Graph | None = None,
     ) -> None:
         self._graph, self._compress, self._target = graph, compress_to_fp16, target or Target()
-        self._legalized = graph if legalized is None else legalized  # what is written
+        if legalized is not None or not self._target.onnx:
+            self._legalized = graph if legalized is None else legalized
+        self._lowered: dict[int | None, Lowered] = {}  # for ONNX, by the opset that was asked for
         self._preprocessing = preprocessing
         self._sources = sources or Sources()
         self._source_format = ""  # empty for an IR that was read
         self._xml: Path | None = None  # the IR that it was read from
         self._reshapes: tuple[dict[int, Any], ...] = ()  # since then
         self.warnings = warnings
+
+    @functools.cached_property
+    def _legalized(self) -> Graph:
+        """What is written as IR. A model that was converted for ONNX has it only once it is needed."""
+        with self._noting() as warnings:
+            return legalize(self._graph, self._target, warnings, Progress())
+
+    def _lower(self, opset: int | None = None) -> Lowered:
+        """What is written as ONNX."""
+        opset = self._target.onnx_opset if opset is None else parse_opset(opset)
+        if opset not in self._lowered:
+            if importlib.util.find_spec("onnx") is None:
+                raise ConversionError("Writing ONNX needs the onnx package.", "Install it: pip install onnx")
+            from mo.back.onnx.lowering import lower
+            from mo.middle.portable import portable
+
+            self._lowered = {opset: lower(portable(self._graph), opset)}
+            with self._noting() as warnings:
+                warnings += self._lowered[opset].warnings
+        return self._lowered[opset]
+
+    @contextlib.contextmanager
+    def _noting(self) -> Iterator[list[str]]:
+        warnings: list[str] = []
+        yield warnings
+        self.warnings += [warning for warning in dict.fromkeys(warnings) if warning not in self.warnings]
 
     @property
     def graph(self) -> Graph:
@@ -105,20 +145,76 @@ class Model:
         if "static_shape" in graph.conversion_parameters:
             rely_on_input_shapes(graph)
         # The old graphs are untouched, because a copy of this model may share them.
-        self._graph, self._legalized = graph, legalize(graph, self._target, [], Progress())
+        if self._target.onnx:
+            vars(self).pop("_legalized", None)
+        else:
+            self._legalized = legalize(graph, self._target, [], Progress())
+        self._graph, self._lowered = graph, {}
         self._reshapes += (shapes,)
 
-    def save(self, path: str | os.PathLike[str], compress_to_fp16: bool | None = None) -> Path:
-        """Write `path` (.xml is added if it is missing) and the .bin beside it. Returns the path of the .xml."""
-        text = os.fspath(path)
-        if os.path.basename(text).lower() in ("", ".", "..", ".xml"):
-            example = os.path.join(text.removesuffix(".xml"), "model.xml")
-            raise OutputError(f"The path {text!r} has no file name.", f"Add one, as in {example!r}.")
-        xml = Path(text if text.lower().endswith(".xml") else f"{text}.xml")
-        self._write(xml, compress_to_fp16, Progress())
-        return xml
+    def save(
+        self, path: str | os.PathLike[str], compress_to_fp16: bool | None = None, *, onnx_opset: int | None = None
+    ) -> Path:
+        """Write IR to an .xml file and the .bin beside it, or ONNX to an .onnx file. Returns the path.
 
-    def _write(self, xml: Path, compress_to_fp16: bool | None, progress: Progress) -> WriteReport:
+        A path without either suffix gets that of the format that the model was converted for.
+        """
+        text, suffix = os.fspath(path), ".onnx" if self._target.onnx or onnx_opset else ".xml"
+        if os.path.basename(text).lower() in ("", ".", "..", ".xml", ".onnx"):
+            suffix = ".onnx" if text.lower().endswith(".onnx") else suffix
+            example = os.path.join(text.removesuffix(".xml").removesuffix(".onnx"), f"model{suffix}")
+            raise OutputError(f"The path {text!r} has no file name.", f"Add one, as in {example!r}.")
+        file = Path(text if text.lower().endswith((".xml", ".onnx")) else text + suffix)
+        if onnx_opset is not None and file.suffix.lower() == ".xml":
+            raise OptionError("onnx_opset does not apply to IR.", "End the path in .onnx.")
+        with self._logging_warnings():
+            self._write(file, compress_to_fp16, Progress(), onnx_opset)
+        return file
+
+    @contextlib.contextmanager
+    def _logging_warnings(self) -> Iterator[None]:
+        """Those of another format than the model was converted for come only now."""
+        known = len(self.warnings)
+        yield
+        for warning in self.warnings[known:]:
+            logging.getLogger("mo").warning("%s", warning)
+
+    def _write(
+        self, path: Path, compress_to_fp16: bool | None, progress: Progress, opset: int | None = None
+    ) -> WriteReport:
+        if path.suffix.lower() != ".onnx":
+            return self._write_ir(path, compress_to_fp16, progress)
+        data = external_data(path)
+        refuse_overwriting(self._sources.paths, [path, data], _OTHER_PLACE)
+        self._lower(opset)
+        with (
+            replacing(
+                path, _OTHER_PLACE, self._sources.check_unchanged, lambda: filter(Path.is_file, [data])
+            ) as drafts,
+            open(drafts / path.name, "xb") as file,
+        ):
+            return self._write_onnx(file, path.stem, drafts / data.name, compress_to_fp16, opset, progress)
+
+    def _write_onnx(
+        self, file: BinaryIO, name: str, data: Path | None, compress: bool | None, opset: int | None, progress: Progress
+    ) -> WriteReport:
+        lowered = self._lower(opset)
+        from mo.back.onnx.writer import write_onnx
+
+        self._sources.check_unchanged()
+        return write_onnx(lowered, name, file, data, self._compress if compress is None else compress, progress)
+
+    def to_onnx(self, opset: int | None = None) -> Any:
+        """The model as an `onnx.ModelProto`, without touching the disk."""
+        file = io.BytesIO()
+        with self._logging_warnings():
+            self._write_onnx(file, "model", None, None, opset, Progress())
+        self._sources.check_unchanged()
+        import onnx
+
+        return onnx.ModelProto.FromString(file.getvalue())
+
+    def _write_ir(self, xml: Path, compress_to_fp16: bool | None, progress: Progress) -> WriteReport:
         if self._xml and same_file(self._xml, xml):
             return self._write_in_place(self._xml, xml, compress_to_fp16, progress)
         refuse_overwriting(self._sources.paths, [xml, xml.with_suffix(".bin")], _OTHER_PLACE)
@@ -131,6 +227,7 @@ class Model:
         def unmap() -> None:
             self._sources.check_unchanged()
             del self._graph, self._legalized
+            self._lowered = {}
             gc.collect()  # ops and values refer to each other
 
         reshapes = self._reshapes
@@ -163,7 +260,7 @@ class Model:
             graph = read_ir(xml)
         sources.check_unchanged()  # or the two files might be of different models
         self._graph = self._legalized = graph
-        self._target = Target.recorded_in(graph.conversion_parameters)
+        self._target = Target.recorded_in(graph.conversion_parameters)._replace(onnx=False)
         self._sources, self._xml, self._reshapes = sources, xml.absolute(), ()
 
     def to_openvino(self) -> Any:

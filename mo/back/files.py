@@ -1,8 +1,8 @@
 """Replaces a set of files in one folder: all of them, or none.
 
 Each writer has a hidden scratch folder beside its outputs. It writes its drafts into `new`, moves the earlier files to
-`old`, renames `new` to `ready`, and moves the drafts into place. The .xml leaves first and arrives last, so it never
-lies beside another model's .bin. If the writer is killed, the next one completes or undoes its moves.
+`old`, renames `new` to `ready`, and moves the drafts into place. The .xml or .onnx file leaves first and arrives
+last, so it never lies beside another model's weights. If the writer is killed, the next completes or undoes its moves.
 """
 
 from __future__ import annotations
@@ -84,16 +84,16 @@ def _locked(path: Path, timeout: float = -1) -> Iterator[None]:
                 path.unlink()
 
 
-def _xml_last(names: Iterable[str]) -> list[str]:
-    return sorted(names, key=lambda name: (name.lower().endswith(".xml"), name))
+def _graph_last(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: (name.lower().endswith((".xml", ".onnx")), name))
 
 
 def _move_in(scratch: Path, obsolete: Iterable[Path], way_out: str) -> None:
-    folder, new = scratch.parent, _xml_last(os.listdir(scratch / "new"))
+    folder, new = scratch.parent, _graph_last(os.listdir(scratch / "new"))
     for name in new:
         if (folder / name).is_dir() and not (scratch / "new" / name).is_dir():
             raise OutputError(f"Cannot write {folder / name}: it is a folder.", way_out)
-    old = _xml_last({*(path.name for path in obsolete), *(name for name in new if os.path.lexists(folder / name))})
+    old = _graph_last({*(path.name for path in obsolete), *(name for name in new if os.path.lexists(folder / name))})
     (scratch / "old").mkdir()
     moves = [
         *((folder / name, scratch / "old" / name) for name in reversed(old)),
@@ -131,7 +131,7 @@ def _recover_all(folder: Path) -> None:
 def _stranded(scratch: Path) -> list[Path]:
     """The entries that the folder lacks because the moves stopped halfway, unless others have taken their names."""
     part = scratch / "ready" if (scratch / "ready").is_dir() else scratch / "old"
-    names = _xml_last(os.listdir(part)) if part.is_dir() else []
+    names = _graph_last(os.listdir(part)) if part.is_dir() else []
     return [] if any(os.path.lexists(scratch.parent / name) for name in names) else [part / name for name in names]
 
 

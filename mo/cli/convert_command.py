@@ -1,4 +1,4 @@
-"""`mo --input_model ...`: convert a model and write its IR."""
+"""`mo --input_model ...`: convert a model, and write its IR or its ONNX file."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from mo.cli.terminal import CheckInterrupt, UsageError
 from mo.convert import convert
 from mo.ir.types import type_name
 from mo.middle.workarounds.releases import oldest_release
-from mo.model import Model, Port
+from mo.model import Model, Port, external_data
 from mo.ops.tokenizers import needs_tokenizers
 from mo.options import Options
 from mo.target import OLDEST, version_text
@@ -25,6 +25,7 @@ _EXAMPLES = """\
 examples:
   mo model.pb
   mo saved_model/ --output_model ir/model.xml --compress_to_fp16=False
+  mo saved_model/ --output_model model.onnx
   mo model.pb --input "image[1,?,?,3],training->False" --output logits
   mo model.pb --input "image{u8}" --mean_values "[123.7,116.3,103.5]" --scale 58
   mo model.pb --layout "nhwc->nchw" --reverse_input_channels
@@ -40,7 +41,7 @@ exit status: 0 done, 1 failed, 2 the command line cannot be read, 3 --check foun
 
 
 def make_parser() -> Parser:
-    parser = Parser("mo", "Convert a TensorFlow model to OpenVINO IR.", _EXAMPLES)
+    parser = Parser("mo", "Convert a TensorFlow model to OpenVINO IR or ONNX.", _EXAMPLES)
     parser.add_argument("--version", action="version", version=f"mo {__version__}")
     parser.add_conversion_flags()
     return parser
@@ -58,32 +59,39 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _convert(flags: argparse.Namespace, options: Options) -> int:
-    xml = xml_path(flags, options.input_model)
+    path = output_path(flags, options.input_model, ".onnx" if options.target.onnx else ".xml")
     console = Console(flags)
     for name, text in options.parameters:
         console.say("DEBUG", f"--{name} {text}")
     with console.progress() as progress:
         model = convert(options, progress)
-        report = model._write(xml, None, progress)
-    _summarise(console, model, report, xml, "openvino_version" in dict(options.parameters))
+        report = model._write(path, None, progress)
+    _summarise(console, model, report)
+    if options.target.onnx:
+        _announce_onnx(console, model, path)
+    else:
+        _announce_ir(console, model, path, "openvino_version" in dict(options.parameters))
     if flags.check:
         from mo.cli.check_command import check_written
 
-        return check_written(console, model, options, xml)
+        return check_written(console, model, options, path)
     return 0
 
 
-def xml_path(flags: argparse.Namespace, model: str) -> Path:
+def output_path(flags: argparse.Namespace, model: str, suffix: str = ".xml") -> Path:
     source = Path(os.path.abspath(model))
     name = flags.model_name or ("saved_model" if flags.saved_model_dir else source.stem.removesuffix(".tar") or "model")
     if not flags.output_model:
-        return Path(flags.output_dir or ".", f"{name}.xml").absolute()
+        return Path(flags.output_dir or ".", name + suffix).absolute()
     if flags.output_dir or flags.model_name:
         raise UsageError("--output_model cannot be used with --output_dir or --model_name.", "Keep one of them.")
     target = flags.output_model
     if target.endswith(("/", os.sep)) or os.path.isdir(target):
-        return Path(target, f"{name}.xml").absolute()
-    return Path(target if Path(target).suffix.lower() == ".xml" else f"{target}.xml").absolute()
+        return Path(target, name + suffix).absolute()
+    if (given := Path(target).suffix.lower()) in {".xml", ".onnx"} - {suffix}:
+        wanted = "ONNX" if suffix == ".onnx" else "IR"
+        raise UsageError(f"--output_model ends in {given}, but this command writes {wanted}.", f"End it in {suffix}.")
+    return Path(target if given == suffix else target + suffix).absolute()
 
 
 def port_text(port: Port) -> str:
@@ -99,13 +107,21 @@ def port_lines(model: Model) -> Iterator[str]:
             yield f"{label} {port_text(port)}{note}"
 
 
-def _summarise(console: Console, model: Model, report: WriteReport, xml: Path, has_target: bool) -> None:
+def _summarise(console: Console, model: Model, report: WriteReport) -> None:
     for warning in model.warnings:
         console.say("WARNING", warning)
     for line in port_lines(model):
         console.say("INFO", line)
     if report.compressed or report.kept_fp32:
         console.say("INFO", _compression_text(report))
+
+
+def _announce_onnx(console: Console, model: Model, path: Path) -> None:
+    data = f"\nWeights: {weights}" if (weights := external_data(path)).exists() else ""
+    console.say("SUCCESS", f"Generated ONNX model of opset {model._lower().opset}.\nONNX file: {path}{data}")
+
+
+def _announce_ir(console: Console, model: Model, xml: Path, has_target: bool) -> None:
     if not has_target and (note := _release_text(model)):
         console.say("INFO", note)
     if needs_tokenizers(model._legalized):

@@ -71,6 +71,8 @@ def conversion_options(flags: argparse.Namespace) -> Options:
     if len(models) > 1:
         raise UsageError(f"More than one model is given: {', '.join(map(repr, models))}.", "Keep one of them.")
     given = {name: value for name, value in vars(flags).items() if name in FLAGS and name not in MODEL_FLAGS}
+    if given.get("onnx") is None and str(given.get("output_model")).lower().endswith(".onnx"):
+        given["onnx"] = True
     return parse_options(given | {"input_model": models[0]}, compress_by_default=True)
 
 

@@ -8,6 +8,7 @@ from mo.ir.graph import Graph
 from mo.ir.op import Op
 from mo.middle.io.ports import separate_ports
 from mo.middle.lower import pseudo_ops
+from mo.middle.lower.targets import choose_sides
 from mo.middle.rules import Pass, Rule, in_every_graph, rule_pass, rules_of
 from mo.middle.workarounds import table
 from mo.middle.workarounds.entry import Workaround
@@ -25,10 +26,12 @@ from mo.target import LATEST, TOKENIZERS, Target
 
 def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progress) -> Graph:
     """A copy of `graph` for `target`. A graph that was read from IR, and so is legal already, gains nothing."""
-    if needs_tokenizers(graph) or any(_handles_text_or_ids(op) for inner in graph.nested() for op in inner):
+    copy = graph.duplicate()
+    choose_sides(copy, onnx=False)
+    if needs_tokenizers(copy) or any(_handles_text_or_ids(op) for inner in copy.nested() for op in inner):
         target = target._replace(openvino_version=min(target.openvino_version, TOKENIZERS))
     steps: list[Pass] = [
-        *_lowering_quantization(graph, target),
+        *_lowering_quantization(copy, target),
         *_workarounds(table.BEFORE_LOWERING, target),
         in_every_graph(rule_pass(rules_of(pseudo_ops))),
         separate_ports,
@@ -37,7 +40,6 @@ def legalize(graph: Graph, target: Target, warnings: list[str], progress: Progre
         *_workarounds(table.AGAIN_AFTER_LAST if target.openvino_version < LATEST else (), target),
         in_every_graph(warn_of_wide_integers),
     ]
-    copy = graph.duplicate()
     for step in progress.over("Legalising", steps):
         step(Builder(copy, warnings))
     refuse_unsupported(copy, target)

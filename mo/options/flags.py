@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from mo.errors import OptionError
 from mo.options import detection, grammar, inputs, per_port, transforms
 from mo.options.grammar import parse_bool, parse_names, parse_text
-from mo.target import parse_version
+from mo.target import parse_opset, parse_version
 
 
 class Flag(NamedTuple):
@@ -112,8 +112,10 @@ GROUPS: dict[str, tuple[Flag, ...]] = {
         Flag("output_dir", parse_text, "DIR", "where to write (default: here)", ("-o",), only="command"),
         Flag("model_name", parse_text, "NAME", "the name of the .xml and .bin (default: the model's)", ("-n",),
              only="command"),
-        Flag("output_model", parse_text, "PATH", "the .xml file, or a folder for it", era=0, only="command"),
-        Flag("compress_to_fp16", help="store weights as FP16 (default: on)"),
+        Flag("output_model", parse_text, "PATH", "the .xml or .onnx file, or a folder for it", era=0, only="command"),
+        Flag("onnx", help="convert to ONNX, as an --output_model that ends in .onnx does", era=0),
+        Flag("onnx_opset", parse_opset, "N", "ONNX's opset, from 17 on (default: the oldest that will do)", era=0),
+        Flag("compress_to_fp16", help="store weights as FP16 (default: on for IR, off for ONNX)"),
         Flag("openvino_version", parse_version, "YEAR.N", "the oldest OpenVINO that must run the IR, from 2023.3 on",
              era=0),
         Flag("disable_workarounds", parse_names, "NAME,...", "leave out these work-arounds for OpenVINO bugs", era=0),

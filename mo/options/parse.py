@@ -24,8 +24,9 @@ _RECORDED = (
     *_PATH_FLAGS, "saved_model_tags", "signature", "input", "input_shape", "batch", "freeze_placeholder_with_value",
     "output", "static_shape", "layout", "source_layout", "target_layout", "reverse_input_channels", "mean_values",
     "scale_values", "scale", "fast_int8", "input_names", "output_names", "openvino_version", "disable_workarounds",
-    "detection_output", "transform",
+    "detection_output", "transform", "onnx", "onnx_opset",
 )  # fmt: skip
+_OPENVINO_FLAGS = ("openvino_version", "disable_workarounds", "fast_int8")
 _AXES_NOTE = "Unlike Model Optimizer 2021, mo keeps the model's order of axes. For NCHW, pass --layout 'nhwc->nchw'."
 
 
@@ -49,11 +50,12 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
     named = tuple(spec for spec in inputs if spec.name)
     unnamed = [spec for spec in inputs if not spec.name]
     parameters = tuple((name, _record(name, given[name])) for name in _RECORDED if _is_on(values.get(name)))
+    target = Target.recorded_in(dict(parameters))
     return Options(
         models[0],
         inputs=named,
         outputs=values.get("output", ()),
-        compress_to_fp16=_compression(values, compress_by_default),
+        compress_to_fp16=_compression(values, compress_by_default and not target.onnx),
         input_checkpoint=values.get("input_checkpoint"),
         saved_model_tags=values.get("saved_model_tags"),
         signature=values.get("signature"),
@@ -61,7 +63,7 @@ def parse_options(given: Mapping[str, Any], compress_by_default: bool = False) -
         input_types=tuple(spec.dtype for spec in unnamed) if any(spec.dtype is not None for spec in unnamed) else (),
         frozen=_frozen(values.get("freeze_placeholder_with_value", ()), named),
         batch=values.get("batch"),
-        target=Target.recorded_in(dict(parameters)),
+        target=target,
         static_shape=values.get("static_shape", False),
         extensions=values.get("extensions", ()),
         op_libraries=values.get("tensorflow_custom_layer_libraries", ()),
@@ -180,7 +182,9 @@ def _notes(values: Mapping[str, Any]) -> tuple[str, ...]:
         notes.append("--disable_nhwc_to_nchw has no effect: the model's order of axes is always kept.")
     elif any(flag.era == 2021 for flag in flags) and not _layouts(values):
         notes.append(_AXES_NOTE)
-    if disabled := values.get("disable_workarounds"):
+    if values.get("onnx") or "onnx_opset" in values:
+        notes += [f"--{name} has no effect on ONNX." for name in _OPENVINO_FLAGS if _is_on(values.get(name))]
+    elif disabled := values.get("disable_workarounds"):
         notes.append(f"--disable_workarounds leaves out {', '.join(disabled)}, so OpenVINO may fail or be wrong.")
     if 0 < values.get("scale", 1) < 1:
         notes.append(f"--scale divides, so {values['scale']} makes the inputs larger.")

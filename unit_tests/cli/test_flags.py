@@ -8,12 +8,14 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+import onnx
 import tensorflow as tf
 
 from mo import convert_model
 from mo.cli.convert_command import make_parser
 from mo.cli.main import main
 from mo.options.flags import FLAGS
+from unit_tests.utils.onnx_runtime import onnx_session
 from unit_tests.utils.oracle import assert_same, compile_model, floats, run_compiled, run_model
 
 v1 = tf.compat.v1
@@ -64,6 +66,11 @@ PRECISIONS = {
     "net.pb --compress_to_fp16 false": Y,
     "net.pb --data_type FP16": Y_HALF,
     "net.pb --data_type float": Y,
+}
+ONNX = {  # the file, its opset, and the answer
+    "net.pb --output_model o/a.onnx": ("o/a.onnx", 17, Y),
+    "net.pb --onnx -o o": ("o/net.onnx", 17, Y),
+    "net.pb --onnx_opset 21 --output_model o/b --compress_to_fp16": ("o/b.onnx", 21, Y_HALF),
 }
 PATHS = {"net.pb --output_dir a/b --model_name c": "a/b/c.xml", "net.pb --output_model d/e": "d/e.xml"}
 # What is printed, and what is not.
@@ -134,7 +141,7 @@ class FlagsTest(unittest.TestCase):
         return text
 
     def test_every_flag_is_tested(self):
-        lines = [*(case[0] for case in CONVERSIONS), *PRECISIONS, *PATHS, *MESSAGES, *REFUSALS]
+        lines = [*(case[0] for case in CONVERSIONS), *PRECISIONS, *ONNX, *PATHS, *MESSAGES, *REFUSALS]
         parser = make_parser()
         used = PREPROCESSING | DETECTION
         used |= {name for line in lines for name, value in vars(parser.read(line.split())).items() if value}
@@ -153,6 +160,16 @@ class FlagsTest(unittest.TestCase):
     def test_paths(self):
         for line, path in PATHS.items():
             self.assertIn(f"XML file: {Path(path).absolute()}\n", self.check(f"{line} {EXACT}"))
+
+    def test_onnx(self):
+        for line, (path, opset, want) in ONNX.items():
+            self.assertIn(f"ONNX file: {Path(path).absolute()}\n", self.mo(line))
+            proto = onnx.load(path)
+            self.assertEqual([x.version for x in proto.opset_import], [opset])
+            (got,) = onnx_session(proto).run(["y:0"], {f"{name}:0": np.asarray(x) for name, x in FEED.items()})
+            assert_same(got, want)
+        self.assertIn("ends in .xml", self.mo("net.pb --onnx --output_model a.xml", 2))
+        self.assertIn("from 17 on", self.mo("net.pb --onnx_opset 16", 1))
 
     def test_messages(self):
         for number, (line, (shown, hidden)) in enumerate(MESSAGES.items()):

@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from mo.cli.convert_command import make_parser, xml_path
+from mo.cli.convert_command import make_parser, output_path
 from mo.cli.parser import conversion_options
 from mo.cli.terminal import UsageError
 from mo.options.flags import FLAGS
@@ -67,7 +67,7 @@ class SpellingTest(unittest.TestCase):
             "net.pb --output_model there": "there/net.xml",
         }
         for line, path in cases.items():
-            self.assertEqual(xml_path(PARSER.read(line.split()), options(line).input_model), Path(path).absolute())
+            self.assertEqual(output_path(PARSER.read(line.split()), options(line).input_model), Path(path).absolute())
 
     def test_usage_errors(self):
         cases = {

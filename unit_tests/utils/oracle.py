@@ -1,19 +1,22 @@
 """Runs a TensorFlow function beside its conversion, and compares the answers."""
 
 import functools
+import os
+import re
 import unittest
 
 import numpy as np
 import openvino as ov
 
 from mo.convert import convert
-from mo.errors import ConversionError
+from mo.errors import ConversionError, UnsupportedError
 from mo.ir.dims import bounds
 from mo.ir.types import bfloat16
 from mo.ir.verify import verify
 from mo.ops import const
 from mo.options import Options
 from mo.tools.session.string_tensors import string_array, string_tensor
+from unit_tests.utils.onnx_runtime import onnx_session, run_session
 
 STATIC, DYNAMIC, CONSTANT = "static", "dynamic", "constant"
 ALL_MODES = (STATIC, DYNAMIC, CONSTANT)
@@ -141,11 +144,13 @@ def covers(*ops):
 
 
 class OracleTest(unittest.TestCase):
+    onnx_lacks = None  # a pattern for the causes with which ONNX may refuse what these tests check
+
     def setUp(self):
         self.checked_ops = {mode: set() for mode in ALL_MODES}
 
     def check(self, function, *arrays, dynamic=None, also=(), modes=ALL_MODES, tolerance=1e-5, edit=None, twin=None):
-        """`function(*arrays)`, converted and run in OpenVINO, gives TensorFlow's answer. Returns the first model.
+        """`function(*arrays)` gives TensorFlow's answer in OpenVINO and in ONNX Runtime. Returns the first model.
 
         The inputs have their own shapes, then `dynamic` ones (by default every dimension is unknown), and then are
         constants, which tests folding. `also` lists more inputs for the dynamic model. `edit(graph_def)` changes the
@@ -172,13 +177,27 @@ class OracleTest(unittest.TestCase):
             verify(model._legalized)
             constants = _folded_outputs(model)
             compiled = None if constants else compile_model(model)
-            for feed, answer in list(zip(feeds, answers, strict=True))[: None if mode == DYNAMIC else 1]:
+            cases = list(zip(feeds, answers, strict=True))[: None if mode == DYNAMIC else 1]
+            for feed, answer in cases:
                 results = constants or run_compiled(compiled, feed)
                 for name, got, want in zip(outputs, results, answer, strict=True):
                     assert_same(got, want, tolerance, f"{name} with {mode} inputs")
                 assert_shapes_inferred(model, results)
+            if not constants and os.environ.get("MO_TEST_ONNX"):
+                self._check_onnx(model, cases, tolerance, f"with {mode} inputs, in ONNX")
             self.checked_ops[mode] |= ops_in(graph_def)
         return models[0]
+
+    def _check_onnx(self, model, cases, tolerance, label):
+        try:
+            session = onnx_session(model)
+        except UnsupportedError as error:
+            if self.onnx_lacks and re.search(self.onnx_lacks, error.cause):
+                return
+            raise
+        for feed, answer in cases:
+            for port, got, want in zip(model.outputs, run_session(session, model, feed), answer, strict=True):
+                assert_same(got, want, tolerance, f"{port.name} {label}")
 
     def refusal(self, function, *arrays, dynamic=None, edit=None):
         """The message with which the conversion of `function` is refused."""

@@ -89,6 +89,15 @@ def _root_mean_square(array: np.ndarray) -> float:
     return math.sqrt(np.square(array).mean())
 
 
+def fits(tensor: Tensor, use: WeightUse) -> bool:
+    """Whether FP16 suits the values, for a writer that must know before it writes them."""
+    check = use.check(tensor)
+    for region in tensor.blocks():
+        check.cast(tensor.read(region), region)
+    tensor.release()
+    return check.is_fit()
+
+
 class ValueCheck:
     """Watches weights being cast, block by block, for values that FP16 would ruin.
 

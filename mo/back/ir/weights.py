@@ -61,6 +61,11 @@ class WeightsFile:
             entry.check.bias = max(entry.check.bias, use.bias)
         return entry
 
+    def add_apart(self, tensor: Tensor) -> Entry:
+        """An entry that no other constant shares."""
+        self.entries.append(Entry(tensor, None, False))
+        return self.entries[-1]
+
     def _entry(self, tensor: Tensor, use: WeightUse | None) -> Entry:
         """Only constants whose samples agree are read whole."""
         widened = isinstance(tensor, Widened)
@@ -80,13 +85,17 @@ class WeightsFile:
         self.entries.append(entry)
         return entry
 
-    def write(self, file: BinaryIO, progress: Progress) -> None:
-        """Write every entry, and fill in its place. FP16 is tried first, and overwritten if it proves unfit."""
+    def write(self, file: BinaryIO, progress: Progress, header: Callable[[Entry], bytes] | None = None) -> None:
+        """Write every entry, and fill in its place. FP16 is tried first, and overwritten if it proves unfit.
+
+        With `header`, each follows that and is not aligned.
+        """
         total, done = sum(entry.tensor.nbytes for entry in self.entries), 0
         with contextlib.closing(_computed_ahead(self._blocks())) as blocks:
             for (entry, region, first, last), data in blocks:
                 if first:
-                    file.write(bytes(-file.tell() % (_ALIGNMENT if entry.tensor.size > SMALL else 8)))
+                    alignment = _ALIGNMENT if entry.tensor.size > SMALL else 8
+                    file.write(header(entry) if header else bytes(-file.tell() % alignment))
                     entry.offset = file.tell()
                 if region is None:
                     _copy(entry.tensor, file)

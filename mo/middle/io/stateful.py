@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from mo.errors import OptionError, UnsupportedError
 from mo.ir.dims import provably_different, unknown
 from mo.ir.op import Op
-from mo.ir.types import DType, Shape, f32, f64, i32, is_static, shape_text, static, string, u8
+from mo.ir.types import Shape, is_static, shape_text, static, string
 from mo.ir.value import Value
 from mo.middle.io.ports import match_ports
 from mo.middle.match.constants import is_zeros
@@ -58,7 +58,7 @@ def _make_stateful(b: Builder, transform: MakeStateful) -> None:
         _check_pair(input_name, old, output_name, result.inputs[0])
         name = _unused_id(b, input_name + output_name)
         graph.replace(old, _read(b, name, b.full(static(old.shape), 0, old.dtype), old.shape))
-        _assign(b, name, result.inputs[0])
+        b(Assign(result.inputs[0], name))
         graph.remove(parameter)
         graph.remove(result)
 
@@ -107,7 +107,7 @@ def _keep(b: Builder, op: Op, state: State, name: str, from_zeros: bool) -> None
     if not is_static(shape):
         value = b.broadcast(value, b.shape_of(initial))  # gives the layer its known dimensions back
     b.graph.set_input(op, state.port, value)
-    _assign(b, name, final)
+    b(Assign(final, name))
 
 
 def _unused_id(b: Builder, name: str) -> str:
@@ -120,16 +120,4 @@ def _unused_id(b: Builder, name: str) -> str:
 def _read(b: Builder, name: str, initial: Value, shape: Shape) -> Value:
     if initial.dtype == string:
         raise UnsupportedError("IR cannot keep strings as state.", "Pass them as an input and an output.").at(b.origin)
-    kept = _stored_type(initial.dtype)
-    return b.cast(b(ReadValue(b.cast(initial, kept), name, kept, shape)), initial.dtype)
-
-
-def _assign(b: Builder, name: str, value: Value) -> None:
-    b(Assign(b.cast(value, _stored_type(value.dtype)), name))
-
-
-def _stored_type(dtype: DType) -> DType:
-    """The CPU plugin keeps no state of the other types."""
-    if dtype.kind in "iu" and dtype.itemsize > 1:
-        return i32
-    return u8 if dtype.kind == "b" else f32 if dtype == f64 else dtype
+    return b(ReadValue(initial, name, initial.dtype, shape))

@@ -38,7 +38,9 @@ def _entries(*modules: ModuleType) -> tuple[Workaround, ...]:
 
 
 BEFORE_DEQUANTIZING = _entries(shared_weights)  # once lowered, quantised weights no longer look constant
-BEFORE_LOWERING = _entries(column_layout, recurrent, tails, string_encoding)  # these may match or emit pseudo-ops
+BEFORE_LOWERING = _entries(
+    column_layout, recurrent, state, tails, string_encoding
+)  # these may match or emit pseudo-ops
 AFTER_LOWERING = _entries(
     op_semantics,
     cpu_speed,
@@ -52,7 +54,6 @@ AFTER_LOWERING = _entries(
     attention,
     scale_factors,
     shared_weights,
-    state,
     strings,
     old_opsets,
     loops,

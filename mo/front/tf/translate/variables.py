@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-import numpy as np
-
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.graph.sharing import ResourceKey
 from mo.front.tf.translate.complex import Complex
@@ -15,13 +13,9 @@ from mo.front.tf.translate.handles import Resource, Table, Variable
 from mo.ir.dims import provably_different, unknown
 from mo.ir.graph import needed_by
 from mo.ir.op import Op
-from mo.ir.types import boolean, f32, f64, i32, i64, u8, u32, u64
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.control import Assign, ReadValue
-
-# The CPU plugin keeps no state of these types, and computes the wide ones in 32 bits anyway.
-_STORED_AS = {i64: i32, u64: i32, u32: i32, f64: f32, boolean: u8, np.dtype(np.int16): i32, np.dtype(np.uint16): i32}
 
 
 class VariableState:
@@ -60,9 +54,7 @@ class VariableState:
             changing = self.stateful[variable.name]
             shape = tuple(unknown() if axis in changing else dim for axis, dim in enumerate(initial.shape))
             origin, self.builder.origin = self.builder.origin, variable.name
-            kept = _STORED_AS.get(initial.dtype, initial.dtype)
-            read = self.builder(ReadValue(self.builder.cast(initial, kept), variable.name, kept, shape))
-            variable.initial = self.builder.cast(read, initial.dtype)
+            variable.initial = self.builder(ReadValue(initial, variable.name, initial.dtype, shape))
             self.builder.origin = origin
 
     def written(self, state: Mapping[Resource, Any]) -> dict[str, Collection[int]]:
@@ -102,5 +94,4 @@ class VariableState:
         if (content.dtype, content.rank) != (first.dtype, first.rank):
             raise ShapeError(f"the variable is {first.type}, but is assigned {content.type}.").at(variable.name)
         self.builder.origin = variable.name
-        kept = self.builder.cast(content, _STORED_AS.get(first.dtype, first.dtype))
-        return self.builder(Assign(kept, variable.name)).producer
+        return self.builder(Assign(content, variable.name)).producer

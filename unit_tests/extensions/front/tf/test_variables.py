@@ -2,9 +2,11 @@ import numpy as np
 import tensorflow as tf
 
 from mo.errors import ConversionError
+from mo.middle.workarounds.state import store_state_in_32_bits
 from unit_tests.utils.graphs import op_counts
 from unit_tests.utils.oracle import OracleTest, covers, floats, ints
 from unit_tests.utils.stateful import check_stateful
+from unit_tests.utils.workarounds import regression_test_of
 
 v1 = tf.compat.v1
 
@@ -67,6 +69,7 @@ class VariableTest(OracleTest):
                 model = check_stateful(self, lambda x, resource=resource: function(x, resource), floats(3))
                 self.assertEqual((op_counts(model)["ReadValue"], op_counts(model)["Assign"]), (2, 2))
 
+    @regression_test_of(store_state_in_32_bits)
     def test_state_of_every_type(self):
         def function(x):
             counter, total, flag = (variable(value, True) for value in (np.int64(5), np.float64(1), False))

@@ -1,0 +1,130 @@
+"""Arithmetic, comparisons, logic and casts."""
+
+from __future__ import annotations
+
+from mo.back.onnx.builder import OnnxBuilder, translates
+from mo.ir import dims
+from mo.ir.op import Op
+from mo.ir.types import boolean, is_float, string
+from mo.ir.value import Value
+from mo.ops import bitwise, trigonometry
+from mo.ops import elementwise as ew
+from mo.ops.pseudo import FusionBarrier
+
+_SAME_NAME = (
+    *(ew.Abs, ew.Sign, ew.Exp, ew.Log, ew.Sqrt, ew.Erf, ew.Floor, ew.IsNaN, ew.IsInf, ew.Add, ew.Less, ew.Greater),
+    *(trigonometry.Sin, trigonometry.Cos, trigonometry.Tan, trigonometry.Asin, trigonometry.Acos, trigonometry.Atan),
+    *(trigonometry.Sinh, trigonometry.Cosh, trigonometry.Asinh, trigonometry.Acosh, trigonometry.Atanh),
+)
+_NAMES: dict[type[Op], str] = {kind: kind.__name__ for kind in _SAME_NAME} | {
+    ew.Negative: "Neg",
+    ew.Ceiling: "Ceil",
+    ew.Subtract: "Sub",
+    ew.Multiply: "Mul",
+    ew.Maximum: "Max",
+    ew.Minimum: "Min",
+    ew.LessEqual: "LessOrEqual",
+    ew.GreaterEqual: "GreaterOrEqual",
+    ew.LogicalNot: "Not",
+    ew.LogicalAnd: "And",
+    ew.LogicalOr: "Or",
+    ew.LogicalXor: "Xor",
+    ew.Select: "Where",
+}
+
+
+@translates(*_NAMES)
+def renamed(b: OnnxBuilder, op: Op) -> Value:
+    return b.node(_NAMES[type(op)], *op.inputs, like=op.output)
+
+
+@translates(ew.Convert)
+def convert(b: OnnxBuilder, op: ew.Convert) -> Value:
+    return op.x if op.x.dtype == op.destination_type else b.node("Cast", op.x, like=op.output, to=op.destination_type)
+
+
+@translates(FusionBarrier)
+def fusion_barrier(b: OnnxBuilder, op: FusionBarrier) -> Value:
+    """Every ONNX node rounds its result."""
+    return op.x
+
+
+@translates(ew.Equal)
+def equal(b: OnnxBuilder, op: ew.Equal) -> Value:
+    if op.x.dtype == string:
+        b.needs(19)
+    return b.node("Equal", op.x, op.y, like=op.output)
+
+
+@translates(ew.NotEqual)
+def not_equal(b: OnnxBuilder, op: ew.NotEqual) -> Value:
+    return b.logical_not(b.equal(op.x, op.y))
+
+
+@translates(ew.IsFinite)
+def is_finite(b: OnnxBuilder, op: ew.IsFinite) -> Value:
+    return b.logical_not(b.logical_or(b(ew.IsNaN(op.x)), b(ew.IsInf(op.x))))
+
+
+@translates(ew.Round)
+def round_(b: OnnxBuilder, op: ew.Round) -> Value:
+    even = b.node("Round", op.x, like=op.output)
+    if op.mode == "half_to_even":
+        return even
+    is_tie = b.equal(b(ew.Abs(b.sub(op.x, even))), 0.5)
+    return b.select(is_tie, b.add(op.x, b.mul(b(ew.Sign(op.x)), 0.5)), even)
+
+
+@translates(ew.Divide)
+def divide(b: OnnxBuilder, op: ew.Divide) -> Value:
+    """Div rounds integers toward zero."""
+    quotient = b.node("Div", op.x, op.y, like=op.output)
+    if op.x.dtype.kind != "i" or not op.m_pythondiv or (_is_natural(op.x) and _is_natural(op.y)):
+        return quotient
+    return b.sub(quotient, b.cast(_signs_differ(b, b.sub(op.x, b.mul(quotient, op.y)), op.y), op.x.dtype))
+
+
+def _is_natural(x: Value) -> bool:
+    return (x.known is not None or x.partial is not None) and all(dims.low(n) >= 0 for n in x.entries())
+
+
+def _signs_differ(b: OnnxBuilder, rest: Value, divisor: Value) -> Value:
+    return b.logical_and(b.not_equal(rest, 0), b.binary(ew.LogicalXor, b.less(rest, 0), b.less(divisor, 0)))
+
+
+@translates(ew.Mod)
+def mod(b: OnnxBuilder, op: ew.Mod) -> Value:
+    if is_float(op.x.dtype):
+        return b.node("Mod", op.x, op.y, like=op.output, fmod=1)
+    return b.sub(op.x, b.mul(b(ew.Divide(op.x, op.y, m_pythondiv=False)), op.y))  # fmod would go through floats
+
+
+@translates(ew.FloorMod)
+def floor_mod(b: OnnxBuilder, op: ew.FloorMod) -> Value:
+    if not is_float(op.x.dtype):
+        return b.node("Mod", op.x, op.y, like=op.output)
+    rest = b.binary(ew.Mod, op.x, op.y)
+    return b.select(_signs_differ(b, rest, op.y), b.add(rest, op.y), rest)
+
+
+@translates(ew.Power)
+def power(b: OnnxBuilder, op: ew.Power) -> Value:
+    if not op.y.rank and op.y.scalar == -0.5:
+        return b.node("Reciprocal", b(ew.Sqrt(op.x)), like=op.output)
+    return b.node("Pow", op.x, op.y, like=op.output)
+
+
+@translates(ew.SquaredDifference)
+def squared_difference(b: OnnxBuilder, op: ew.SquaredDifference) -> Value:
+    difference = b.sub(op.x, op.y)
+    return b.mul(difference, difference)
+
+
+@translates(bitwise.BitwiseAnd, bitwise.BitwiseOr, bitwise.BitwiseXor)
+def bitwise_logic(b: OnnxBuilder, op: ew.Binary) -> Value:
+    if op.x.dtype == boolean:
+        return b.node(op.type_name.removeprefix("Bitwise"), op.x, op.y, like=op.output)
+    if isinstance(op, bitwise.BitwiseOr) and not op.y.rank and op.y.scalar == 0:
+        return op.x
+    b.needs(18)
+    return b.node(op.type_name, op.x, op.y, like=op.output)

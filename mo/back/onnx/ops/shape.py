@@ -1,0 +1,69 @@
+"""Ops that read or change a shape."""
+
+from __future__ import annotations
+
+from mo.back.onnx.builder import OnnxBuilder, translates
+from mo.ir.dims import low
+from mo.ir.types import TensorType, f64, i64, is_float
+from mo.ir.value import Value
+from mo.ops import shape as ops
+from mo.ops.elementwise import Ceiling
+
+
+@translates(ops.ShapeOf)
+def shape_of(b: OnnxBuilder, op: ops.ShapeOf) -> Value:
+    return b.cast(b.node("Shape", op.x, like=TensorType(i64, op.output.shape)), op.output_type)
+
+
+@translates(ops.Reshape)
+def reshape(b: OnnxBuilder, op: ops.Reshape) -> Value:
+    has_no_zero = all(size == -1 or low(size) > 0 for size in op.target.entries())
+    attrs = {} if op.special_zero or has_no_zero else {"allowzero": 1}
+    return b.node("Reshape", op.x, b.cast(op.target, i64), like=op.output, **attrs)
+
+
+@translates(ops.Squeeze)
+def squeeze(b: OnnxBuilder, op: ops.Squeeze) -> Value:
+    return b.node("Squeeze", op.x, b.ints(ops.axes_of(op.axes, op.x.rank)), like=op.output)
+
+
+@translates(ops.Unsqueeze)
+def unsqueeze(b: OnnxBuilder, op: ops.Unsqueeze) -> Value:
+    return b.node("Unsqueeze", op.x, b.ints(op.positions()), like=op.output)
+
+
+@translates(ops.Transpose)
+def transpose(b: OnnxBuilder, op: ops.Transpose) -> Value:
+    if op.x.rank < 2:
+        return op.x
+    if (order := op.order.known_ints) is not None:
+        return b.node("Transpose", op.x, like=op.output, perm=order)
+    # ONNX takes the order only as an attribute, so each element is fetched by its place.
+    shape, strides = b.shape_of(op.x), b.vector(_strides(b, op.x))
+    sizes, steps = b.gather(shape, op.order), b.gather(strides, op.order)
+    places = b.const(0, i64)
+    for axis in range(op.x.rank):
+        places = b.add(b.unsqueeze(places, [-1]), b.mul(b.range(0, b.gather(sizes, axis)), b.gather(steps, axis)))
+    return b.gather(b.flatten(op.x), places)
+
+
+def _strides(b: OnnxBuilder, x: Value) -> list[Value]:
+    strides = [b.const(1, i64)]
+    for axis in range(x.rank - 1, 0, -1):
+        strides.insert(0, b.mul(strides[0], b.dim(x, axis)))
+    return strides
+
+
+@translates(ops.Broadcast, ops.MappedBroadcast)
+def broadcast(b: OnnxBuilder, op: ops.Broadcast | ops.MappedBroadcast) -> Value:
+    return b.node("Expand", op.x, b.cast(op.target, i64), like=op.output)
+
+
+@translates(ops.Range)
+def range_(b: OnnxBuilder, op: ops.Range) -> Value:
+    start, stop, step = (b.cast(x, op.output_type) for x in op.inputs)
+    if not is_float(op.output_type):
+        return b.node("Range", start, stop, step, like=op.output)
+    # ONNX Runtime adds the step again and again, so its rounding errors pile up.
+    count = b(Ceiling(b.div(b.sub(b.cast(stop, f64), b.cast(start, f64)), b.cast(step, f64))))
+    return b.add(b.mul(b.cast(b.range(0, b.cast(count, i64)), op.output_type), step), start)
