@@ -20,6 +20,7 @@ from mo.middle.passes import optimize
 from mo.middle.workarounds.releases import check_disabled
 from mo.model import Model
 from mo.ops.builder import Builder
+from mo.ops.targets import notes_for, warnings_for
 from mo.options import Options
 from mo.options.detection import Family
 from mo.options.flags import FLAGS
@@ -46,9 +47,10 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
         optimize(builder, options, progress, () if options.transforms else rules)
         rename_ports(builder, options)
         legalized = None if options.target.onnx else legalize(builder.graph, options.target, builder.warnings, progress)
-    warnings = list(dict.fromkeys(builder.warnings))
+    warnings = warnings_for(builder.warnings, options.target.onnx)
     model = Model(builder.graph, options.compress_to_fp16, warnings, preprocessing, sources, options.target, legalized)
     model._source_format = source.format_name
+    model._other_notes = notes_for(builder.warnings, not options.target.onnx)
     if options.target.onnx:
         with collector_paused():
             model._lower()  # so that what ONNX lacks is refused now

@@ -26,6 +26,7 @@ from mo.ir.value import Value
 from mo.middle.io.preprocess import Preprocessing
 from mo.middle.legalize import legalize
 from mo.ops.shape_agnostic import rely_on_input_shapes
+from mo.ops.targets import warnings_for
 from mo.ops.tokenizers import needs_tokenizers
 from mo.progress import Progress
 from mo.target import Target, parse_opset
@@ -76,12 +77,14 @@ class Model:
         self._source_format = ""  # empty for an IR that was read
         self._xml: Path | None = None  # the IR that it was read from
         self._reshapes: tuple[dict[int, Any], ...] = ()  # since then
+        self._other_notes: list[str] = []  # the warnings and refusals of the target that it was not converted for
         self.warnings = warnings
 
     @functools.cached_property
     def _legalized(self) -> Graph:
         """What is written as IR. A model that was converted for ONNX has it only once it is needed."""
         with self._noting() as warnings:
+            warnings += warnings_for(self._other_notes, onnx=False)
             return legalize(self._graph, self._target, warnings, Progress())
 
     def _lower(self, opset: int | None = None) -> Lowered:
@@ -93,8 +96,9 @@ class Model:
             from mo.back.onnx.lowering import lower
             from mo.middle.portable import portable
 
-            self._lowered = {opset: lower(portable(self._graph), opset)}
             with self._noting() as warnings:
+                warnings += warnings_for(self._other_notes, onnx=True)
+                self._lowered = {opset: lower(portable(self._graph), opset)}
                 warnings += self._lowered[opset].warnings
         return self._lowered[opset]
 

@@ -28,12 +28,13 @@ class Emitter:
         self.added: list[Op] = []  # since the rule driver last cleared it
         self.outer: Emitter | None = None
         self.captured: dict[Value, Value] = {}  # for a body: the outer values that it reads, and their Parameters
+        self._for_onnx = False  # decides only whose refusals are raised at once: see mo/ops/targets.py
         self._vectors: dict[tuple[int, ...], Value] = {}
 
     def nested(self) -> Self:
         """A builder for the body of a Loop or an If."""
         body = type(self)(warnings=self.warnings)
-        body.origin, body.outer = self.origin, self
+        body.origin, body.outer, body._for_onnx = self.origin, self, self._for_onnx
         return body
 
     def capture(self, value: Value) -> Value:

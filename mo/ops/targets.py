@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
+from mo.errors import UnsupportedError
 from mo.ir.op import ALL_PORTS
 from mo.ir.types import TensorType
 from mo.ir.value import Value, common_dtype
 from mo.ops.elementwise import Pointwise
+from mo.ops.emitter import Emitter
 
 
 class ByTarget(Pointwise):
@@ -23,3 +27,46 @@ class ByTarget(Pointwise):
 
     def evaluate(self, *arrays: np.ndarray) -> np.ndarray:
         return arrays[0]
+
+
+class _Note(str):
+    """A warning or a refusal of one target. It lies among the warnings, so that it is withdrawn with dead code's."""
+
+    onnx: bool
+    refusal: UnsupportedError | None
+
+
+def _note(b: Emitter, message: str, onnx: bool, refusal: UnsupportedError | None = None) -> None:
+    if refusal and b._for_onnx == onnx:
+        raise refusal
+    note = _Note(f"Node {b.origin!r}: {message}")
+    note.onnx, note.refusal = onnx, refusal and refusal.at(b.origin)
+    b.warnings.append(note)
+
+
+def warn_for_openvino(b: Emitter, message: str) -> None:
+    _note(b, message, onnx=False)
+
+
+def refuse_for_openvino(b: Emitter, cause: str, way_out: str = "") -> None:
+    """Raises in a conversion for IR. Otherwise the extractor goes on, and the model cannot be saved as IR."""
+    _note(b, cause, False, UnsupportedError(cause, way_out))
+
+
+def refuse_for_onnx(b: Emitter, cause: str, way_out: str = "") -> None:
+    """Raises in a conversion for ONNX. Otherwise the extractor goes on, and the model cannot be saved as ONNX."""
+    _note(b, cause, True, UnsupportedError(cause, way_out))
+
+
+def warnings_for(warnings: Iterable[str], onnx: bool) -> list[str]:
+    """Those of a builder's warnings that hold for a target, once each. Raises the target's first refusal."""
+    own = [text for text in warnings if not isinstance(text, _Note) or text.onnx == onnx]
+    for text in own:
+        if isinstance(text, _Note) and text.refusal:
+            raise text.refusal
+    return list(dict.fromkeys(map(str, own)))
+
+
+def notes_for(warnings: Iterable[str], onnx: bool) -> list[str]:
+    """The warnings and refusals that hold for this target alone."""
+    return [text for text in warnings if isinstance(text, _Note) and text.onnx == onnx]

@@ -41,6 +41,7 @@ def translate_model(
     model: SourceModel, options: Options, registry: Registry, b: Builder, progress: Progress
 ) -> Translation:
     graph, notes = model.graph, list[str]()
+    b._for_onnx = options.target.onnx
     interface = choose_interface(model, options, notes.append)
     b.warnings += [*model.warnings, *notes]
     outputs, nodes, stops = interface.outputs, interface.nodes, interface.stops

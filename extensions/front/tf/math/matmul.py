@@ -7,6 +7,7 @@ from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import is_integer
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.targets import warn_for_openvino
 
 from .._common.integers import wrapping
 
@@ -15,7 +16,7 @@ INTEGER_LIMIT = "The CPU plugin accumulates an integer MatMul in floats, which a
 
 def warn_of_integer_matmul(b: Builder, *operands: Value) -> None:
     if is_integer(operands[0].dtype) and any(x.tensor is None for x in operands):
-        b.warn("the CPU plugin multiplies integer matrices exactly only while the sums stay below 2^24.")
+        warn_for_openvino(b, "the CPU plugin multiplies integer matrices exactly only while the sums stay below 2^24.")
 
 
 def _matmul(b: Builder, x: Value, y: Value, transpose_x: bool, transpose_y: bool) -> Value:
