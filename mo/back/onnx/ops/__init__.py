@@ -13,6 +13,7 @@ from mo.back.onnx.ops import (
     movement,
     normalization,
     pooling,
+    quantization,
     recurrent,
     reduction,
     resize,
