@@ -34,6 +34,7 @@ KERNELS = {
         "DFT": Kernel((f32, f64), _FIRST),
         "Add Sub Mul Neg MatMul": Kernel(_NUMBERS, signless=True),
         "Abs Sign Div Mod Max Min Clip": Kernel((*_NUMBERS, u64)),
+        "BitShift": Kernel((u8, u32, u64)),
         "Pow Range": Kernel(_NUMBERS),
         "Equal": Kernel((boolean, *_NUMBERS, string), typed_outputs=False, signless=True),
         "Less LessOrEqual Greater GreaterOrEqual": Kernel((*_NUMBERS, u64), typed_outputs=False),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from mo.back.onnx.builder import OnnxBuilder, translates
 from mo.ir import dims
 from mo.ir.op import Op
@@ -128,3 +130,15 @@ def bitwise_logic(b: OnnxBuilder, op: ew.Binary) -> Value:
         return op.x
     b.needs(18)
     return b.node(op.type_name, op.x, op.y, like=op.output)
+
+
+@translates(bitwise.BitwiseRightShift)
+def right_shift(b: OnnxBuilder, op: bitwise.BitwiseRightShift) -> Value:
+    """BitShift takes only unsigned integers, so a negative one is inverted before and after."""
+    dtype = op.x.dtype
+    if dtype.kind == "u":
+        return b.node("BitShift", op.x, op.y, like=op.output, direction="RIGHT")
+    is_negative, unsigned = b.less(op.x, 0), np.dtype(f"u{dtype.itemsize}")
+    natural = b.cast(b.maximum(op.x, b.sub(-1, op.x)), unsigned)
+    shifted = b.cast(b(bitwise.BitwiseRightShift(natural, b.cast(op.y, unsigned))), dtype)
+    return b.select(is_negative, b.sub(-1, shifted), shifted)
