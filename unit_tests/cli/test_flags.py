@@ -166,7 +166,7 @@ class FlagsTest(unittest.TestCase):
             self.assertIn(f"ONNX file: {Path(path).absolute()}\n", self.mo(line))
             proto = onnx.load(path)
             self.assertEqual([x.version for x in proto.opset_import], [opset])
-            (got,) = onnx_session(proto).run(["y:0"], {f"{name}:0": np.asarray(x) for name, x in FEED.items()})
+            (got,) = onnx_session(proto).run(["y:0"], {f"{name}:0": np.asarray(FEED[name]) for name in BOTH})
             assert_same(got, want)
         self.assertIn("ends in .xml", self.mo("net.pb --onnx --output_model a.xml", 2))
         self.assertIn("from 17 on", self.mo("net.pb --onnx_opset 16", 1))
