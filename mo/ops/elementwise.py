@@ -279,6 +279,10 @@ class Convert(Pointwise, opset=1):
     def evaluate(self, *arrays: np.ndarray) -> np.ndarray:
         return arrays[0].astype(self.destination_type)
 
+    def known_outputs(self) -> list[np.ndarray] | None:
+        is_flag = self.x.dtype == boolean and not self.x.rank and self.x.known is None
+        return [np.array(dims.unknown(0, 1), object)] if is_flag and is_integer(self.destination_type) else None
+
     def evaluate_symbolic(self, *arrays: np.ndarray) -> np.ndarray | None:
         keeps_dims = is_integer(self.destination_type) and self.destination_type.itemsize >= 4
         return arrays[0] if keeps_dims else None
