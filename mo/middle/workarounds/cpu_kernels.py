@@ -9,7 +9,7 @@ from mo.ir.op import Op
 from mo.ir.types import i64, is_float, is_integer, is_static, string
 from mo.ir.value import Value
 from mo.middle.match.loop_parts import Carried, LoopParts
-from mo.middle.workarounds.barriers import fusion_barrier, start_of_chain, with_barrier
+from mo.middle.workarounds.barriers import copied, fusion_barrier, start_of_chain, with_barrier
 from mo.middle.workarounds.entry import workaround
 from mo.ops.blocks import SpaceToBatch
 from mo.ops.builder import Builder
@@ -23,6 +23,7 @@ from mo.ops.elementwise import (
     Divide,
     FloatTest,
     Floor,
+    FloorMod,
     IsFinite,
     IsNaN,
     Negative,
@@ -85,6 +86,17 @@ def classify_floats_by_comparison(b: Builder, op: FloatTest) -> Value:
     if isinstance(op, IsFinite):
         return b.equal(zero_or_nan, 0)
     return b.logical_and(b.not_equal(zero_or_nan, 0), b.equal(x, x))
+
+
+@workaround(FloorMod, seen_in="2026.5", elusive="it has been seen only without AVX-512")
+def split_kernel_of_remainder(b: Builder, op: FloorMod) -> Value | None:
+    """FloorMod(Select(...), y) -> FloorMod(a copy of Select(...), y), for floats
+
+    The layers of an exact remainder are fused into one kernel, which runs out of registers if an operand is broadcast.
+    """
+    if not is_float(op.x.dtype) or not isinstance(op.x.producer, Select):
+        return None
+    return b(op.replace(x=copied(b, op.x)))
 
 
 @workaround(Select, seen_in="2026.5")

@@ -4,7 +4,7 @@ from unit_tests.utils.fusion import FusionTest
 from unit_tests.utils.oracle import floats
 
 X, OTHER, KERNEL = floats(2, 9, 8, 3), floats(1, 7, 11, 3), floats(3, 3, 3, 4)
-MARGINS = [[0, 0], [1, 2], [0, 3], [0, 0]]
+MARGINS = [[0, 0], [1, 2], [0, 2], [0, 0]]
 
 
 def conv(x, padding="VALID", strides=1):

@@ -84,7 +84,10 @@ class YoloTest(unittest.TestCase):
         self.assertEqual(
             attributes, {"axis": 1, "end_axis": 3, "coords": 4, "classes": 80, "num": 5, "do_softmax": True, "mask": []}
         )
-        want = activated(source_tensors(graph, ["output"], IMAGE)[0], 5, tf.nn.softmax)
+        # In two steps, because the many tiny scores would set the scale for the convolutions' rounding too.
+        (head,) = run_model(mo.convert_model(graph, output="output"), {"input:0": IMAGE})
+        assert_same(head, source_tensors(graph, ["output"], IMAGE)[0])
+        want = activated(head, 5, tf.nn.softmax)
         assert_same(run_model(model, {"input:0": IMAGE})[0], want.reshape(1, -1))
 
     def test_v2_ends_at_the_given_output(self):

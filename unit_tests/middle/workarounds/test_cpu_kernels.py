@@ -70,6 +70,11 @@ class CpuKernelsTest(WorkaroundTest):
     def test_a_part_of_a_mask_that_is_two_outputs(self):
         self.check(lambda x: [tf.split(x, 3)[2]] * 2, floats(3, 1, 4, 3) > 0)
 
+    @regression_test_of(cpu_kernels.split_kernel_of_remainder)
+    def test_a_remainder_of_operands_that_broadcast(self):
+        for shapes in ((2, 1, 4), (3, 1)), ((3, 40), ()):
+            self.check(tf.math.floormod, floats(*shapes[0]), floats(*shapes[1], seed=1))
+
     @regression_test_of(cpu_kernels.pin_lrn_channels)
     def test_a_local_response_after_padding_by_computed_amounts(self):
         def function(x, n):
