@@ -7,14 +7,11 @@ import itertools
 from collections.abc import Container, Iterable
 from typing import Any
 
-import numpy as np
-import onnx
-from onnx import helper, numpy_helper
-
 from mo import __version__
 from mo.back.ir.weights import Entry, WeightsFile
 from mo.back.onnx.lowering import Lowered
 from mo.back.onnx.node import Node
+from mo.back.onnx.schema import attribute_proto, element_type, ir_version, messages, tensor_proto
 from mo.ir.dims import Sym
 from mo.ir.graph import Graph
 from mo.ir.op import Op
@@ -27,16 +24,6 @@ FORMAT_VERSION = 1
 _ML_DOMAIN, _ML_OPSET = "ai.onnx.ml", 3
 
 
-def element_type(dtype: DType) -> int:
-    return helper.np_dtype_to_tensor_dtype(dtype)
-
-
-def tensor_proto(array: np.ndarray, name: str = "") -> onnx.TensorProto:
-    if array.dtype == string:  # numpy_helper would drop the NULs at the end of each
-        return onnx.TensorProto(name=name, data_type=onnx.TensorProto.STRING, dims=array.shape, string_data=array.flat)
-    return numpy_helper.from_array(array, name)
-
-
 class Document:
     """`model` lacks the initializers in `large`, which are those of its outermost graph."""
 
@@ -47,18 +34,20 @@ class Document:
         self.large: dict[Entry, str] = {}
         self.names: dict[Value, str] = {}
         self._widened: dict[Entry, str] = {}
-        self._casts: list[onnx.NodeProto] = []
+        self._casts: list[messages.NodeProto] = []
         self._tensor_names = _Names(x.attributes()["names"][0] for x in graph.parameters + graph.results)
         self._node_names, self._dim_names = _Names(), dict[Sym, str]()
         self._dim_params, self._domains = _Names(), {"": lowered.opset}
 
-        self.model = onnx.ModelProto(producer_name="mo", producer_version=__version__)
+        self.model = messages.ModelProto(producer_name="mo", producer_version=__version__)
         self._fill_main(self.model.graph, graph, name)
-        self.model.opset_import.extend(itertools.starmap(helper.make_opsetid, self._domains.items()))
-        self.model.ir_version = helper.find_min_ir_version_for(self.model.opset_import)
-        helper.set_model_props(self.model, {"mo.format_version": str(FORMAT_VERSION), **_properties(graph)})
+        for domain, version in self._domains.items():
+            self.model.opset_import.add(domain=domain, version=version)
+        self.model.ir_version = ir_version(lowered.opset)
+        for key, text in {"mo.format_version": str(FORMAT_VERSION), **_properties(graph)}.items():
+            self.model.metadata_props.add(key=key, value=text)
 
-    def _fill_main(self, proto: onnx.GraphProto, graph: Graph, name: str) -> None:
+    def _fill_main(self, proto: messages.GraphProto, graph: Graph, name: str) -> None:
         proto.name = _text(name)
         for op in graph.parameters:
             self.names[op.output] = port = _text(op.attributes()["names"][0])
@@ -72,7 +61,7 @@ class Document:
             del proto.node[:]
             proto.node.extend(self._casts + nodes)
 
-    def _fill(self, proto: onnx.GraphProto, graph: Graph, wanted: Iterable[str], named_dims: bool = False) -> None:
+    def _fill(self, proto: messages.GraphProto, graph: Graph, wanted: Iterable[str], named_dims: bool = False) -> None:
         """The nodes and the outputs. An output without a wanted name keeps its tensor's."""
         outputs = list(zip(graph.outputs, wanted, strict=False))
         for value, name in outputs:
@@ -97,7 +86,7 @@ class Document:
             given.add(name)
             proto.output.append(self._value_info(name, value, named_dims))
 
-    def _add_node(self, proto: onnx.NodeProto, op: Node) -> None:
+    def _add_node(self, proto: messages.NodeProto, op: Node) -> None:
         is_last = any(x.names for x in op.outputs)
         proto.name = self._node_names.unique(op.origin if is_last else f"{op.origin}/tmp_{op.op_type}")
         proto.op_type = op.op_type
@@ -115,12 +104,12 @@ class Document:
             proto.output.append(self.names[value])
         for key, attribute in op.attrs.items():
             if isinstance(attribute, Graph):
-                body = proto.attribute.add(name=key, type=onnx.AttributeProto.GRAPH).g
+                body = proto.attribute.add(name=key, type=messages.AttributeProto.GRAPH).g
                 self._fill_body(body, attribute, f"{proto.name}/{key}", captured)
             else:
-                proto.attribute.append(helper.make_attribute(key, _attribute(attribute)))
+                proto.attribute.append(attribute_proto(key, attribute))
 
-    def _fill_body(self, proto: onnx.GraphProto, body: Graph, name: str, captured: list[str]) -> None:
+    def _fill_body(self, proto: messages.GraphProto, body: Graph, name: str, captured: list[str]) -> None:
         proto.name, count = name, len(body.parameters) - len(captured)
         for n, value in enumerate(body.inputs[:count]):
             self.names[value] = self._tensor_names.unique(f"{name}/input_{n}")
@@ -128,7 +117,7 @@ class Document:
         self.names.update(zip(body.inputs[count:], captured, strict=True))
         self._fill(proto, body, itertools.repeat(""))
 
-    def _constant(self, proto: onnx.GraphProto, value: Value, known: dict[Any, str]) -> str:
+    def _constant(self, proto: messages.GraphProto, value: Value, known: dict[Any, str]) -> str:
         tensor = value.tensor
         assert tensor is not None
         key = tensor if value.known is None or tensor.dtype == string else (value.type, value.known.tobytes())
@@ -137,7 +126,7 @@ class Document:
             known[key] = self._initializer(proto, tensor, name)
         return known[key]
 
-    def _initializer(self, proto: onnx.GraphProto, tensor: Tensor, name: str, shared: bool = True) -> str:
+    def _initializer(self, proto: messages.GraphProto, tensor: Tensor, name: str, shared: bool = True) -> str:
         """The name under which it can be read, which is another one's if that is equal and both may be `shared`."""
         if tensor.size <= SMALL or tensor.dtype == string:
             proto.initializer.append(tensor_proto(tensor.array(), name))
@@ -148,18 +137,26 @@ class Document:
                 self._widened[entry] = name
                 stored = self.large.setdefault(entry, self._tensor_names.unique(f"{name}/fp16"))
                 cast_name = self._node_names.unique(f"{name}/tmp_Cast")
-                self._casts.append(helper.make_node("Cast", [stored], [name], cast_name, to=element_type(f32)))
+                cast = messages.NodeProto(op_type="Cast", name=cast_name, input=[stored], output=[name])
+                cast.attribute.append(attribute_proto("to", f32))
+                self._casts.append(cast)
             return self._widened[entry]
         whole = _cast(tensor, f32) if isinstance(tensor, Widened) else tensor
         return self.large.setdefault(self.weights.add(whole, None) if shared else self.weights.add_apart(whole), name)
 
-    def _value_info(self, name: str, value: Value, named_dims: bool = False) -> onnx.ValueInfoProto:
-        shape: list[int | str | None] = []
+    def _value_info(self, name: str, value: Value, named_dims: bool = False) -> messages.ValueInfoProto:
+        proto = messages.ValueInfoProto(name=name)
+        kind = proto.type.tensor_type
+        kind.elem_type = element_type(value.dtype)
+        kind.shape.SetInParent()  # a scalar has a shape too
         for axis, dim in enumerate(value.shape):
             if isinstance(dim, Sym) and named_dims and dim not in self._dim_names:
                 self._dim_names[dim] = self._dim_params.unique(f"{_identifier(name)}_dim{axis}")
-            shape.append(dim if isinstance(dim, int) else self._dim_names[dim] if named_dims else None)
-        return helper.make_tensor_value_info(name, element_type(value.dtype), shape)
+            if isinstance(dim, int):
+                kind.shape.dim.add(dim_value=dim)
+            else:
+                kind.shape.dim.add(dim_param=self._dim_names[dim] if named_dims else None)
+        return proto
 
 
 class _Names:
@@ -191,12 +188,6 @@ def _identifier(name: str) -> str:
 
 def _cast(tensor: Tensor, dtype: DType) -> Tensor:
     return Elementwise(lambda block: block.astype(dtype), dtype, [tensor])
-
-
-def _attribute(value: Any) -> Any:
-    if isinstance(value, np.dtype):
-        return element_type(value)
-    return tensor_proto(value) if isinstance(value, np.ndarray) else value
 
 
 def _properties(graph: Graph) -> dict[str, str]:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import onnx
-
 from mo.back.onnx import ops  # noqa: F401 (registers the translations)
 from mo.back.onnx.builder import TRANSLATIONS, USE_IR, NewerOpset, OnnxBuilder, Translation
 from mo.back.onnx.node import Node
+from mo.back.onnx.schema import IR_VERSIONS, newest_opset
 from mo.errors import ConversionError, OptionError, UnsupportedError
 from mo.ir.graph import Graph
 from mo.ir.op import Op
@@ -32,7 +31,7 @@ class Lowered(NamedTuple):
 
 def lower(graph: Graph, opset: int | None) -> Lowered:
     """`graph` is left as it is."""
-    if opset and opset > (newest := onnx.defs.onnx_opset_version()):
+    if opset and opset not in IR_VERSIONS and opset > (newest := newest_opset()):
         raise OptionError(f"The onnx package knows no opset {opset}.", f"Pass at most {newest}, or upgrade it.")
     attempt = opset or OLDEST_OPSET
     while True:
