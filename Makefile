@@ -3,6 +3,7 @@ VENV ?= .venv
 JOBS ?= auto
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BENCH_VENV ?= build/bench-venv
+TF2ONNX_VENV := build/tf2onnx-venv
 OLD_OPENVINO ?= 2023.3.0 2024.6.0
 CASES ?= $(wildcard $(addprefix ../shared/cases/,public field traps))
 PACKAGING := requirements.txt setup.cfg setup.py pyproject.toml
@@ -41,10 +42,15 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 
 # Not editable, so that mo starts from compiled bytecode as ovc does. Setuptools would ship stale files in build/lib.
-bench: | $(BENCH_VENV)/pyvenv.cfg
+bench: $(if $(findstring --tf2onnx ,$(subst =, ,$(ARGS))),,$(TF2ONNX_VENV)/.ready) | $(BENCH_VENV)/pyvenv.cfg
 	rm -rf build/lib
 	$(BENCH_VENV)/bin/python -m pip install --quiet --compile ".[bench]"
 	$(BENCH_VENV)/bin/python -m benchmarks $(ARGS)
+
+$(TF2ONNX_VENV)/.ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --compile tf2onnx==1.17.0 tensorflow==2.22.1
+	touch $@
 
 $(VENV)/pyvenv.cfg $(BENCH_VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(@D)

@@ -1,30 +1,16 @@
 """Runs IRs in OpenVINO on the CPU."""
 
-import time
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import openvino as ov
 
-TOLERANCE = 1e-3
-FEWEST_ROUNDS = 5
+from .trials import TOLERANCE, agrees, best_times
 
 
 def _port(ports: list[Any], name: str) -> Any:
     return next((port for port in ports if port.names & {name, name.removesuffix(":0")}), None)
-
-
-def _agrees(actual: np.ndarray, expected: np.ndarray, tolerance: float) -> bool:
-    if expected.dtype.kind == "S" and actual.dtype.kind == "U":
-        actual = np.char.encode(actual)
-    if expected.dtype.kind != "f":
-        return np.array_equal(actual, expected)
-    # The absolute term keeps values near zero from being held to a precision that their neighbours lack.
-    finite = np.abs(expected[np.isfinite(expected)])
-    slack = tolerance * float(finite.mean()) if finite.size else 0
-    alike = (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
-    return alike and np.allclose(actual, expected, rtol=tolerance, atol=slack, equal_nan=True)
 
 
 def _run_once(xml: Path, case: dict[str, Any], sample: Path) -> Any:
@@ -44,23 +30,14 @@ def is_right(xml: Path, case: dict[str, Any], sample: Path) -> bool:
     request, arrays = _run_once(xml, case, sample), np.load(sample)
     answers, ports = request.results, [_port(request.model_outputs, name) for name in case["outputs"]]
     return all(
-        port is not None and _agrees(answers[port], arrays[f"o{index}"], case.get("tolerance", TOLERANCE))
+        port is not None and agrees(answers[port], arrays[f"o{index}"], case.get("tolerance", TOLERANCE))
         for index, port in enumerate(ports)
     )
 
 
 def latencies(irs: dict[str, Path], case: dict[str, Any], sample: Path, seconds: float) -> dict[str, float]:
     """Each converter's best time for one inference, in milliseconds."""
-    requests = {converter: _run_once(xml, case, sample) for converter, xml in irs.items()}
-    best = dict.fromkeys(irs, float("inf"))
-    rounds, deadline = 0, time.perf_counter() + seconds
-    while rounds < FEWEST_ROUNDS or time.perf_counter() < deadline:
-        rounds += 1
-        for converter, request in requests.items():
-            started = time.perf_counter()
-            request.infer()
-            best[converter] = min(best[converter], 1000 * (time.perf_counter() - started))
-    return best
+    return best_times({converter: _run_once(xml, case, sample).infer for converter, xml in irs.items()}, seconds)
 
 
 def runtime_facts() -> dict[str, str]:

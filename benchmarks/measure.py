@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .processes import TIME_LIMIT, Cost, call_apart, cost_of
-from .summary import Outcome
+from .summary import Figures, Outcome
 
 
 class Contest(NamedTuple):
     commands: dict[str, list[str]]
     runs: int
     latency_seconds: float
+    runtime: str = "inference"  # the module that runs what the converters write
 
     def convert(self, converter: str, model: Path, xml: Path, *flags: str) -> Cost:
         # Otherwise a run would be charged for freeing the files of the one before.
@@ -33,12 +34,11 @@ class Contest(NamedTuple):
             irs = {converter: Path(scratch, f"{converter}.xml") for converter in self.commands}
             for precision in precisions:
                 flags = {
-                    name: [f"--compress_to_fp16={precision == 'fp16'}", *_flags(name, folder, case)] for name in irs
+                    name: [f"--compress_to_fp16={precision == 'fp16'}", *case_flags(name, folder, case)] for name in irs
                 }
                 costs = self._take_turns(folder / case["model"], irs, flags, failures)
-                figures[f"{precision}_seconds"] = {name: min(x.seconds for x in runs) for name, runs in costs.items()}
-                figures[f"{precision}_mib"] = {name: max(x.mib for x in runs) for name, runs in costs.items()}
-            figures["latency_ms"] = self._latencies(irs, case, folder / "data_0.npz", failures)
+                figures |= cost_figures(precision, costs)
+            figures["latency_ms"] = self.latencies(irs, case, folder / "data_0.npz", failures)
         return outcome
 
     def _take_turns(
@@ -58,19 +58,19 @@ class Contest(NamedTuple):
                 failures[name] = "cannot convert"
         return {name: runs for name, runs in costs.items() if name not in failures}
 
-    def _latencies(
+    def latencies(
         self, irs: dict[str, Path], case: dict[str, Any], sample: Path, failures: dict[str, str]
     ) -> dict[str, float]:
-        # Each is first tried in a process of its own, because a bad IR can abort the runtime.
+        # Each is first tried in a process of its own, because a bad model can abort the runtime.
         for name in [name for name in irs if name not in failures]:
             try:
-                if not call_apart("inference", "is_right", irs[name], case, sample) and name == "mo":
+                if not call_apart(self.runtime, "is_right", irs[name], case, sample) and name == "mo":
                     failures[name] = "does not give TensorFlow's answer"
             except RuntimeError as error:
                 print(error)
-                failures[name] = "gives an IR that does not run"
+                failures[name] = "gives a model that does not run"
         running = {name: xml for name, xml in irs.items() if name not in failures}
-        return call_apart("inference", "latencies", running, case, sample, self.latency_seconds) if running else {}
+        return call_apart(self.runtime, "latencies", running, case, sample, self.latency_seconds) if running else {}
 
     def on_graph(self, writer: str, size: int) -> dict[str, float | str]:
         """Each converter's best time in seconds, or why it has none."""
@@ -86,7 +86,7 @@ class Contest(NamedTuple):
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return {
             "Machine": f"{platform.system()} {platform.machine()}, {cores} logical cores, {memory / 2**30:.0f} GiB",
-            **call_apart("inference", "runtime_facts"),
+            **call_apart(self.runtime, "runtime_facts"),
             "Python": platform.python_version(),
             **{f"`{name} --version`": _version(command) for name, command in self.commands.items()},
             "Runs of each conversion": str(self.runs),
@@ -94,7 +94,14 @@ class Contest(NamedTuple):
         }
 
 
-def _flags(converter: str, folder: Path, case: dict[str, Any]) -> list[str]:
+def cost_figures(precision: str, costs: dict[str, list[Cost]]) -> Figures:
+    return {
+        f"{precision}_seconds": {name: min(x.seconds for x in runs) for name, runs in costs.items()},
+        f"{precision}_mib": {name: max(x.mib for x in runs) for name, runs in costs.items()},
+    }
+
+
+def case_flags(converter: str, folder: Path, case: dict[str, Any]) -> list[str]:
     has_own_outputs = (folder / case["model"]).is_dir() or case.get("own_outputs")
     outputs = [] if has_own_outputs else ["--output", ",".join(case["outputs"])]
     return outputs + [flag.replace("{case}", str(folder)) for flag in case.get(f"{converter}_args", [])]

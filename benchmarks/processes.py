@@ -20,20 +20,20 @@ class Cost(NamedTuple):
     mib: float
 
 
-def cost_of(command: list[str]) -> Cost:
+def cost_of(command: list[str], limit: int = TIME_LIMIT) -> Cost:
     """Wall-clock time and peak resident memory of a command, which must succeed in time."""
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
         child = subprocess.Popen(command, stdout=log, stderr=log)
-        watchdog = threading.Timer(TIME_LIMIT, child.kill)
+        watchdog = threading.Timer(limit, child.kill)
         watchdog.daemon = True
         watchdog.start()
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
         child.returncode = os.waitstatus_to_exitcode(status)
         watchdog.cancel()
-        if seconds >= TIME_LIMIT:
-            raise TimeoutError(f"{command[0]} was stopped after {TIME_LIMIT} s")
+        if seconds >= limit:
+            raise TimeoutError(f"{command[0]} was stopped after {limit} s")
         if child.returncode:
             log.seek(0)
             ending = log.read()[-500:].decode(errors="replace")

@@ -1,6 +1,6 @@
 """Turns measurements into ratios and Markdown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import geometric_mean, median
 from typing import NamedTuple, TypedDict
 
@@ -22,6 +22,8 @@ class Results(TypedDict):
     scaling: dict[str, dict[str, float | str]]
     workloads: dict[str, Outcome]
     cases: dict[str, Outcome]
+    onnx_setup: dict[str, str]
+    onnx: dict[str, Outcome]
 
 
 class Metric(NamedTuple):
@@ -39,13 +41,13 @@ METRICS = {
 }
 
 
-def ratios(models: dict[str, Figures], metric: str) -> dict[str, float]:
-    """ovc's figure over mo's: above 1, mo is ahead."""
-    return {name: figures[metric]["ovc"] / figures[metric]["mo"] for name, figures in models.items()}
+def ratios(models: dict[str, Figures], metric: str, rival: str = "ovc") -> dict[str, float]:
+    """The rival's figure over mo's: above 1, mo is ahead."""
+    return {name: figures[metric][rival] / figures[metric]["mo"] for name, figures in models.items()}
 
 
-def mean_ratio(models: dict[str, Figures], metric: str) -> float:
-    return geometric_mean(ratios(models, metric).values())
+def mean_ratio(models: dict[str, Figures], metric: str, rival: str = "ovc") -> float:
+    return geometric_mean(ratios(models, metric, rival).values())
 
 
 def losses(models: dict[str, Figures], metric: str) -> list[tuple[str, float]]:
@@ -55,7 +57,7 @@ def losses(models: dict[str, Figures], metric: str) -> list[tuple[str, float]]:
 
 def blocks(results: Results) -> dict[str, str]:
     """The Markdown for each marker. What was not measured has no block."""
-    texts = {"setup": "\n".join(f"- {key}: {value}" for key, value in results["setup"].items())}
+    texts = {"setup": _bullets(results["setup"])} if results["setup"] else {}
     if models := results["models"]:
         texts["headline"] = _headline(models)
         texts["chart"] = "![The ratios of the table below, on a logarithmic axis](performance.svg)"
@@ -69,6 +71,10 @@ def blocks(results: Results) -> dict[str, str]:
     if scaling := results["scaling"]:
         rows = ([title, *(_seconds(times[name]) for name in CONVERTERS)] for title, times in scaling.items())
         texts["scaling"] = _table(["Graph", *(f"`{name}`, s" for name in CONVERTERS)], rows)
+    if outcomes := results.get("onnx"):
+        texts["onnx-headline"] = _onnx_headline(outcomes)
+        table = _outcome_table(outcomes, converters=("mo", "tf2onnx"))
+        texts["onnx"] = "\n\n".join([texts["onnx-headline"], table, "Measured with:", _bullets(results["onnx_setup"])])
     return texts
 
 
@@ -83,6 +89,10 @@ def rewrite(page: str, marker: str, text: str) -> str:
     if not closing:
         raise ValueError(f"the page has no pair of {marker!r} markers")
     return f"{before}{opening}\n{text}\n{closing}{after}"
+
+
+def _bullets(facts: dict[str, str]) -> str:
+    return "\n".join(f"- {key}: {value}" for key, value in facts.items())
 
 
 def _seconds(time: float | str) -> str:
@@ -101,21 +111,25 @@ def _headline(models: dict[str, Figures]) -> str:
     return _table(header, [["Geometric mean", *means], ["Worst model", *worst]])
 
 
-def _model_table(models: dict[str, Figures], metrics: dict[str, Metric] = METRICS) -> str:
+def _model_table(
+    models: dict[str, Figures], metrics: dict[str, Metric] = METRICS, converters: Sequence[str] = CONVERTERS
+) -> str:
     def cell(figures: dict[str, float], decimals: int) -> str:
-        return " / ".join(f"{figures[name]:.{decimals}f}" if name in figures else "-" for name in CONVERTERS)
+        return " / ".join(f"{figures[name]:.{decimals}f}" if name in figures else "-" for name in converters)
 
     rows = [[name, *(cell(row[key], metrics[key].decimals) for key in metrics)] for name, row in models.items()]
-    corner = " / ".join(f"`{name}`" for name in CONVERTERS)
+    corner = " / ".join(f"`{name}`" for name in converters)
     return _table([corner, *(f"{metric.title}, {metric.unit}" for metric in metrics.values())], rows)
 
 
-def _outcome_table(outcomes: dict[str, Outcome], latency_decimals: int = 1) -> str:
+def _outcome_table(
+    outcomes: dict[str, Outcome], latency_decimals: int = 1, converters: Sequence[str] = CONVERTERS
+) -> str:
     models = {name: outcome["figures"] for name, outcome in outcomes.items()}
     metrics = {key: metric for key, metric in METRICS.items() if all(key in row for row in models.values())}
     metrics["latency_ms"] = metrics["latency_ms"]._replace(decimals=latency_decimals)
     notes = "\n".join(f"- {name}: {describe(x['failures'])}." for name, x in outcomes.items() if x["failures"])
-    return f"{_model_table(models, metrics)}\n\n{notes}".rstrip()
+    return f"{_model_table(models, metrics, converters)}\n\n{notes}".rstrip()
 
 
 def _case_headline(cases: dict[str, Outcome]) -> str:
@@ -132,6 +146,26 @@ def _case_headline(cases: dict[str, Outcome]) -> str:
         )
     failed = {name: sum(name in x["failures"] for x in cases.values()) for name in CONVERTERS}
     return " ".join(sentences + [f"`{name}` fails on {count}." for name, count in failed.items() if count])
+
+
+def _onnx_headline(outcomes: dict[str, Outcome]) -> str:
+    models = {name: x["figures"] for name, x in outcomes.items() if not x["failures"]}
+    lines = [
+        f"`{converter}` fails on {', '.join(failed)}."
+        for converter in ("mo", "tf2onnx")
+        if (failed := [name for name, x in outcomes.items() if converter in x["failures"]])
+    ]
+    if models:
+        speed, memory, inference = (
+            mean_ratio(models, x, "tf2onnx") for x in ("fp32_seconds", "fp32_mib", "latency_ms")
+        )
+        worst = min(ratios(models, "latency_ms", "tf2onnx").values())
+        lines[:0] = [
+            f"Beside `tf2onnx`, on {len(models)} models (geometric means): "
+            f"conversion is {speed:.1f}x as fast, in 1/{memory:.1f} of the memory.",
+            f"Inference in ONNX Runtime is {inference:.2f}x as fast (worst model: {worst:.2f}x).",
+        ]
+    return "\n".join(lines)
 
 
 def _loss_list(results: Results) -> str:

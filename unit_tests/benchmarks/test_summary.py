@@ -39,6 +39,24 @@ class SummaryTest(unittest.TestCase):
         self.assertIn("the 2 that take at least 0.2 ms: 2.00x (geometric mean; worst 0.50x)", line)
         self.assertIn("`mo` fails on 1.", line)
 
+    def test_a_model_that_tf2onnx_cannot_convert_is_named_and_in_no_mean(self):
+        def outcome(failures, **figures):
+            return {"figures": dict.fromkeys(["fp32_seconds", "fp32_mib", "latency_ms"], figures), "failures": failures}
+
+        onnx = {"a": outcome({}, mo=1, tf2onnx=8), "b": outcome({}, mo=2, tf2onnx=1)}
+        onnx["c"] = outcome({"tf2onnx": "cannot convert"}, mo=3)
+        texts = blocks({"setup": {}, "models": {}, "failures": {}, "scaling": {}, "onnx": onnx, "onnx_setup": {}})
+
+        self.assertEqual(texts.keys(), {"onnx", "onnx-headline"})
+        for part in (
+            "on 2 models",
+            "conversion is 2.0x as fast, in 1/2.0",
+            "worst model: 0.50x",
+            "`tf2onnx` fails on c.",
+        ):
+            self.assertIn(part, texts["onnx-headline"])
+        self.assertIn("| c | 3.00 / - | 3 / - | 3.0 / - |", texts["onnx"])
+
     def test_rewrites_only_between_its_markers(self):
         page = "a\n<!-- x -->\n{}\n<!-- /x -->\n<!-- y -->\nkept\n<!-- /y -->\n"
 
