@@ -87,6 +87,11 @@ class Model:
             warnings += warnings_for(self._other_notes, onnx=False)
             return legalize(self._graph, self._target, warnings, Progress())
 
+    @property
+    def _target_graph(self) -> Graph:
+        """The ops that are run in the format that the model was converted for. ONNX's nodes are made from them."""
+        return self._lower().source if self._target.onnx else self._legalized
+
     def _lower(self, opset: int | None = None) -> Lowered:
         """What is written as ONNX."""
         opset = self._target.onnx_opset if opset is None else parse_opset(opset)

@@ -1,4 +1,4 @@
-"""`mo check MODEL`: run the IR beside its source."""
+"""`mo check MODEL`: run the IR or the ONNX model beside its source."""
 
 from __future__ import annotations
 
@@ -17,12 +17,13 @@ from mo.options import Options
 from mo.options.flags import FLAGS
 from mo.tools.check import Report, Settings, check_model, check_source
 from mo.tools.check.metrics import BY_PRECISION, METRICS
-from mo.tools.check.verdict import INCONCLUSIVE, steps_text, terms
+from mo.tools.check.verdict import INCONCLUSIVE, SUBJECTS, steps_text, terms
 
 _DIFFERENT = 3
 _EXAMPLES = """\
 examples:
   mo check model.pb
+  mo check model.pb --onnx
   mo check model.pb -i photo.png --compress_to_fp16=False --html report.html
   mo check model.pb -i inputs.npz --reference outputs.npz
   mo check test_case/ --device GPU --precision f16
@@ -32,14 +33,14 @@ exit status: 0 they agree or it is inconclusive, 3 they differ, 1 it could not r
 
 def make_parser() -> Parser:
     parser = Parser(
-        "mo check", "Run a model's IR beside TensorFlow or LiteRT, and name the first tensor that differs.", _EXAMPLES
+        "mo check", "Run a conversion beside TensorFlow or LiteRT, and name the first tensor that differs.", _EXAMPLES
     )
     add = parser.add_argument_group("the check").add_argument
     add("-i", "--input_data", action="append", metavar="FILE", help=".npy, .npz, .wav, text, an image or a test case")
     add("--seed", type=int, metavar="N", help="of the inputs that are made up without -i (default: 0)")
     add("--reference", metavar="PATH", help="saved answers, in place of the source: .npz, .npy or a --dump")
     add("--device", metavar="NAME", help="an OpenVINO device (default: CPU)")
-    add("--precision", type=str.lower, choices=list(BY_PRECISION), help="the device's arithmetic (default: f32)")
+    add("--precision", type=str.lower, choices=list(BY_PRECISION), help="OpenVINO's arithmetic (default: f32)")
     add("--compare_type", choices=list(METRICS), help="the measure of an error (default: diff)")
     add("--tolerance", type=float, metavar="ERROR", help="the largest that passes (default: to suit the precision)")
     add("--tolerance_steps", type=int, metavar="N", help="the same for quantised tensors, in steps of their scale")
@@ -71,10 +72,10 @@ def run(argv: Sequence[str]) -> int:
     return 0 if report["agrees"] else _DIFFERENT
 
 
-def check_written(console: Console, model: Model, options: Options, xml: Path) -> int:
+def check_written(console: Console, model: Model, options: Options, path: Path) -> int:
     """`--check` on a conversion."""
     with console.progress() as progress:
-        report = check_model(model, options, Settings(outputs_only=True), progress, xml)
+        report = check_model(model, options, Settings(outputs_only=True), progress, path)
     return _summarise(console, report)
 
 
@@ -89,7 +90,8 @@ def _summarise(console: Console, report: Report, all_rows: bool = False) -> int:
     if not report["agrees"]:
         rows = report["layers"] + report["outputs"]
         row = next(row for row in rows if row["tensor"] == report["first_mismatch"] and not row["agrees"])
-        console.say("ERROR", f"The IR differs from the reference ({terms(report)}).\n{_mismatch(row)}")
+        subject = SUBJECTS[report["runtime"]]
+        console.say("ERROR", f"The {subject} differs from the reference ({terms(report)}).\n{_mismatch(row)}")
         return _DIFFERENT
     if report["verdict"] == INCONCLUSIVE:
         console.say("WARNING", report["conclusion"])

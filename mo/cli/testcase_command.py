@@ -16,11 +16,12 @@ _EXAMPLES = """\
 examples:
   mo testcase model.pb -o case
   mo testcase saved_model/ -o case -i image=cat.png --compress_to_fp16=False
+  mo testcase model.tflite -o case --onnx
   mo check case"""
 
 
 def run(argv: Sequence[str]) -> int:
-    parser = Parser("mo testcase", "Write a model's IR with inputs and its source's answers for them.", _EXAMPLES)
+    parser = Parser("mo testcase", "Write a conversion with inputs and its source's answers for them.", _EXAMPLES)
     add = parser.add_argument_group("the test case").add_argument
     add("-o", "--output_dir", dest="folder", metavar="DIR", help="where to write; its earlier data sets are removed")
     add("-i", "--input_data", action="append", metavar="FILE", help=".npy, .npz, .wav, text, an image or a test case")

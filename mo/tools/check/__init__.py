@@ -1,14 +1,16 @@
-"""`mo check`: compares an IR with its source or with saved outputs, and finds the first tensor that differs."""
+"""`mo check`: compares a converted model with its source or saved outputs, and finds the first tensor that differs."""
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import functools
+import importlib.util
 import math
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mo.convert import convert
 from mo.errors import ConversionError, OptionError
@@ -22,15 +24,29 @@ from mo.tools.check.layers import Segments
 from mo.tools.check.measure import Comparison, Criteria, Layers
 from mo.tools.check.metrics import BY_PRECISION, METRICS
 from mo.tools.check.rankings import ranked_groups
-from mo.tools.check.runtime import Device
+from mo.tools.check.runtime import Device, ProbedNetwork
 from mo.tools.check.saved import Arrays, Dump, Replay, Saved, read_saved
 from mo.tools.check.steps import Grids, read_grids
-from mo.tools.check.verdict import AGREES, FAULT, FP16_IS_CAUSE, Measurements, Verdict, conclude, explain, judge
+from mo.tools.check.verdict import (
+    AGREES,
+    FAULT,
+    FP16_IS_CAUSE,
+    SUBJECTS,
+    Measurements,
+    Verdict,
+    conclude,
+    explain,
+    judge,
+)
+from mo.tools.inputs.files import read_given
 from mo.tools.inputs.random import read_inputs, seeded_inputs
-from mo.tools.inputs.tensor_files import DATA_SET, numbered
+from mo.tools.inputs.tensor_files import model_of_test_case
 from mo.tools.lite_tensors import LiteTensors, is_lite
 from mo.tools.reference.resizing import on_accepted_inputs
 from mo.tools.reference.runtimes import Runnable, reference_for
+
+if TYPE_CHECKING:
+    from mo.tools.check.onnx_runtime import OnnxRuntime
 
 Location = str | os.PathLike[str]
 Report = dict[str, Any]
@@ -62,6 +78,12 @@ class Settings(NamedTuple):
                 raise OptionError(f"--{name} must be an integer of at least 0, but is {number!r}.")
         return Criteria(self.compare_type, self.tolerance, self.precision, self.tolerance_steps)
 
+    def refuse_openvino_flags(self) -> None:
+        for name in "device", "precision":
+            if getattr(self, name) != self._field_defaults[name]:
+                cause = f"--{name} applies only to OpenVINO: ONNX Runtime runs on the CPU, in the model's own types."
+                raise OptionError(cause, "Leave it out, or check the IR.")
+
 
 def check(input_model: Any = None, **flags: Any) -> Report:
     """Compare a model's conversion with its source. The keywords are the flags of `mo check`, the result its JSON."""
@@ -80,9 +102,11 @@ def check_source(options: Options, settings: Settings, progress: Progress, given
     options.refuse_transforms()
     source = options.input_model
     if isinstance(source, str | os.PathLike):
-        path = Path(source, "model.xml") if _is_test_case(Path(source)) else Path(source)
-        if path.suffix.lower() == ".xml" and not os.path.isdir(path):
-            return _check_ir(path, options, settings, progress)
+        path = model_of_test_case(Path(source)) or Path(source)
+        if path.suffix.lower() in (".xml", ".onnx") and not os.path.isdir(path):
+            return _check_file(path, options, settings, progress)
+    if options.target.onnx:
+        settings.refuse_openvino_flags()
     try:
         model = convert(options, progress)
     except ConversionError as error:
@@ -97,16 +121,26 @@ def check_source(options: Options, settings: Settings, progress: Progress, given
 def check_model(
     model: Model, options: Options, settings: Settings, progress: Progress, written: Path | None = None
 ) -> Report:
-    """`written` is the model's .xml, if it has been saved."""
+    """`written` is the model's .xml or .onnx file, if it has been saved."""
     progress.update("Loading", 0, 1)
     saved = read_saved(Path(settings.reference), model.inputs, model.outputs) if settings.reference else []
     feeds = _feeds(model, None if model._preprocessing is None else options, settings, saved)
-    task = functools.partial(_check_feeds, model, options, settings, progress, written, saved)
-    return on_accepted_inputs(task, feeds, model, options, settings.input_data, settings.seed)
+    with contextlib.closing(_device(model, settings)) as device:
+        task = functools.partial(_check_feeds, model, device, options, settings, progress, written, saved)
+        return on_accepted_inputs(task, feeds, model, options, settings.input_data, settings.seed)
+
+
+def _device(model: Model, settings: Settings) -> Device | OnnxRuntime:
+    if not model._target.onnx:
+        return Device(settings.device, settings.precision)
+    from mo.tools.check.onnx_runtime import OnnxRuntime
+
+    return OnnxRuntime()
 
 
 def _check_feeds(
     model: Model,
+    device: Device | OnnxRuntime,
     options: Options,
     settings: Settings,
     progress: Progress,
@@ -114,11 +148,13 @@ def _check_feeds(
     saved: Sequence[Saved],
     feeds: Sequence[Arrays],
 ) -> Report:
-    criteria, device = settings.criteria(), Device(settings.device, settings.precision)
-    ranked, bare = ranked_groups(model._legalized), bool(saved) and not any(x.has_inner_tensors for x in saved)
+    criteria, resets = settings.criteria(), any(x.starts_anew for x in saved)
+    ranked, bare = ranked_groups(model._target_graph), bool(saved) and not any(x.has_inner_tensors for x in saved)
     grids, references = _grids(model, options, settings), list[Runnable]()
-    comparison = Comparison(device, criteria, model.inputs, model.outputs, feeds, progress, [], ranked, bare, grids)
-    segments = Segments(model._legalized, model._compress)
+    comparison = Comparison(
+        device, criteria, model.inputs, model.outputs, feeds, progress, [], ranked, bare, grids, resets
+    )
+    segments = Segments(model._target_graph, model._compress)
     tolerance = criteria.tolerance(segments.tolerance)
 
     def oracle() -> Runnable:
@@ -130,9 +166,11 @@ def _check_feeds(
 
     def measure(checked: Model, limit: float, by_layer: bool, dump: Dump | None = None) -> list[Measurements]:
         layers = Layers(checked, device, criteria, grids.tensors) if by_layer else None
-        if written and checked is model:
-            return comparison.measure(device.read(written), oracle(), limit, layers, dump)
-        network = layers.probed.network if layers else checked.to_openvino()
+        file = written if checked is model else None
+        if layers and isinstance(layers.probed, ProbedNetwork) and not file:
+            network = layers.probed.network  # it is unmodified too, and spares writing the IR again
+        else:
+            network = device.load(checked, file)
         return comparison.measure(network, oracle(), limit, layers, dump)
 
     by_layer = not settings.outputs_only
@@ -144,7 +182,7 @@ def _check_feeds(
     if differs_in_place and not by_layer and not segments.is_continuous_and_deterministic and not saved:
         by_layer = True  # only a layer-by-layer comparison can tell a near tie from a wrong layer
         verdict = judge(runs := measure(model, tolerance, by_layer), tolerance)
-    exact = criteria.tolerance(Segments(model._legalized, False).tolerance)
+    exact = criteria.tolerance(Segments(model._target_graph, False).tolerance)
     # A small error in a layer can hide within the FP16 tolerance.
     suspect = any(row.measurement.own and row.measurement.own.exceeds(exact) for row in verdict.layers)
     fp16_is_cause = False
@@ -154,9 +192,11 @@ def _check_feeds(
         second = judge(measure(uncompressed, exact, by_layer), exact)
         verdict = judge(runs, tolerance, {row.measurement.tensor for row in second.layers if row.status == FAULT})
         if fp16_is_cause := verdict.outcome != AGREES and second.outcome == AGREES:
-            comparison.notes.append(FP16_IS_CAUSE)
+            comparison.notes.append(FP16_IS_CAUSE.format(SUBJECTS[device.runtime]))
     caveats = [reference.caveat for reference in references if reference.caveat]
-    report = _report(verdict, settings, tolerance, comparison.notes + caveats, model.warnings, fp16_is_cause)
+    report = _report(
+        verdict, device.runtime, settings, tolerance, comparison.notes + caveats, model.warnings, fp16_is_cause
+    )
     if caveats and report["verdict"] == AGREES:
         report["conclusion"] = report["conclusion"].replace("the reference", "LiteRT on dequantised weights")
     if settings.html:
@@ -189,10 +229,15 @@ def _given(settings: Settings) -> list[Path]:
 
 def _feeds(model: Model, options: Options | None, settings: Settings, saved: Sequence[Saved]) -> Sequence[Arrays]:
     feeds: Sequence[Arrays]
-    if settings.input_data:
-        feeds = read_inputs(settings.input_data, model, settings.seed, options)
-    elif saved and all(answers.inputs is not None for answers in saved):
+    if not settings.input_data and saved and all(answers.inputs is not None for answers in saved):
         feeds = _saved_feeds(saved, model.inputs)
+    elif model._target.onnx and options is None:  # inputs are generated to suit ops, which are not read from ONNX
+        feeds = read_given(settings.input_data, model)
+        if missing := [port.name for port in model.inputs if any(port.name not in feed for feed in feeds)]:
+            way_out = "Give the inputs that the reference is for with -i, or check the source model."
+            raise OptionError(f"The input {missing[0]!r} has no value.", way_out)
+    elif settings.input_data:
+        feeds = read_inputs(settings.input_data, model, settings.seed, options)
     else:
         feeds = [seeded_inputs(model, settings.seed, options=options)]
     if saved and len(saved) != len(feeds):
@@ -213,31 +258,43 @@ def _saved_feeds(saved: Sequence[Saved], ports: Sequence[Port]) -> list[Arrays]:
     return feeds
 
 
-def _is_test_case(folder: Path) -> bool:
-    """A SavedModel's folder may hold its IR too."""
-    return os.path.isfile(folder / "model.xml") and bool(numbered(folder, DATA_SET))
-
-
-def _check_ir(xml: Path, options: Options, settings: Settings, progress: Progress) -> Report:
-    if unusable := [name for name, _ in options.parameters if name != "input_model"]:
-        raise OptionError(f"--{unusable[0]} does not apply to an IR.", "Check the source model instead.")
+def _check_file(path: Path, options: Options, settings: Settings, progress: Progress) -> Report:
+    is_onnx = path.suffix.lower() == ".onnx"
+    usable = ("input_model", "onnx") if is_onnx else ("input_model",)
+    if unusable := [name for name, _ in options.parameters if name not in usable]:
+        kind = "an ONNX model" if is_onnx else "an IR"
+        raise OptionError(f"--{unusable[0]} does not apply to {kind}.", "Check the source model instead.")
+    own_model = None if settings.reference else model_of_test_case(path.parent)
     if not settings.reference:
-        if not _is_test_case(xml.parent):
+        if own_model is None:
             raise OptionError(
-                f"There is nothing to compare {xml} with.", "Check the source model, or pass --reference."
+                f"There is nothing to compare {path} with.", "Check the source model, or pass --reference."
             )
         if settings.input_data:
             raise OptionError(
                 "A test case has reference outputs only for its own inputs.", "Leave out -i, or pass --reference."
             )
-        return _check_test_case(xml, options, settings._replace(reference=xml.parent, outputs_only=True), progress)
-    return check_model(read_model(xml), options, settings, progress, xml)
+        settings = settings._replace(reference=path.parent, outputs_only=True)
+    if is_onnx:
+        settings.refuse_openvino_flags()
+        return check_model(_read_onnx(path, shows_state=own_model == path), options, settings, progress, path)
+    if own_model:
+        return _check_test_case(path, options, settings, progress)
+    return check_model(read_model(path), options, settings, progress, path)
+
+
+def _read_onnx(path: Path, shows_state: bool) -> Model:
+    if importlib.util.find_spec("onnx") is None:
+        raise ConversionError("Checking ONNX needs the onnx package.", "Install it: pip install onnx onnxruntime")
+    from mo.tools.check.onnx_file import OnnxFile
+
+    return OnnxFile(path, shows_state)
 
 
 def _check_test_case(xml: Path, options: Options, settings: Settings, progress: Progress) -> Report:
     """In format version 1 (no `MO_format_version`), string constants end in a NUL that only our reader removes."""
     model = read_model(xml)
-    values = (x for graph in model._legalized.nested() for op in graph for x in op.outputs)
+    values = (x for graph in model._target_graph.nested() for op in graph for x in op.outputs)
     has_strings = any(x.dtype == string and x.tensor is not None for x in values)
     if has_strings and not Device(settings.device, settings.precision).read(xml).has_rt_info("MO_format_version"):
         model.warnings.append(
@@ -249,9 +306,15 @@ def _check_test_case(xml: Path, options: Options, settings: Settings, progress: 
 
 
 def _report(
-    verdict: Verdict, settings: Settings, tolerance: float, notes: list[str], warnings: list[str], fp16_is_cause: bool
+    verdict: Verdict,
+    runtime: str,
+    settings: Settings,
+    tolerance: float,
+    notes: list[str],
+    warnings: list[str],
+    fp16_is_cause: bool,
 ) -> Report:
-    notes = explain(verdict) + notes
+    notes = explain(verdict, runtime) + notes
     if settings.outputs_only:
         verdict = Verdict([], verdict.outputs)
     first_mismatch = verdict.first_mismatch
@@ -260,11 +323,12 @@ def _report(
     return {
         "agrees": first_mismatch is None,
         "verdict": verdict.outcome,
-        "conclusion": conclude(verdict, fp16_is_cause, bool(settings.input_data)),
+        "conclusion": conclude(verdict, fp16_is_cause, bool(settings.input_data), runtime),
         "first_mismatch": first_mismatch.measurement.tensor if first_mismatch else None,
         "compare_type": settings.compare_type,
         "tolerance": tolerance,
         "tolerance_steps": max(limits, default=None),
+        "runtime": runtime,
         "device": settings.device,
         "precision": settings.precision,
         "layers": [row.as_json() for row in verdict.layers],

@@ -47,6 +47,15 @@ class Segment(NamedTuple):
         )
 
 
+class OpaqueLayer(Op):
+    """A node of an .onnx file, of which only these properties are known."""
+
+    operands: tuple[Value, ...]
+
+    segment = Segment()
+    ranks = False  # it orders rows by their scores
+
+
 def find_probes(graph: Graph) -> list[Probe]:
     """The outputs and the named values that are computed, in graph order."""
     probes, data, outputs = [], set(graph.inputs), set(graph.outputs)
@@ -121,6 +130,8 @@ def _is_discontinuous(op: Op) -> bool:
 
 def _segment_of(outer: Op, fp16_weights: Container[Op]) -> Segment:
     """`fp16_weights` holds the weights that are compressed to FP16."""
+    if isinstance(outer, OpaqueLayer):
+        return outer.segment
     tolerance, is_discontinuous, random = EXACT, False, False
     for op in _with_bodies(outer):
         is_discontinuous |= _is_discontinuous(op)

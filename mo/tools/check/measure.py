@@ -1,9 +1,9 @@
-"""Runs an IR and its reference on the same inputs, and measures the differences."""
+"""Runs a converted model and its reference on the same inputs, and measures the differences."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,15 @@ from mo.progress import Progress
 from mo.tools.check.layers import Probe, Segment, Segments, find_probes
 from mo.tools.check.matching import Match, match_outputs, ranked_difference
 from mo.tools.check.metrics import BY_PRECISION, Difference, comparable, default_tolerance, difference
-from mo.tools.check.runtime import Device, ProbedNetwork, RunError
+from mo.tools.check.runtime import Device, RunError
 from mo.tools.check.saved import Arrays, Dump
 from mo.tools.check.steps import Grids, default_steps, difference_in_steps
-from mo.tools.check.verdict import Measurement, Measurements
+from mo.tools.check.verdict import OPENVINO, SUBJECTS, Measurement, Measurements
 from mo.tools.lite_tensors import Grid
 from mo.tools.reference.runtimes import Runnable
+
+if TYPE_CHECKING:
+    from mo.tools.check.onnx_runtime import OnnxRuntime
 
 _STEPS = 5  # of one run, for the progress display
 
@@ -64,13 +67,15 @@ class _Expected(NamedTuple):
 class Layers:
     """The inner tensors of a converted model."""
 
-    def __init__(self, model: Model, device: Device, criteria: Criteria, grids: Mapping[str, Grid]) -> None:
+    def __init__(
+        self, model: Model, device: Device | OnnxRuntime, criteria: Criteria, grids: Mapping[str, Grid]
+    ) -> None:
         self._criteria, self._grids = criteria, grids
-        self._probes = find_probes(model._legalized)
-        self._spans = Segments(model._legalized, model._compress)
-        self.probed = ProbedNetwork(model, self._probes, device)
+        self.probed = device.probed(model, find_probes(model._target_graph))
+        self._probes = self.probed.probes
+        self._spans = Segments(model._target_graph, model._compress)
         numbers = {probe.value: n for n, probe in enumerate(self._probes)}
-        self.of_outputs = [numbers[value] for value in model._legalized.outputs]
+        self.of_outputs = [numbers[value] for value in model._target_graph.outputs]
         self.tensors = list(dict.fromkeys(self._source(name) for probe in self._probes for name, _ in probe.tensors))
 
     def wanted(self, tensors: Arrays, outputs: Sequence[tuple[str, np.ndarray]]) -> dict[int, list[_Expected]]:
@@ -131,7 +136,7 @@ def _has_consumer(probe: Probe) -> bool:
 class Comparison(NamedTuple):
     """The device, ports and inputs that every measurement of one check shares."""
 
-    device: Device
+    device: Device | OnnxRuntime
     criteria: Criteria
     inputs: Sequence[Port]
     outputs: Sequence[Port]
@@ -141,16 +146,21 @@ class Comparison(NamedTuple):
     ranked: Sequence[Sequence[int]]  # the groups of outputs that are compared as sets
     lacks_inner_tensors: bool  # the reference has only outputs
     grids: Grids
+    resets_state: bool  # before each set of inputs
 
     def measure(
         self, network: Any, oracle: Runnable, tolerance: float, layers: Layers | None, dump: Dump | None = None
     ) -> list[Measurements]:
         self._step(0, 0)
-        runner, runs = self.device.compile(network), []
-        nodes = [result.input_value(0).get_node() for result in network.get_results()]
+        nodes, runner, runs = self.device.output_layers(network), self.device.compile(network), []
+        side = "ir" if self.device.runtime == OPENVINO else "onnx"
         names = [port.name for port in self.outputs]
         for run, feed in enumerate(self.feeds):
             self._step(run, 1)
+            if self.resets_state:
+                runner.reset()
+                if layers:
+                    layers.probed.reset()
             reference_outputs, fetched = oracle.run(dict(feed), layers.tensors if layers else [])
             tensors = {name: comparable(array) for name, array in fetched.items()}
             expected = list(zip(oracle.output_tensors, map(comparable, reference_outputs), strict=True))
@@ -165,7 +175,7 @@ class Comparison(NamedTuple):
                 total = self.criteria.difference(got, want, self.grids.outputs[k])
                 if self.grids.outputs[k] is None and any(k in group for group in self.ranked):
                     total = ranked_difference(got, want, self.criteria.compare_type)
-                measurement = Measurement(tensor, node.get_friendly_name(), node.get_type_name(), want.shape, total)
+                measurement = Measurement(tensor, *node, want.shape, total)
                 measurement = measurement._replace(output_name=names[k], match=matches.get(k))
                 if layers and inner:
                     n = layers.of_outputs[k]
@@ -178,9 +188,9 @@ class Comparison(NamedTuple):
             if dump:
                 groups = {
                     "inputs": {port.name: array for port, array in zip(self.inputs, arrays, strict=True)},
-                    "ir_outputs": dict(zip(names, results, strict=True)),
+                    f"{side}_outputs": dict(zip(names, results, strict=True)),
                     "reference_outputs": {name: want for name, (_, want) in zip(names, expected, strict=True)},
-                    "ir": values,
+                    side: values,
                     "reference": {name: tensors[name] for name in values},
                 }
                 dump.write(run, groups)
@@ -205,9 +215,8 @@ class Comparison(NamedTuple):
         try:
             totals = layers.probed.run(arrays, {})
         except RunError as error:
-            raise RunError(
-                error.cause, "The IR runs without its inner tensors as outputs: try --outputs_only."
-            ) from error
+            way_out = f"The {SUBJECTS[self.device.runtime]} runs without its inner tensors as outputs"
+            raise RunError(error.cause, f"{way_out}: try --outputs_only.") from error
         self._step(run, 4)
         fed = layers.replacements(wanted)
         try:

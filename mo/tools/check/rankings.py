@@ -8,6 +8,7 @@ from mo.ir.types import is_float
 from mo.ops.detection import NonMaxSuppression
 from mo.ops.shape import ShapeOf
 from mo.ops.sorting import TopK
+from mo.tools.check.layers import OpaqueLayer
 
 
 def ranked_groups(graph: Graph) -> list[list[int]]:
@@ -28,5 +29,7 @@ def ranked_groups(graph: Graph) -> list[list[int]]:
 
 
 def _ranks(outer: Op) -> bool:
+    if isinstance(outer, OpaqueLayer):
+        return outer.ranks
     ops = [outer, *(op for body in outer.bodies() for graph in body.nested() for op in graph)]
     return any(isinstance(op, NonMaxSuppression) or (isinstance(op, TopK) and is_float(op.x.dtype)) for op in ops)

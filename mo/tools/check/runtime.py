@@ -14,11 +14,12 @@ from mo.errors import INSTALL_CHECK_EXTRA, ConversionError
 from mo.ir.types import bfloat16, string, type_name
 from mo.model import Model
 from mo.tools.check.layers import Probe
+from mo.tools.check.verdict import OPENVINO
 from mo.tools.session.string_tensors import string_array, string_tensor
 
 
 class RunError(ConversionError):
-    """OpenVINO cannot load or run the IR."""
+    """The runtime cannot load or run the converted model."""
 
 
 def _openvino() -> Any:
@@ -39,9 +40,24 @@ def _openvino_errors(what: str, way_out: str = "") -> Iterator[None]:
 
 
 class Device:
+    runtime = OPENVINO
+
     def __init__(self, name: str, precision: str) -> None:
         self.name, self.precision = name, precision
         self._core = _openvino().Core()
+
+    def close(self) -> None:
+        """It holds no files."""
+
+    def load(self, model: Model, written: Path | None = None) -> Any:
+        return self.read(written) if written else model.to_openvino()
+
+    def output_layers(self, network: Any) -> list[tuple[str, str]]:
+        nodes = [result.input_value(0).get_node() for result in network.get_results()]
+        return [(node.get_friendly_name(), node.get_type_name()) for node in nodes]
+
+    def probed(self, model: Model, probes: Sequence[Probe]) -> ProbedNetwork:
+        return ProbedNetwork(model, probes, self)
 
     def read(self, xml: Path) -> Any:
         if xml.is_file() and has_tokenizers_layers(xml):
@@ -65,6 +81,9 @@ class Runner:
 
     def __init__(self, compiled: Any) -> None:
         self._compiled, self._request = compiled, compiled.create_infer_request()
+
+    def reset(self) -> None:
+        self._request.reset_state()
 
     def run(self, arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
         with _openvino_errors("run the IR on these inputs"):
@@ -95,26 +114,37 @@ def _probe_name(number: int) -> str:
     return f"mo probe {number}"
 
 
+@contextlib.contextmanager
+def marked(probes: Sequence[Probe]) -> Iterator[list[str]]:
+    """Inside the block, each probe has one more name, by which it is found in what is made of its graph."""
+    marks = list(map(_probe_name, range(len(probes))))
+    for probe, mark in zip(probes, marks, strict=True):
+        probe.value.names.append(mark)
+    try:
+        yield marks
+    finally:
+        for probe in probes:
+            probe.value.names.pop()
+
+
 class ProbedNetwork:
     """The IR with its probes as outputs. They are added after OpenVINO has read it, so layers and weights are kept."""
 
     def __init__(self, model: Model, probes: Sequence[Probe], device: Device) -> None:
-        self._device, self._count = device, len(probes)
+        self._device, self.probes, self._count = device, probes, len(probes)
         graph = model._legalized
         numbers = {probe.value: n for n, probe in enumerate(probes)}
         self._inputs = {numbers[value]: k for k, value in enumerate(graph.inputs) if value in numbers}
         self._outputs = {numbers[value]: k for k, value in enumerate(graph.outputs)}
-        for n, probe in enumerate(probes):
-            probe.value.names.append(_probe_name(n))
-        try:
-            with _openvino_errors("read the IR"):
-                self.network = model.to_openvino()
-        finally:
-            for probe in probes:
-                probe.value.names.pop()
+        with marked(probes), _openvino_errors("read the IR"):
+            self.network = model.to_openvino()
         nodes = [port.get_node() for port in self._ports(self.network)]
         self.layers = [(node.get_friendly_name(), node.get_type_name()) for node in nodes]
         self._runners: dict[tuple[int, ...], tuple[Runner, dict[int, int]]] = {}
+
+    def reset(self) -> None:
+        for runner, _ in self._runners.values():
+            runner.reset()
 
     def run(self, inputs: Sequence[np.ndarray], fed: Mapping[int, np.ndarray]) -> list[np.ndarray]:
         """The value of each probe, when the consumers of those in `fed` get the given arrays instead."""

@@ -18,7 +18,7 @@ from mo.model import Port
 from mo.options.options import answers_to
 from mo.tools.check.metrics import comparable
 from mo.tools.inputs.numpy_files import read_arrays
-from mo.tools.inputs.tensor_files import read_data_sets, read_tensor, tensor_bytes
+from mo.tools.inputs.tensor_files import model_of_test_case, read_data_sets, read_tensor, tensor_bytes
 from mo.tools.session.string_tensors import ends_in_nul
 
 Arrays = Mapping[str, np.ndarray]
@@ -33,6 +33,7 @@ class Saved(NamedTuple):
     outputs: Sequence[np.ndarray]
     tensors: Arrays  # inner ones, by their names in TensorFlow
     has_inner_tensors: bool  # `tensors` may also hold inputs and outputs
+    starts_anew: bool = False  # from the first state, as in a test case for ONNX
 
 
 class Replay:
@@ -91,7 +92,7 @@ def read_saved(path: Path, inputs: Sequence[Port], outputs: Sequence[Port]) -> l
             sets = [(arrays, arrays, arrays)]
     if not sets:
         raise OptionError(f"{path} holds no tensors.", "Give a .npz, a .npy, a test case or the folder of a --dump.")
-    references = []
+    references, anew = [], model_of_test_case(path) == path / "model.onnx"
     for fed, given, tensors in sets:
         found = _by_port(given, outputs, "o")
         if missing := [port.name for port in outputs if port.name not in found]:
@@ -102,7 +103,7 @@ def read_saved(path: Path, inputs: Sequence[Port], outputs: Sequence[Port]) -> l
         feed = _by_port(fed, inputs, "i")
         has_inner = not {id(array) for array in (*feed.values(), *found.values())}.issuperset(map(id, tensors.values()))
         wanted = [found[port.name] for port in outputs]
-        references.append(Saved(feed if len(feed) == len(inputs) else None, wanted, tensors, has_inner))
+        references.append(Saved(feed if len(feed) == len(inputs) else None, wanted, tensors, has_inner, anew))
     return references
 
 

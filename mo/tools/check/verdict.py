@@ -12,7 +12,9 @@ from mo.tools.check.metrics import Difference
 
 OK, RANDOM, AMPLIFIED, DRIFT, INHERITED, FAULT = STATUSES = "ok", "random", "amplified", "drift", "inherited", "fault"
 AGREES, INCONCLUSIVE, DIFFERS = "agrees", "inconclusive", "differs"
-FP16_IS_CAUSE = "FP16 weights cause the difference: with --compress_to_fp16=False, the IR agrees."
+OPENVINO, ONNX_RUNTIME = "OpenVINO", "ONNX Runtime"
+SUBJECTS = {OPENVINO: "IR", ONNX_RUNTIME: "ONNX model"}  # what each runs
+FP16_IS_CAUSE = "FP16 weights cause the difference: with --compress_to_fp16=False, the {} agrees."
 _ROUNDED = "rounded"  # among the statuses before a layer: a quantised tensor is some steps off
 
 
@@ -169,7 +171,7 @@ def judge(runs: Sequence[Measurements], tolerance: float, exact_faults: Containe
     return Verdict(_worst(layers for layers, _ in judged), _worst(outputs for _, outputs in judged))
 
 
-def explain(verdict: Verdict) -> list[str]:
+def explain(verdict: Verdict, runtime: str) -> list[str]:
     """What the rows do not say by themselves."""
     first = {row.status: row.measurement for row in reversed(verdict.layers)}
     notes = []
@@ -192,7 +194,11 @@ def explain(verdict: Verdict) -> list[str]:
     if first_mismatch and first_mismatch.status == DRIFT:
         notes.append("No layer is wrong by itself: small errors build up until they pass the tolerance.")
     elif first_mismatch and verdict.layers and all(row.agrees for row in verdict.layers):
-        notes.append("The IR agrees once its inner tensors are outputs too, so the device's own fusions are the cause.")
+        owner = "the device" if runtime == OPENVINO else runtime
+        notes.append(
+            f"The {SUBJECTS[runtime]} agrees once its inner tensors are outputs too, "
+            f"so {owner}'s own fusions are the cause."
+        )
     return notes
 
 
@@ -208,27 +214,28 @@ def _matched(verdict: Verdict) -> list[str]:
     ]
 
 
-def conclude(verdict: Verdict, fp16_is_cause: bool, has_real_inputs: bool) -> str:
+def conclude(verdict: Verdict, fp16_is_cause: bool, has_real_inputs: bool, runtime: str) -> str:
     """The outcome in words."""
+    subject = SUBJECTS[runtime]
     if row := verdict.first_mismatch:
         if fp16_is_cause:
-            return FP16_IS_CAUSE
+            return FP16_IS_CAUSE.format(subject)
         if row.status == DRIFT:
-            return "The IR differs from the reference, because small errors build up."
-        return f"The IR differs from the reference, first at {row.measurement.name!r}."
+            return f"The {subject} differs from the reference, because small errors build up."
+        return f"The {subject} differs from the reference, first at {row.measurement.name!r}."
     if verdict.outcome == INCONCLUSIVE:
         names = ", ".join(repr(row.measurement.name) for row in verdict.outputs if row.status == AMPLIFIED)
         return (
-            f"The check is inconclusive: no layer is wrong by itself, but the IR differs in {names}. "
-            + (f"{FP16_IS_CAUSE} " if fp16_is_cause else "")
+            f"The check is inconclusive: no layer is wrong by itself, but the {subject} differs in {names}. "
+            + (f"{FP16_IS_CAUSE.format(subject)} " if fp16_is_cause else "")
             + f"Check with {'more ' if has_real_inputs else ''}real inputs (mo check -i FILE), "
             + "on which the model has a clear answer."
         )
     if any(row.status == RANDOM for row in verdict.outputs):
-        return "The IR agrees with the reference, apart from its random numbers."
+        return f"The {subject} agrees with the reference, apart from its random numbers."
     if any(row.measurement.match for row in verdict.outputs):
-        return "The IR agrees with the reference, apart from the order of near ties."
-    return "The IR agrees with the reference."
+        return f"The {subject} agrees with the reference, apart from the order of near ties."
+    return f"The {subject} agrees with the reference."
 
 
 def _change(measurement: Measurement) -> str:
@@ -244,4 +251,5 @@ def steps_text(steps: float) -> str:
 def terms(report: Mapping[str, Any]) -> str:
     """How a check's result was measured."""
     steps = "" if report["tolerance_steps"] is None else f" or {steps_text(report['tolerance_steps'])} if quantised"
-    return f"{report['compare_type']}, tolerance {report['tolerance']:g}{steps}, on {report['device']}"
+    place = f"on {report['device']}" if report["runtime"] == OPENVINO else f"in {report['runtime']}"
+    return f"{report['compare_type']}, tolerance {report['tolerance']:g}{steps}, {place}"

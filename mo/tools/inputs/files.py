@@ -111,7 +111,7 @@ def _matched(arrays: Mapping[str, np.ndarray], ports: Sequence[Port], path: Path
 
 def _without_frozen(arrays: Feed, model: Model) -> Feed:
     """An archive made for the source model also numbers the last entries of --input, which may be frozen."""
-    listed = model._legalized.conversion_parameters.get("input", "")
+    listed = model._target_graph.conversion_parameters.get("input", "")
     specs = parse_inputs(listed) if "->" in listed else ()
     frozen = {f"i{n}" for n, spec in enumerate(specs) if spec.value is not None and n >= len(model.inputs)}
     return {key: array for key, array in arrays.items() if key not in frozen}
@@ -127,7 +127,7 @@ def _read(path: Path, port: Port, model: Model) -> np.ndarray:
     elif suffix == ".pb":
         array = read_tensor(path)[1]
     elif suffix in _IMAGES:
-        array = _image(path, port, model._legalized.parameters[model.inputs.index(port)].attributes()["layout"])
+        array = _image(path, port, model._target_graph.parameters[model.inputs.index(port)].attributes()["layout"])
     elif suffix == ".wav":
         array = _audio(path, port)
     else:

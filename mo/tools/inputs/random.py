@@ -56,7 +56,7 @@ def seeded_inputs(
     `options` are those that the model was converted with, if it has a source. `extent` is the first guess for the
     dynamic dimensions.
     """
-    graph, ports, given = model._legalized, model.inputs, given or {}
+    graph, ports, given = model._target_graph, model.inputs, given or {}
     if all(port.name in given for port in ports):
         return {port.name: given[port.name] for port in ports}
     chosen = {n: given[port.name].shape for n, port in enumerate(ports) if port.name in given}
@@ -89,7 +89,10 @@ def _input_grids(model: Model, options: Options | None) -> dict[int, Grid | None
     """By position. With a mean or a scale, an input has another range than the source's."""
     if not options or not model._preprocessing or not is_lite(model):
         return {}
-    source, inputs = LiteTensors(options), zip(model._legalized.parameters, model._preprocessing.inputs, strict=False)
+    source, inputs = (
+        LiteTensors(options),
+        zip(model._target_graph.parameters, model._preprocessing.inputs, strict=False),
+    )
     return {n: source.input_grid(op.origin) for n, (op, x) in enumerate(inputs) if x.mean is None and x.scale is None}
 
 

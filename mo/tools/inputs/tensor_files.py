@@ -89,6 +89,12 @@ def numbered(folder: Path, prefix: str, suffix: str = "") -> dict[int, Path]:
     return dict(sorted((int(found[1]), path) for path in folder.glob("*") if (found := pattern.fullmatch(path.name))))
 
 
+def model_of_test_case(folder: Path) -> Path | None:
+    """None for a folder without data sets, such as a SavedModel's that holds its conversion too."""
+    model = next(filter(os.path.isfile, [folder / "model.xml", folder / "model.onnx"]), None)
+    return model if model and numbered(folder, DATA_SET) else None
+
+
 def read_data_sets(folder: str | os.PathLike[str]) -> list[tuple[Tensors, Tensors]]:
     """The inputs and outputs of each data set, by name and in order. `folder` may also be one data set.
 

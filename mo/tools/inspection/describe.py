@@ -119,7 +119,7 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     is_guessed = any(entry.placeholder and entry.placeholder.affects_shapes for entry in last.plan.entries)
     typed = [first] if is_guessed else [first, last]
     shown = None if is_guessed else model
-    graph = shown._legalized if shown else typed[-1].builder.graph
+    graph = shown._target_graph if shown else typed[-1].builder.graph
     nodes = with_bodies(first.needed, first.graph.library)
     ops = [node.op for node in nodes] + [first.graph.nodes[name].op for name in {x.ref.node for x in first.inputs}]
     untried = last.plan.placeholders[sum(entry.placeholder is not None for entry in last.plan.entries) :]

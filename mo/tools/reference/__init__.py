@@ -195,7 +195,7 @@ def fed_tensors(model: Model, graph: SourceGraph, inputs: Sequence[boundary.Inpu
     assert model._preprocessing is not None
     refs: list[TensorRef] = []
     parse = TensorRef if graph.library.bare_names else TensorRef.parse
-    for parameter, steps in zip(model._legalized.parameters, model._preprocessing.inputs, strict=False):
+    for parameter, steps in zip(model._target_graph.parameters, model._preprocessing.inputs, strict=False):
         # An input that is converted to booleans has no source tensor of the type in which it is fed.
         own = [entry.ref for entry in inputs if entry.ref.node == parameter.origin and not entry.frozen]
         candidates = map(parse, steps.tensors) if steps.tensors else own

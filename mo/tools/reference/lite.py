@@ -66,7 +66,7 @@ class LiteReference:
             return ""
         return (
             f"The reference is LiteRT with dequantised weights. LiteRT by itself also quantises the input of "
-            f"{self._hybrid_ops} of the layers at run time, which the IR does not. That changes its outputs by "
+            f"{self._hybrid_ops} of the layers at run time, which mo does not. That changes its outputs by "
             f"{self._hybrid_error:.1e} of their largest value on these inputs."
         )
 

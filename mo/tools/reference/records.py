@@ -43,7 +43,7 @@ def read_records(path: Path, model: Model, options: Options) -> list[dict[str, n
     features = {name: TensorRef(x.node.name, port) for x in parsers for name, port in x.features.items()}
     ports = [
         (port, name)
-        for port, parameter in zip(model.inputs, model._legalized.parameters, strict=True)
+        for port, parameter in zip(model.inputs, model._target_graph.parameters, strict=True)
         for name in features
         if source.inputs[name].node == parameter.origin
     ]

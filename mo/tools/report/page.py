@@ -53,7 +53,7 @@ def write_report(
     `refusal` is about `source`. The page replaces neither the model's files nor those in `read`.
     """
     if model is not None:
-        nodes = converted_nodes(model._legalized)
+        nodes = converted_nodes(model._target_graph)
     elif source is not None:
         nodes = source_nodes(source)
     else:

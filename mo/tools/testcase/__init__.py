@@ -9,12 +9,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from mo.back.files import replacing
 from mo.convert import convert
-from mo.errors import OptionError
+from mo.errors import OptionError, OutputError
 from mo.ir.sources import Sources, refuse_overwriting
 from mo.ir.types import type_name
-from mo.model import Model
+from mo.model import Model, external_data
 from mo.options import Options
 from mo.options.messages import parse_messages
 from mo.options.parse import parse_options
@@ -24,9 +26,12 @@ from mo.tools.inputs.random import read_inputs, seeded_inputs
 from mo.tools.inputs.tensor_files import DATA_SET, numbered, tensor_bytes
 from mo.tools.lite_tensors import Grid, LiteTensors, is_lite
 from mo.tools.reference.resizing import Feeds, on_accepted_inputs
-from mo.tools.reference.runtimes import Runnable, reference_for
+from mo.tools.reference.runtimes import reference_for
 
 FilePath = str | os.PathLike[str]
+Tensors = list[tuple[str, np.ndarray]]
+
+_OTHER_FOLDER = "Choose another folder with -o."
 
 
 def testcase(
@@ -61,6 +66,8 @@ def write_test_case(
         if not isinstance(number, int) or number < minimum:
             raise OptionError(f"{flag} must be an integer of at least {minimum}, not {number!r}.")
     options.refuse_transforms()
+    if options.target.onnx and os.path.lexists(folder / "model.xml"):
+        raise OutputError(f"{folder} holds model.xml, which would be taken for the test case's model.", _OTHER_FOLDER)
     model = convert(options, progress)
     if files:
         feeds = read_inputs(files, model, seed, options)
@@ -69,51 +76,74 @@ def write_test_case(
     grids = LiteTensors(options).output_grids(model) if is_lite(model) else []
 
     def write(accepted: Feeds) -> list[dict[str, Any]]:
-        reference = reference_for(options, model)
-        written = _write(model, reference, grids, accepted, folder, progress)
-        model.warnings += filter(None, [reference.caveat])
-        return written
+        return _write(model, options, grids, accepted, folder, progress)
 
     data_sets = on_accepted_inputs(write, feeds, model, options, files, seed)
     return {"folder": str(folder.absolute()), "data_sets": data_sets, "warnings": model.warnings}
 
 
 def _write(
-    model: Model, reference: Runnable, grids: Sequence[Grid | None], feeds: Feeds, folder: Path, progress: Progress
+    model: Model, options: Options, grids: Sequence[Grid | None], feeds: Feeds, folder: Path, progress: Progress
 ) -> list[dict[str, Any]]:
     """Returns the description of each data set."""
-    data_sets = []
-    with _replacing(folder, model._sources) as draft:
-        model._write_drafts(draft / "model.xml", None, progress)
+    data_sets, reference = [], reference_for(options, model)
+    name, states = "model.xml", list[str]()
+    if model._target.onnx:
+        name = "model.onnx"
+        states = [op.attributes()["names"][0] for op in model._lower().graph.results[len(model.outputs) :]]
+    with _replacing(folder / name, model._sources) as draft:
+        _write_model(model, draft / name, progress)
         for n, feed in enumerate(progress.over("Running", feeds)):
-            outputs = zip(model.outputs, reference.run(feed)[0], strict=True)
-            sides = {"input": list(feed.items()), "output": [(port.name, array) for port, array in outputs]}
+            if states and n:
+                reference = reference_for(options, model)  # ONNX's runners carry no state between data sets
+            inputs = [(port.name, feed[port.name]) for port in model.inputs]
+            outputs = list(zip((port.name for port in model.outputs), reference.run(feed)[0], strict=True))
+            sides = {"input": inputs, "output": outputs + _next_states(draft / name, states, inputs)}
             (draft / f"{DATA_SET}{n}").mkdir()
-            write_grids(draft / f"{DATA_SET}{n}", grids)
+            write_grids(draft / f"{DATA_SET}{n}", [*grids, *[None] * len(states)])
             listed: dict[str, Any] = {"folder": f"{DATA_SET}{n}", "inputs": [], "outputs": []}
             for side, tensors in sides.items():
-                for k, (name, array) in enumerate(tensors):
-                    (draft / f"{DATA_SET}{n}" / f"{side}_{k}.pb").write_bytes(tensor_bytes(name, array))
-                    listed[f"{side}s"].append({"name": name, "type": type_name(array.dtype), "shape": [*array.shape]})
+                for k, (port, array) in enumerate(tensors):
+                    (draft / f"{DATA_SET}{n}" / f"{side}_{k}.pb").write_bytes(tensor_bytes(port, array))
+                    listed[f"{side}s"].append({"name": port, "type": type_name(array.dtype), "shape": [*array.shape]})
             data_sets.append(listed)
+    model.warnings += filter(None, [reference.caveat])
     return data_sets
 
 
-@contextlib.contextmanager
-def _replacing(folder: Path, sources: Sources) -> Iterator[Path]:
-    """A draft folder. If the block succeeds, its entries replace `folder`'s model and data sets."""
-    xml, way_out = folder / "model.xml", "Choose another folder with -o."
+def _write_model(model: Model, path: Path, progress: Progress) -> None:
+    if model._target.onnx:
+        with open(path, "xb") as file:
+            model._write_onnx(file, path.stem, external_data(path), None, None, progress)
+    else:
+        model._write_drafts(path, None, progress)
 
-    def data_sets() -> list[Path]:
-        return list(numbered(folder, DATA_SET).values())
+
+def _next_states(path: Path, names: Sequence[str], inputs: Tensors) -> Tensors:
+    """From ONNX Runtime, because the source has no such outputs."""
+    if not names:
+        return []
+    from mo.tools.check.onnx_runtime import Network, OnnxRuntime
+
+    runner = OnnxRuntime().compile(Network(path, names))
+    return list(zip(names, runner.run([array for _, array in inputs]), strict=True))
+
+
+@contextlib.contextmanager
+def _replacing(model: Path, sources: Sources) -> Iterator[Path]:
+    """A draft folder. If the block succeeds, its entries replace the model and the data sets beside it."""
+    folder, weights = model.parent, external_data(model) if model.suffix == ".onnx" else model.with_suffix(".bin")
+
+    def obsolete() -> list[Path]:
+        return [*numbered(folder, DATA_SET).values(), *filter(Path.is_file, [weights])]
 
     def check_sources() -> None:
-        refuse_overwriting(sources.paths, [xml, xml.with_suffix(".bin"), *data_sets()], way_out)
+        refuse_overwriting(sources.paths, [model, weights, *obsolete()], _OTHER_FOLDER)
         sources.check_unchanged()
 
     is_new = not os.path.lexists(folder)
     try:
-        with replacing(xml, way_out, check_sources, data_sets) as draft:
+        with replacing(model, _OTHER_FOLDER, check_sources, obsolete) as draft:
             check_sources()  # also now, because running the model takes long
             yield draft
     finally:

@@ -35,7 +35,7 @@ function nodeDetails(item, reveal) {
     section("Not converted", report.refused.filter((entry) => entry.node === item.number), ({ name, reason }) =>
       html("p", { class: "reason" }, name !== node.name && [wrapped(name), ": "], reason)),
     node.left_out && html("p", { class: "faint" }, "The cut leaves this node out."),
-    node.layer && section("Layer in the IR", [html("p", {}, wrapped(node.layer))]),
+    node.layer && section("Layer in the model", [html("p", {}, wrapped(node.layer))]),
     section("Check", item.rows, (row) => [
       pair(row.tensor, verdictOf(row)),
       row.status && row.status !== "ok" && [pair("status", row.status), html("p", {}, MEANINGS[row.status])],
