@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from mo.back.onnx.builder import OnnxBuilder, translates
-from mo.ir.types import f64, is_static, static
+from mo.ir.types import f32, f64, is_static, static
 from mo.ir.value import Value
-from mo.ops.elementwise import Add, Multiply, Sqrt
+from mo.ops.elementwise import Add, Divide, Multiply, Power, Sqrt
 from mo.ops.normalization import LRN, MVN
 from mo.ops.pooling import AvgPool
 from mo.ops.reduction import ReduceMean
@@ -68,6 +70,50 @@ def _with_vector(op: Add | Multiply) -> tuple[Value | None, Value | None]:
         fits = len(y.uses) == 1 and 0 < constant.rank <= y.rank
         if fits and constant.tensor and constant.tensor.size == constant.shape[-1] == y.shape[-1]:
             return y, constant
+    return None, None
+
+
+@translates(Multiply, fusion=True)
+def rms_norm(b: OnnxBuilder, op: Multiply) -> Value | None:
+    """x * (1 / Sqrt(ReduceMean(Power(x, 2), -1) + epsilon)) * gamma. ONNX Runtime fuses that in older opsets."""
+    if b.opset < 23 or op.output.dtype != f32:
+        return None
+    for y, gamma in _with_vector(op), (op.output, None):
+        if y and (found := _match_rms(y)) and isinstance(width := y.shape[-1], int) and 0 < width <= _WIDEST_LAYER:
+            scale = b.flatten(gamma) if gamma else b.full([width], 1, f32)
+            return b.node("RMSNormalization", found[0], scale, like=op.output, axis=-1, epsilon=found[1])
+    return None
+
+
+def _match_rms(y: Value) -> tuple[Value, float] | None:
+    """The input and epsilon."""
+    match y.producer:
+        case Multiply(x, Value(Divide(Value(scalar=1), Value(Sqrt(Value(Add(mean, epsilon))))))) if x.rank == y.rank:
+            match mean.producer:
+                case ReduceMean(Value(Power(root, Value(scalar=2))), Value(ints=(axis,)), True) if root is x:
+                    if axis in (-1, x.rank - 1) and epsilon.scalar is not None:
+                        return x, float(epsilon.scalar)
+    return None
+
+
+@translates(Add, fusion=True)
+def batch_norm(b: OnnxBuilder, op: Add) -> Value | None:
+    """x * scale + shift, per channel. ONNX Runtime runs this op, and a Relu, in the blocked layout of convolutions."""
+    y, shift = _per_channel(op)
+    x, scale = _per_channel(y.producer) if y and len(y.uses) == 1 and isinstance(y.producer, Multiply) else (None, None)
+    if not (x and scale and shift and np.isfinite(scale.require("a scale")).all()):  # it is multiplied by the mean
+        return None
+    mean, variance = (b.full([x.shape[1]], fill, f32) for fill in (0, 1))
+    operands = x, b.flatten(scale), b.flatten(shift), mean, variance
+    return b.node("BatchNormalization", *operands, like=op.output, epsilon=0.0)
+
+
+def _per_channel(op: Add | Multiply) -> tuple[Value | None, Value | None]:
+    """A channels-first image, and a constant with an element for each of several channels."""
+    for x, constant in (op.x, op.y), (op.y, op.x):
+        is_image = x.rank == 4 and x.dtype == f32 and isinstance(x.shape[1], int) and x.shape[1] > 1
+        if is_image and constant.tensor and constant.shape in ((x.shape[1], 1, 1), (1, x.shape[1], 1, 1)):
+            return x, constant
     return None, None
 
 

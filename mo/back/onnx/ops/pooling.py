@@ -8,8 +8,11 @@ from typing import Any
 
 from mo.back.onnx.builder import OnnxBuilder, translates
 from mo.back.onnx.ops.windows import padded_same, padding_attrs
+from mo.ir.dims import low
 from mo.ir.types import TensorType, i64
 from mo.ir.value import Value
+from mo.ops.activation import Relu
+from mo.ops.movement import Pad
 from mo.ops.pooling import AvgPool, MaxPool, MaxPoolWithIndices, Pool
 from mo.ops.reduction import ReduceProd
 
@@ -28,6 +31,19 @@ def _after_padding(b: OnnxBuilder, op: Pool, x: Value, fill: float) -> Value:
 def max_pool(b: OnnxBuilder, op: MaxPool) -> Value:
     attrs = _attrs(op)
     return b.node("MaxPool", op.x, like=op.output, **attrs) if attrs else _after_padding(b, op, op.x, -math.inf)
+
+
+@translates(MaxPool, fusion=True)
+def max_pool_with_padding(b: OnnxBuilder, op: MaxPool) -> Value | None:
+    """MaxPool(Pad(Relu(x))): zeros change no maximum, if each window has an element of the image."""
+    match op.x.producer:
+        case Pad(Value(Relu()) as x, Value(ints=(0, 0, *begin)), Value(ints=(0, 0, *end)), fill, "constant"):
+            is_plain = op.auto_pad == "valid" or (op.auto_pad == "explicit" and not any(op.pads_begin + op.pads_end))
+            is_narrow = all(0 <= pad < size for pad, size in zip(begin + end, op.kernel * 2, strict=True))
+            is_zero = fill is None or fill.scalar == 0
+            if is_plain and is_narrow and is_zero and op.rounding_type == "floor" and all(map(low, x.shape[2:])):
+                return b(op.replace(x=x, auto_pad="explicit", pads_begin=tuple(begin), pads_end=tuple(end)))
+    return None
 
 
 @translates(AvgPool)
