@@ -14,11 +14,13 @@ from mo.cli.console import Console
 from mo.cli.parser import Parser, conversion_options
 from mo.cli.terminal import CheckInterrupt, UsageError
 from mo.convert import convert
+from mo.errors import UnsupportedError
 from mo.ir.types import type_name
 from mo.middle.workarounds.releases import oldest_release
 from mo.model import Model, Port, external_data
 from mo.ops.tokenizers import needs_tokenizers
 from mo.options import Options
+from mo.progress import Progress
 from mo.target import OLDEST, version_text
 
 _EXAMPLES = """\
@@ -64,7 +66,7 @@ def _convert(flags: argparse.Namespace, options: Options) -> int:
     for name, text in options.parameters:
         console.say("DEBUG", f"--{name} {text}")
     with console.progress() as progress:
-        model = convert(options, progress)
+        model = _converted(options, progress)
         report = model._write(path, None, progress)
     _summarise(console, model, report)
     if options.target.onnx:
@@ -76,6 +78,19 @@ def _convert(flags: argparse.Namespace, options: Options) -> int:
 
         return check_written(console, model, options, path)
     return 0
+
+
+def _converted(options: Options, progress: Progress) -> Model:
+    try:
+        return convert(options, progress)
+    except UnsupportedError as error:
+        from mo.back.onnx.refusal import OnnxRefusal
+
+        if isinstance(error, OnnxRefusal):
+            from mo.tools.inspection.onnx_cuts import add_cut_advice
+
+            add_cut_advice(error, options)
+        raise
 
 
 def output_path(flags: argparse.Namespace, model: str, suffix: str = ".xml") -> Path:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mo.back.onnx import ops  # noqa: F401 (registers the translations)
 from mo.back.onnx.builder import TRANSLATIONS, USE_IR, NewerOpset, OnnxBuilder, Translation
 from mo.back.onnx.node import Node
+from mo.back.onnx.refusal import OnnxRefusal
 from mo.back.onnx.schema import IR_VERSIONS, newest_opset
 from mo.errors import ConversionError, OptionError, UnsupportedError
 from mo.ir.graph import Graph
@@ -30,24 +31,29 @@ class Lowered(NamedTuple):
 
 
 def lower(graph: Graph, opset: int | None) -> Lowered:
-    """`graph` is left as it is."""
+    """`graph` is left as it is. The nodes that have no exact form are refused together."""
     if opset and opset not in IR_VERSIONS and opset > (newest := newest_opset()):
         raise OptionError(f"The onnx package knows no opset {opset}.", f"Pass at most {newest}, or upgrade it.")
     attempt = opset or OLDEST_OPSET
     while True:
         lowered = Lowered(graph.duplicate(), attempt, [], graph, {})
         try:
-            pending = [lowered.graph]
-            for inner in pending:  # outer ones first, because translating a Loop edits its body
-                _sweep(OnnxBuilder(inner, lowered.warnings, attempt, opset is not None, lowered.originals))
-                pending += [body for op in inner for body in op.bodies()]
+            pending, refused = [(lowered.graph, "")], dict[ConversionError, str]()
+            for inner, owner in pending:  # outer ones first, because translating a Loop edits its body
+                errors = _sweep(OnnxBuilder(inner, lowered.warnings, attempt, opset is not None, lowered.originals))
+                refused |= {error: owner or error.node or "" for error in reversed(errors)}
+                pending += [(body, owner or op.origin) for op in inner for body in op.bodies()]
         except NewerOpset as newer:
             attempt = newer.opset
         else:
+            if refused:
+                raise OnnxRefusal(refused)
             return lowered
 
 
-def _sweep(b: OnnxBuilder) -> None:
+def _sweep(b: OnnxBuilder) -> list[UnsupportedError]:
+    """Returns the refusals, from the outputs backwards. Their ops stay as they are."""
+    errors = []
     graph = b.graph
     graph.remove_dead()
     pending = [op for op in graph.ordered() if not isinstance(op, _FINAL)]
@@ -58,6 +64,10 @@ def _sweep(b: OnnxBuilder) -> None:
         b.added.clear()
         try:
             replacements = _translated(b, op)
+        except UnsupportedError as error:
+            errors.append(error.at(op.origin))
+            graph.remove_dead(b.added)
+            continue
         except ConversionError as error:
             raise error.at(op.origin) from None
         for old, new in zip(op.outputs, replacements, strict=True):
@@ -65,6 +75,7 @@ def _sweep(b: OnnxBuilder) -> None:
         graph.remove(op)
         graph.remove_dead([*b.added, *(x.producer for x in op.inputs)])
         pending += [new for new in b.added if not isinstance(new, _FINAL)]
+    return errors
 
 
 def _translated(b: OnnxBuilder, op: Op) -> Sequence[Value | None]:

@@ -31,7 +31,7 @@ def advised(trial: TrialConversion) -> TrialConversion:
     trial = _with_switches_set(trial)
     is_inexpressible = any(isinstance(error, UnknownOpError) and why_inexpressible(error.op) for error in trial.errors)
     if is_inexpressible and trial.cut:
-        return _with_cut(trial, trial.cut)  # what is cut off needs no other fix
+        return with_cut(trial, trial.cut)  # what is cut off needs no other fix
     unfixable: set[tuple[str | None, str]] = set()
     for _ in range(_MAX_ROUNDS):
         errors = [error for error in trial.errors if _kind(error) not in unfixable]
@@ -42,7 +42,7 @@ def advised(trial: TrialConversion) -> TrialConversion:
         else:
             trial = better
     if trial.cut:
-        return _with_cut(trial, trial.cut)
+        return with_cut(trial, trial.cut)
     trial.plan = _with_untried_placeholders(trial)
     return trial
 
@@ -96,7 +96,7 @@ def _completions(trial: TrialConversion, error: ConversionError, node: SourceNod
         yield trial.plan.with_flags(input_checkpoint=folder).because("A checkpoint in the model's folder fits it.")
 
 
-def _with_cut(trial: TrialConversion, cut: Cut) -> TrialConversion:
+def with_cut(trial: TrialConversion, cut: Cut) -> TrialConversion:
     plan = trial.plan.with_flags(output=",".join(cut.output_names)) if cut.output_names else trial.plan
     if cut.specs:
         plan = plan._replace(entries=tuple(plan.entry(spec.name)._replace(spec=spec) for spec in cut.specs))

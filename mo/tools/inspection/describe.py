@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import collections
 import contextlib
+import importlib.util
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mo import plugins
+from mo.back.onnx.refusal import OnnxRefusal
 from mo.convert import convert
 from mo.errors import ConversionError, ModelError, OptionError, UnsupportedError
 from mo.front.formats import load
@@ -32,7 +34,7 @@ from mo.options import Options
 from mo.options.parse import parse_options
 from mo.progress import Progress
 from mo.tools.inspection import contents
-from mo.tools.inspection.advice import advised
+from mo.tools.inspection.advice import advised, with_cut
 from mo.tools.inspection.plan import Plan
 from mo.tools.inspection.signatures import Signature, signatures_of
 from mo.tools.inspection.switches import training_switches
@@ -101,6 +103,7 @@ def _of_ir(path: Path, options: Options) -> _Inspection:
         "verified": False,
         "error": None,
         "command": None,
+        "onnx": None,
     }
     return _Inspection(facts, model)
 
@@ -108,13 +111,17 @@ def _of_ir(path: Path, options: Options) -> _Inspection:
 def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     signatures = signatures_of(plan.model)
     first = _first_trial(plan, options, signatures, progress)
-    last, model = advised(first), None
-    errors = [] if last.cut else last.errors
-    if not errors:
-        try:
-            model = convert(last.plan.options(), progress)
-        except ConversionError as error:
-            errors = [error]
+    last = advised(first)
+    model, errors = _converted(last, progress)
+    refusal = _refusal(first, last)
+    unsupported = _unsupported(first, refusal)
+    if errors and isinstance(lacking := errors[0], OnnxRefusal) and (rest := last.revised(last.plan)):
+        rest.refuse(lacking)
+        refusal = rest.refusal
+        unsupported += _unsupported(rest, refusal)
+        if rest.cut:
+            last = with_cut(rest, rest.cut)
+            model, errors = _converted(last, progress)
     # Shapes that follow from a placeholder's trial value are not the model's.
     is_guessed = any(entry.placeholder and entry.placeholder.affects_shapes for entry in last.plan.entries)
     typed = [first] if is_guessed else [first, last]
@@ -123,7 +130,6 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
     nodes = with_bodies(first.needed, first.graph.library)
     ops = [node.op for node in nodes] + [first.graph.nodes[name].op for name in {x.ref.node for x in first.inputs}]
     untried = last.plan.placeholders[sum(entry.placeholder is not None for entry in last.plan.entries) :]
-    refusal = _refusal(first, last)
     # What lies behind a cut has shapes only in the converted model.
     behind = {x.name: _port(x.name, x.dtype, x.shape) for x in shown.outputs} if shown and last.cut else {}
     facts = {
@@ -140,9 +146,9 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
         ],
         **_counts(ops, source_weights(nodes), graph, not typed[-1].errors),
         "training_switches": [{"name": switch.name, "value": switch.value} for switch in training_switches(first)],
-        "unsupported": _unsupported(first, refusal),
+        "unsupported": unsupported,
         "cut_advice": refusal.advice if refusal and refusal.advice and not refusal.cut else None,
-        "warnings": model.warnings if model else [],
+        "warnings": list(model.warnings) if model else [],
         "reasons": list(last.plan.reasons),
         "placeholders": [
             {"placeholder": str(placeholder), "meaning": placeholder.what} for placeholder in last.plan.placeholders
@@ -151,9 +157,44 @@ def _of_source(plan: Plan, options: Options, progress: Progress) -> _Inspection:
         "error": str(errors[0]) if errors else None,
         "command": last.plan.command() if model or untried else None,
     }
-    is_whole = not first.errors and last.plan.entries == first.plan.entries
+    facts["onnx"] = _of_onnx(facts, model, plan, last.plan, first, progress)
+    is_whole = not first.errors and not unsupported and last.plan.entries == first.plan.entries
     located = {error.node: error.cause for error in first.errors or errors if error.node}
     return _Inspection(facts, shown if is_whole else None, first.graph, refusal or Refusal(located, None))
+
+
+def _converted(trial: TrialConversion, progress: Progress) -> tuple[Model | None, list[ConversionError]]:
+    if trial.errors and not trial.cut:
+        return None, trial.errors
+    try:
+        return convert(trial.plan.options(), progress), []
+    except ConversionError as error:
+        return None, [error]
+
+
+def _of_onnx(
+    facts: Facts, model: Model | None, given: Plan, plan: Plan, first: TrialConversion, progress: Progress
+) -> Facts:
+    """`model` is the conversion of `plan`. It is inspected again only if a target refuses what the other may not."""
+    keys = "unsupported", "cut_advice", "placeholders", "warnings", "verified", "error", "command"
+    found = {"opset": None} | {key: facts[key] for key in keys}
+    if given.options().target.onnx:
+        return found | {"opset": model and model._lower().opset}
+    if importlib.util.find_spec("onnx") is None:
+        nothing = {key: [] if isinstance(value, list) else None for key, value in found.items()}
+        return nothing | {"verified": False, "error": "Install the onnx package to find out: pip install onnx"}
+    command = facts["command"] and plan.with_flags(onnx=True).command()
+    refusals = [x for x in first.errors if isinstance(x, UnsupportedError) and not isinstance(x, UnknownOpError)]
+    if not refusals and model:
+        with contextlib.suppress(ConversionError):
+            lowered = model._lower()
+            warnings = [x for x in model.warnings if x not in facts["warnings"]]
+            return found | {"opset": lowered.opset, "warnings": warnings, "command": command}
+    elif not refusals and first.errors:
+        return found | {"command": command}
+    for_onnx = given.with_flags(onnx=True)
+    found = _of_source(for_onnx, for_onnx.options(), progress).facts["onnx"]
+    return found | {"warnings": [x for x in found["warnings"] if x not in facts["warnings"]]}
 
 
 def _refusal(first: TrialConversion, last: TrialConversion) -> Refusal | None:

@@ -28,6 +28,7 @@ def as_text(facts: Mapping[str, Any]) -> str:
         "Unsupported": list(map(_unsupported, facts["unsupported"])),
         "Warnings": facts["warnings"],
         "Advice": [*facts["reasons"], *(facts["cut_advice"] or "").splitlines()],
+        "ONNX": _onnx(facts),
         "You must supply": [f"{x['placeholder']}: {x['meaning']}" for x in facts["placeholders"]],
     }
     lines = [
@@ -46,6 +47,23 @@ def _verdict(facts: Mapping[str, Any]) -> list[str]:
         return ["", "This converts the rest:" if is_cut else "This converts it:", facts["command"]]
     tried = "it converts with a trial value" if facts["verified"] else "it cannot be tried without that"
     return ["", f"Fill in what is between < and >; {tried}:", facts["command"]]
+
+
+def _onnx(facts: Mapping[str, Any]) -> list[str]:
+    """What the other sections do not say already."""
+    if (onnx := facts["onnx"]) is None:
+        return []
+    shared = list(map(_unsupported, facts["unsupported"]))
+    lines = [line for line in map(_unsupported, onnx["unsupported"]) if line not in shared]
+    if onnx["cut_advice"] != facts["cut_advice"]:
+        lines += (onnx["cut_advice"] or "").splitlines()
+    if not lines and onnx["error"] not in (None, facts["error"]):
+        lines += onnx["error"].splitlines()
+    lines += [warning for warning in onnx["warnings"] if warning not in facts["warnings"]]
+    if onnx["opset"]:
+        command = "" if onnx["command"] == facts["command"] else f": {onnx['command']}"
+        lines.append(f"opset {onnx['opset']}{', for the rest' if onnx['unsupported'] else ''}{command}")
+    return lines
 
 
 def _signature(signature: Mapping[str, Any]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable
 
+from mo.back.onnx.refusal import OnnxRefusal
 from mo.convert import collector_paused
 from mo.errors import ConversionError
 from mo.front.extractor import Registry
@@ -19,6 +20,7 @@ from mo.front.tf.translate.failure import causes
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.progress import Progress
+from mo.tools.inspection.onnx_cuts import onnx_refusal
 from mo.tools.inspection.plan import Entry, Plan
 
 
@@ -47,6 +49,14 @@ class TrialConversion:
             return TrialConversion(plan, self._registry, self._progress)
         except ConversionError:
             return None
+
+    def refuse(self, refused: OnnxRefusal) -> None:
+        """Count the nodes that ONNX lacks as failures."""
+        self.errors = list({(error.node, error.cause): error for error in refused.errors}.values())
+        self.refusal = onnx_refusal(self._translation, refused)
+        for error in self.errors:
+            node = self.graph.nodes.get(error.node or "")
+            error.op = error.op or (node.op if node else "Node")
 
     def value(self, ref: TensorRef) -> Value | None:
         item = self.scope.dereferenced(self.scope.lookup(ref)) if ref.node in self.graph.nodes else None
