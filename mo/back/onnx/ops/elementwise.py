@@ -7,11 +7,14 @@ import numpy as np
 from mo.back.onnx.builder import OnnxBuilder, translates
 from mo.ir import dims
 from mo.ir.op import Op
-from mo.ir.types import boolean, is_float, string
+from mo.ir.types import boolean, i32, i64, is_float, string
 from mo.ir.value import Value
 from mo.ops import bitwise, trigonometry
 from mo.ops import elementwise as ew
+from mo.ops.builder import Builder
+from mo.ops.nesting import loop
 from mo.ops.pseudo import FusionBarrier
+from mo.ops.reduction import ReduceLogicalOr
 
 _SAME_NAME = (
     *(ew.Abs, ew.Sign, ew.Exp, ew.Log, ew.Sqrt, ew.Erf, ew.Floor, ew.IsNaN, ew.IsInf, ew.Add, ew.Less, ew.Greater),
@@ -80,14 +83,23 @@ def round_(b: OnnxBuilder, op: ew.Round) -> Value:
 @translates(ew.Divide)
 def divide(b: OnnxBuilder, op: ew.Divide) -> Value:
     """Div rounds integers toward zero."""
-    quotient = b.node("Div", op.x, op.y, like=op.output)
-    if op.x.dtype.kind != "i" or not op.m_pythondiv or (_is_natural(op.x) and _is_natural(op.y)):
+    if op.x.dtype in (i32, i64) and not is_natural(op.x) and _may_be_minus_one(op.y):
+        negates = b.equal(op.y, -1)  # the least integer over -1 kills ONNX Runtime's process
+        quotient = b.node("Div", op.x, b.select(negates, 1, op.y), like=op.output)
+        quotient = b.mul(quotient, b.select(negates, op.y, 1))
+    else:
+        quotient = b.node("Div", op.x, op.y, like=op.output)
+    if op.x.dtype.kind != "i" or not op.m_pythondiv or (is_natural(op.x) and is_natural(op.y)):
         return quotient
     return b.sub(quotient, b.cast(_signs_differ(b, b.sub(op.x, b.mul(quotient, op.y)), op.y), op.x.dtype))
 
 
-def _is_natural(x: Value) -> bool:
+def is_natural(x: Value) -> bool:
     return (x.known is not None or x.partial is not None) and all(dims.low(n) >= 0 for n in x.entries())
+
+
+def _may_be_minus_one(x: Value) -> bool:
+    return not is_natural(x) if x.tensor is None else bool((x.tensor.array() == -1).any())
 
 
 def _signs_differ(b: OnnxBuilder, rest: Value, divisor: Value) -> Value:
@@ -111,9 +123,21 @@ def floor_mod(b: OnnxBuilder, op: ew.FloorMod) -> Value:
 
 @translates(ew.Power)
 def power(b: OnnxBuilder, op: ew.Power) -> Value:
+    if not is_float(op.x.dtype):
+        return _integer_power(b, op.x, op.y)
     if not op.y.rank and op.y.scalar == -0.5:
         return b.node("Reciprocal", b(ew.Sqrt(op.x)), like=op.output)
     return b.node("Pow", op.x, op.y, like=op.output)
+
+
+def _integer_power(b: OnnxBuilder, x: Value, exponent: Value) -> Value:
+    """By squaring, because ONNX Runtime's Pow goes through f64."""
+
+    def step(b: Builder, y: Value, square: Value, rest: Value) -> list[Value]:
+        y, rest = b.mul(y, b.select(b.equal(b.mod(rest, 2), 1), square, 1)), b.div(rest, 2)
+        return [b.reduce(ReduceLogicalOr, b.greater(rest, 0), range(rest.rank)), y, b.mul(square, square), rest]
+
+    return loop(b, b.const(True), [b.full_like(b.add(x, exponent), 1), x, exponent], step)[0]
 
 
 @translates(ew.SquaredDifference)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from mo.back.onnx.builder import OnnxBuilder, translates
-from mo.ir.types import TensorType, boolean, i64, normal_axis
+from mo.ir.dims import high
+from mo.ir.types import TensorType, boolean, f32, i64, is_float, normal_axis
 from mo.ir.value import Value
 from mo.ops import indexing as ops
 from mo.ops.elementwise import Negative
-from mo.ops.reduction import ReduceSum
+from mo.ops.reduction import ReduceProd, ReduceSum
 from mo.ops.rows import ScatterUpdate
 from mo.ops.scatter_elements import ScatterElementsUpdate
 from mo.ops.shape import axes_of
@@ -20,28 +23,48 @@ def gather_nd(b: OnnxBuilder, op: ops.GatherND) -> Value:
     return b.node("GatherND", op.x, b.cast(op.indices, i64), like=op.output)
 
 
-def _reduction(b: OnnxBuilder, name: str) -> str:
-    if name in ("min", "max"):
-        b.needs(18)
-    return _REDUCTIONS[name]
-
-
 @translates(ops.ScatterNDUpdate)
 def scatter_nd(b: OnnxBuilder, op: ops.ScatterNDUpdate) -> Value:
-    updates = b(Negative(op.updates)) if op.reduction == "sub" else op.updates
-    reduction = _reduction(b, op.reduction)
-    return b.node("ScatterND", op.x, b.cast(op.indices, i64), updates, like=op.output, reduction=reduction)
+    """ONNX Runtime's ScatterND loses updates when threads meet at one index. ScatterElements keeps their order."""
+    x, indices, depth = op.x, b.cast(op.indices, i64), ops.index_depth(op.indices, op.x)
+    if op.reduction == "none" and depth and _are_distinct(op.indices):
+        return b.node("ScatterND", x, indices, op.updates, like=op.output)
+
+    def size(x: Value, axes: range) -> Value:
+        return b.reduce(ReduceProd, b.dims(x, axes), [0])
+
+    count, width = size(indices, range(indices.rank - 1)), size(x, range(depth, x.rank))
+    indices = b.reshape(indices, [count, depth])
+    rows = b.gather(indices, [0], 1) if depth else b.full([count, 1], 0, i64)
+    for axis in range(1, depth):
+        rows = b.add(b.mul(rows, b.dim(x, axis)), b.gather(indices, [axis], 1))
+    table, updates = b.reshape(x, [size(x, range(depth)), width]), b.reshape(op.updates, [count, width])
+    y = _scattered(b, table, b.broadcast(rows, [count, width]), updates, 0, op.reduction)
+    return b.reshape(y, b.shape_of(x))
+
+
+def _are_distinct(indices: Value) -> bool:
+    if indices.tensor is None:
+        return all(high(size) <= 1 for size in indices.shape[:-1])
+    rows = indices.tensor.array().reshape(-1, indices.tensor.shape[-1])
+    return len(np.unique(rows, axis=0)) == len(rows)
 
 
 @translates(ScatterElementsUpdate)
 def scatter_elements(b: OnnxBuilder, op: ScatterElementsUpdate) -> Value | None:
-    (axis,), reduction = axes_of(op.axis, op.x.rank), _reduction(b, op.reduction)
-    operands = op.x, b.cast(op.indices, i64), op.updates
-    return (
-        b.node("ScatterElements", *operands, like=op.output, axis=axis, reduction=reduction)
-        if op.use_init_val
-        else None
-    )
+    (axis,) = axes_of(op.axis, op.x.rank)
+    return _scattered(b, op.x, b.cast(op.indices, i64), op.updates, axis, op.reduction) if op.use_init_val else None
+
+
+def _scattered(b: OnnxBuilder, x: Value, indices: Value, updates: Value, axis: int, reduction: str) -> Value:
+    if reduction in ("min", "max"):
+        b.needs(18)
+    dtype = x.dtype
+    if reduction != "none" and (dtype == boolean or (is_float(dtype) and dtype.itemsize < f32.itemsize)):
+        x, updates = b.cast(x, f32), b.cast(updates, f32)  # ONNX Runtime reduces neither
+    updates = b(Negative(updates)) if reduction == "sub" else updates
+    y = b.node("ScatterElements", x, indices, updates, like=x, axis=axis, reduction=_REDUCTIONS[reduction])
+    return b.cast(y, dtype)
 
 
 @translates(ScatterUpdate)

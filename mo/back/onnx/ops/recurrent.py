@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from mo.back.onnx.builder import OnnxBuilder, translates
+from mo.ir.dims import low
 from mo.ir.types import TensorType, i32, static
 from mo.ir.value import Value
+from mo.ops.movement import Concat
 from mo.ops.recurrent import AnySequence, GRUSequence, LSTMSequence, RNNSequence
+from mo.ops.shape import Broadcast, View
 
 _LSTM_GATES = 1, 3, 0, 2  # ONNX's input, output, forget and cell, among ours
 
@@ -54,4 +57,15 @@ def _layer(
     x, initial = b.transpose(op.x, [1, 0, 2]), [b.transpose(state, [1, 0, 2]) for state in states]
     like = [TensorType(x.dtype, (steps, directions, batch, size)), *(state.type for state in initial)]
     y, *final = b.nodes(name, x, *weights, b.cast(op.lengths, i32), *initial, like=like, **attrs)
+    if low(steps) < 1:  # after no steps, ONNX Runtime's final state is zeros
+        is_empty = b.equal(b.dim(op.x, 1), 0)
+        final = [
+            z if _is_zeros(x) else b.select(is_empty, a, z) for x, a, z in zip(states, initial, final, strict=True)
+        ]
     return [b.transpose(y, [2, 1, 0, 3]), *(b.transpose(state, [1, 0, 2]) for state in final)]
+
+
+def _is_zeros(x: Value) -> bool:
+    if isinstance(x.producer, Broadcast | View | Concat):
+        return all(map(_is_zeros, x.producer.inputs if isinstance(x.producer, Concat) else x.producer.inputs[:1]))
+    return x.tensor is not None and not x.tensor.array().any()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mo.back.onnx.builder import OnnxBuilder, translates
-from mo.ir.dims import low
+from mo.ir.dims import high, low
 from mo.ir.types import TensorType, f64, i64, is_float
 from mo.ir.value import Value
 from mo.ops import shape as ops
@@ -17,9 +17,30 @@ def shape_of(b: OnnxBuilder, op: ops.ShapeOf) -> Value:
 
 @translates(ops.Reshape)
 def reshape(b: OnnxBuilder, op: ops.Reshape) -> Value:
-    has_no_zero = all(size == -1 or low(size) > 0 for size in op.target.entries())
-    attrs = {} if op.special_zero or has_no_zero else {"allowzero": 1}
-    return b.node("Reshape", op.x, b.cast(op.target, i64), like=op.output, **attrs)
+    target, sizes = b.cast(op.target, i64), op.target.entries()
+    zeros = [n for n, size in enumerate(sizes) if low(size) <= 0 <= high(size)]
+    copied = [n for n in zeros if op.special_zero and n < op.x.rank]
+    vanishing = [n for n in zeros if n not in copied or low(op.x.shape[n]) == 0]
+    if any(low(size) < 0 and vanishing not in ([], [n]) for n, size in enumerate(sizes)):
+        return b.node("Reshape", op.x, _spelt_out(b, op, copied), like=op.output, allowzero=1)
+    return b.node("Reshape", op.x, target, like=op.output, **{"allowzero": 1} if zeros and not op.special_zero else {})
+
+
+def _spelt_out(b: OnnxBuilder, op: ops.Reshape, copied: list[int]) -> Value:
+    """The target without its -1, which ONNX forbids beside a 0. TensorFlow then leaves out the zeros."""
+    x, target = op.x, b.cast(op.target, i64)
+    if all(isinstance(size, int) or size in x.shape for size in op.output.shape):
+        return b.vector([size if isinstance(size, int) else b.dim(x, x.shape.index(size)) for size in op.output.shape])
+    if copied:
+        own = b.vector([b.dim(x, n) if n in copied else 0 for n in range(op.output.rank)])
+        target = b.select(b.equal(target, 0), own, target)
+
+    def product(sizes: Value) -> Value:
+        return b.node("ReduceProd", sizes, like=TensorType(i64, (1,)))
+
+    has_zero = b.cast(b.equal(product(target), 0), i64)
+    total, known = product(b.maximum(b.shape_of(x), has_zero)), product(b.maximum(target, 1))
+    return b.select(b.less(target, 0), b.node("Div", total, known, like=total), target)
 
 
 @translates(ops.Squeeze)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mo.back.onnx.builder import OnnxBuilder, translates
-from mo.ir.types import TensorType, i64
+from mo.ir.types import TensorType, i64, is_float, normal_axis
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.elementwise import IsNaN
 from mo.ops.nesting import loop
+from mo.ops.reduction import ReduceLogicalOr
 from mo.ops.sorting import Bucketize, TopK
 from mo.ops.unique import Unique
 
@@ -17,7 +19,10 @@ from mo.ops.unique import Unique
 def top_k(b: OnnxBuilder, op: TopK) -> Sequence[Value | None]:
     """ONNX's is always stable."""
     places, values = TensorType(i64, op.output.shape), None
-    if op.k.scalar == 1 and not op.output.uses:
+    if op.output.shape[op.axis] == 0:  # ONNX's checker refuses a k of 0
+        values = b.slice(op.x, op.axis, 0, 0)
+        indices = b.full(b.shape_of(values), 0, i64)
+    elif op.k.scalar == 1 and not op.output.uses:
         indices = b.node("ArgMax" if op.mode == "max" else "ArgMin", op.x, like=places, axis=op.axis)
     else:
         k = b.vector([op.k])
@@ -54,7 +59,25 @@ def bucketize(b: OnnxBuilder, op: Bucketize) -> Value:
 
 @translates(Unique)
 def unique(b: OnnxBuilder, op: Unique) -> Sequence[Value]:
+    if is_float(op.x.dtype) and not op.sorted:
+        return _unique_floats(b, op)
+    return _unique(b, op, op.x)
+
+
+def _unique(b: OnnxBuilder, op: Unique, x: Value) -> Sequence[Value]:
     attrs = {} if op.axis is None else {"axis": op.axis.require_int("the axis")}
-    like = [op.output.type, *(TensorType(i64, x.shape) for x in op.outputs[1:])]
-    outputs = b.nodes("Unique", op.x, like=like, sorted=int(op.sorted), **attrs)
+    like = [op.output.type, *(TensorType(i64, y.shape) for y in op.outputs[1:])]
+    outputs = b.nodes("Unique", x, like=like, sorted=int(op.sorted), **attrs)
     return [b.cast(new, old.dtype) for new, old in zip(outputs, op.outputs, strict=True)]
+
+
+def _unique_floats(b: OnnxBuilder, op: Unique) -> Sequence[Value]:
+    """To ONNX Runtime a NaN equals everything. So the numbers are labelled first, and each NaN gets its own label."""
+    x = b.flatten(op.x) if op.axis is None else op.x
+    axis = 0 if op.axis is None else normal_axis(op.axis.require_int("the axis"), x.rank)
+    is_nan = b(IsNaN(x))
+    _, _, labels, _ = _unique(b, op, b.select(is_nan, 0, x))
+    has_nan = b.reduce(ReduceLogicalOr, is_nan, set(range(x.rank)) - {axis})
+    labels = b.select(has_nan, b.range(-1, b.sub(-1, b.dim(x, axis)), -1), b.cast(labels, i64))
+    _, firsts, *others = b.multi(Unique(labels, None, False, op.index_element_type, op.count_element_type))
+    return [b.gather(x, firsts, axis), firsts, *others]
