@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mo.ir.graph import Graph
 from mo.middle.lower import pseudo_ops
+from mo.middle.lower.qdq import lower_to_qdq
 from mo.middle.lower.targets import choose_sides
 from mo.middle.rules import in_every_graph, rule_pass, rules_of
 from mo.middle.simplify import folding
@@ -19,6 +20,7 @@ _PASSES = (
     simplify_shapes,
     rule_pass(rules_of(folding)),
     eliminate_common_subexpressions,
+    lower_to_qdq,  # last, because its Converts of weights must not fold
 )
 
 

@@ -1,5 +1,7 @@
 """Makes TensorFlow Lite models, and runs them in LiteRT beside their conversions."""
 
+import os
+import re
 import unittest
 
 import flatbuffers
@@ -8,8 +10,10 @@ from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 import mo
+from mo.errors import UnsupportedError
 from mo.front.tflite.subgraphs import LiteFile
 from mo.ir.verify import verify
+from unit_tests.utils.onnx_runtime import onnx_session, run_session
 from unit_tests.utils.oracle import ALL_MODES, DYNAMIC, STATIC, as_array, assert_same, compile_model, run_compiled
 
 
@@ -117,6 +121,8 @@ def run_litert(content, feeds):
 class LiteTest(unittest.TestCase):
     """For `@covers("TFL.ADD")`."""
 
+    onnx_lacks = None  # a pattern for the causes with which ONNX may refuse what these tests check
+
     def setUp(self):
         self.checked_ops = {mode: set() for mode in ALL_MODES}
 
@@ -129,16 +135,35 @@ class LiteTest(unittest.TestCase):
         return model
 
     def compare(self, content, feeds, mode=STATIC, tolerance=1e-5, steps=0, answers=None, **flags):
-        """The conversion gives LiteRT's answers, or else `answers`. Integers may be `steps` off."""
+        """Both targets give LiteRT's answers, or else `answers`. Integers may be `steps` off."""
         model = mo.convert_model(content, **flags)
         verify(model._legalized)
-        compiled = compile_model(model)
+        compiled, session = compile_model(model), self.onnx_session(model)
         for feed, answer in zip(feeds, answers or run_litert(content, feeds), strict=True):
-            for port, got, want in zip(model.outputs, run_compiled(compiled, feed), answer, strict=True):
-                if steps and want.dtype.kind in "iu":
-                    self.assertEqual((got.dtype, got.shape), (want.dtype, want.shape))
-                    np.testing.assert_allclose(got.astype(int), want.astype(int), 0, steps, err_msg=port.name)
-                else:
-                    assert_same(got, want, tolerance, f"{port.name} with {mode} inputs")
+            results = {"OpenVINO": run_compiled(compiled, feed)}
+            if session:
+                results["ONNX"] = run_session(session, model, feed)
+            for target, outputs in results.items():
+                for port, got, want in zip(model.outputs, outputs, answer, strict=True):
+                    label = f"{port.name} with {mode} inputs, in {target}"
+                    if steps and want.dtype.kind in "iu":
+                        self.assert_within(got, want, steps, label)
+                    else:
+                        assert_same(got, want, tolerance, label)
         self.checked_ops[mode].update(LiteFile(memoryview(content)).op_names)
         return model
+
+    def assert_within(self, got, want, steps, label):
+        self.assertEqual((got.dtype, got.shape), (want.dtype, want.shape), label)
+        np.testing.assert_allclose(got.astype(float), want.astype(float), 0, steps, err_msg=label)
+
+    def onnx_session(self, model):
+        """None if ONNX refuses the model as `onnx_lacks` expects."""
+        if not os.environ.get("MO_TEST_ONNX"):
+            return None
+        try:
+            return onnx_session(model)
+        except UnsupportedError as error:
+            if self.onnx_lacks and re.search(self.onnx_lacks, error.cause):
+                return None
+            raise

@@ -36,6 +36,16 @@ def resource(g, op, given):
     return g.op(op, [], given, index)
 
 
+def _run_with_state(session, model, feed, state):
+    """The outputs, and the state for the next run."""
+    names = [port.name for port in session.get_outputs()]
+    results = dict(
+        zip(names, session.run(names, {port.name: feed[port.name] for port in model.inputs} | state), strict=True)
+    )
+    state = {name.removeprefix("next_"): x for name, x in results.items() if name.startswith("next_state/")}
+    return [results[port.name] for port in model.outputs], state
+
+
 class StatefulTest(LiteTest):
     def check_runs(self, build, tolerance=1e-4, steps=0, modes=(DYNAMIC, STATIC), runs=3, **flags):
         """Like `check`, for several inferences in a row, without a reset."""
@@ -45,6 +55,7 @@ class StatefulTest(LiteTest):
             model = mo.convert_model(content, **flags)
             verify(model._legalized)
             request = compile_model(model).create_infer_request()
+            session, state = self.onnx_session(model), {}
             resolver = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
             interpreter = Interpreter(model_content=content, experimental_op_resolver_type=resolver)
             interpreter.allocate_tensors()
@@ -53,13 +64,16 @@ class StatefulTest(LiteTest):
                 for port in interpreter.get_input_details():
                     interpreter.set_tensor(port["index"], feed[port["name"]])
                 interpreter.invoke()
-                results = request.infer(feed).to_tuple()
-                for got, port in zip(results, interpreter.get_output_details(), strict=True):
-                    want = interpreter.get_tensor(port["index"])
-                    if steps:
-                        self.assertEqual((got.dtype, got.shape), (want.dtype, want.shape))
-                        np.testing.assert_allclose(got.astype(float), want.astype(float), 0, steps)
-                    else:
-                        assert_same(got, want, tolerance, f"run {run} with {mode} inputs")
+                answer = [interpreter.get_tensor(port["index"]) for port in interpreter.get_output_details()]
+                results = {"OpenVINO": request.infer(feed).to_tuple()}
+                if session:
+                    results["ONNX"], state = _run_with_state(session, model, feed, state)
+                for target, outputs in results.items():
+                    label = f"run {run} with {mode} inputs, in {target}"
+                    for got, want in zip(outputs, answer, strict=True):
+                        if steps:
+                            self.assert_within(got, want, steps, label)
+                        else:
+                            assert_same(got, want, tolerance, label)
             self.checked_ops[mode].update(LiteFile(memoryview(content)).op_names)
         return model

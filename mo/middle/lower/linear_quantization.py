@@ -33,7 +33,7 @@ from mo.ops.shape import ShapeOf, Transpose, View
 
 REAL_SUFFIX = "/dequantized"
 _MOVEMENTS = (View, Transpose, Slice, Split, VariadicSplit, Gather, Tile, DepthBlocks, MaxPool, Concat, Pad)
-_NOISE = 4 * float(np.finfo(f32).eps)  # relative, of a few float operations
+NOISE = 4 * float(np.finfo(f32).eps)  # relative, of a few float operations
 
 
 class _Real(NamedTuple):
@@ -77,7 +77,7 @@ class _Lowering:
             self.b.graph.replace(op.output, integers)
             if op.scale.scalar is not None and op.zero_point.scalar is not None:
                 self.reals[integers] = _Real(real, op.scale.scalar, op.zero_point.scalar)
-                _name_after(real, integers)
+                name_after(real, integers)
         elif isinstance(op, DequantizeLinear):
             self.b.graph.replace(op.output, self._dequantized(op) if op.x.tensor is None else self._constant(op))
         elif isinstance(op, ShapeOf) and op.x in self.reals:
@@ -97,7 +97,7 @@ class _Lowering:
         inputs = [self._real(x, scale, zero_point) if port in ports else x for port, x in enumerate(op.inputs)]
         for integers, real in zip(op.outputs, self.b.multi(op.with_inputs(inputs)), strict=True):
             self.reals[integers] = found._replace(value=real)
-            _name_after(real, integers)
+            name_after(real, integers)
 
     def _real(self, x: Value, scale: Value, zero_point: Value) -> Value:
         b, found = self.b, self.reals.get(x)
@@ -127,11 +127,11 @@ class _Lowering:
             source = start_of_chain(op.x, View, Transpose)
             is_second = source is None or isinstance(source.producer, FakeQuantize)  # OpenVINO may drop one of two
             return self._fake_quantized(fusion_barrier(b, op.x) if is_second else op.x, op, op.output)
-        x, activation = _before_activation(op.x) if op.scale.scalar else (op.x, (-math.inf, math.inf))
+        x, activation = before_activation(op.x) if op.scale.scalar else (op.x, (-math.inf, math.inf))
         scale, zero_point = op.scale.require("a scale").astype(np.float64), op.zero_point.require("a zero point")
-        stretch, shift = _tie_breakers(op, zero_point)
+        stretch, shift = tie_breakers(op, zero_point)
         low, high = (
-            np.clip(np.rint(bound * (1 + _NOISE) / scale), limits.min - zero_point, limits.max - zero_point)
+            np.clip(np.rint(bound * (1 + NOISE) / scale), limits.min - zero_point, limits.max - zero_point)
             for bound in activation
         )
         steps = b.mul(x, b.const((1 + stretch) / scale, f32))
@@ -156,33 +156,34 @@ class _Lowering:
         is_small = op.x.tensor is not None and op.x.tensor.size <= SMALL
         if op.x.dtype.itemsize > 2 or (is_small and all(isinstance(x, Pointwise | QuantizeLinear) for x, _ in uses)):
             return dequantized_constant(b, op)
-        steps = self._unfolded_cast(op.x)
+        steps = unfolded_cast(b, op.x)
         if all(isinstance(consumer, Gather) for consumer, _ in uses):
             pass  # the CPU plugin dequantises only the rows that are looked up
         elif not (self.in_integers and all(isinstance(x, AnyConvolution | MatMul) and n == 1 for x, n in uses)):
             steps = fusion_barrier(b, steps)  # OpenVINO folds this to floats, and so cannot quantise the activations
         if not is_all(op.zero_point, 0):
-            steps = b.sub(steps, self._unfolded_cast(b.cast(op.zero_point, op.x.dtype)) if _fits(op) else op.zero_point)
+            steps = b.sub(steps, unfolded_cast(b, b.cast(op.zero_point, op.x.dtype)) if _fits(op) else op.zero_point)
         return b.mul(steps, op.scale)
 
-    def _unfolded_cast(self, x: Value) -> Value:
-        convert = Convert(x, f32)
-        convert.origin, convert.graph = self.b.origin, self.b.graph
-        inference.infer(convert)
-        self.b.graph.add(convert)
-        return convert.output
+
+def unfolded_cast(b: Builder, x: Value) -> Value:
+    convert = Convert(x, f32)
+    convert.origin, convert.graph = b.origin, b.graph
+    inference.infer(convert)
+    b.graph.add(convert)
+    return convert.output
 
 
-def _tie_breakers(op: QuantizeLinear, zero_point: np.ndarray) -> tuple[float, float | np.ndarray]:
+def tie_breakers(op: QuantizeLinear, zero_point: np.ndarray) -> tuple[float, float | np.ndarray]:
     """A relative and an absolute nudge of the steps, so that float noise does not decide which way a tie goes."""
     if op.ties == "even":
         return 0, 0
     if op.ties == "away" or op.destination_type.itemsize > 1:  # f32 has no room for a shift beside 16 bits
-        return _NOISE, 0
-    return (0, 256 * _NOISE) if op.ties == "up" else (32 * _NOISE, 32 * _NOISE * zero_point)
+        return NOISE, 0
+    return (0, 256 * NOISE) if op.ties == "up" else (32 * NOISE, 32 * NOISE * zero_point)
 
 
-def _name_after(real: Value, integers: Value) -> None:
+def name_after(real: Value, integers: Value) -> None:
     """Most integers are dead code, so `mo check` finds a layer by its real numbers."""
     real.names += [name + REAL_SUFFIX for name in integers.names]
     real.permuted_names += tuple((name + REAL_SUFFIX, order) for name, order in integers.permuted_names)
@@ -194,7 +195,7 @@ def _fits(op: DequantizeLinear) -> bool:
     return bool(((limits.min <= zero_point) & (zero_point <= limits.max)).all())
 
 
-def _before_activation(x: Value) -> tuple[Value, tuple[float, float]]:
+def before_activation(x: Value) -> tuple[Value, tuple[float, float]]:
     """The input and the bounds of a ReLU or a Clamp, which saturation can apply for free."""
     match x.producer:
         case Relu(source):
