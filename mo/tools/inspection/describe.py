@@ -181,7 +181,7 @@ def _of_onnx(
     if given.options().target.onnx:
         return found | {"opset": model and model._lower().opset}
     if importlib.util.find_spec("onnx") is None:
-        nothing = {key: [] if isinstance(value, list) else None for key, value in found.items()}
+        nothing: Facts = {key: [] if isinstance(value, list) else None for key, value in found.items()}
         return nothing | {"verified": False, "error": "Install the onnx package to find out: pip install onnx"}
     command = facts["command"] and plan.with_flags(onnx=True).command()
     refusals = [x for x in first.errors if isinstance(x, UnsupportedError) and not isinstance(x, UnknownOpError)]
