@@ -15,6 +15,7 @@ _HEAD = """\
 `mo` converts these {count} TensorFlow ops. `mo ops` prints the list, and `mo ops --json` an array of the names.
 Each is tested in OpenVINO against TensorFlow's results. [runtime.md](runtime.md) lists the limits that apply to all
 ops, and [extensions.md](extensions.md) shows how to add an op.
+A limit that names OpenVINO or its CPU plugin does not apply to [ONNX](onnx.md#types).
 [TensorFlow Lite's ops](#tensorflow-lite) follow TensorFlow's.
 """
 _LITE_HEAD = """\

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from mo.errors import UnsupportedError
 from mo.ir.op import ALL_PORTS
-from mo.ir.types import TensorType
+from mo.ir.tensor import Tensor
+from mo.ir.types import TensorType, is_float
 from mo.ir.value import Value, common_dtype
 from mo.ops.elementwise import Pointwise
 from mo.ops.emitter import Emitter
@@ -25,8 +27,15 @@ class ByTarget(Pointwise):
     def infer(self) -> TensorType:
         return TensorType(common_dtype(self.openvino, self.onnx), self.openvino.shape)
 
-    def evaluate(self, *arrays: np.ndarray) -> np.ndarray:
-        return arrays[0]
+    def evaluate(self, *arrays: Any) -> Any:
+        """Constants that differ, as they may beyond OpenVINO's 32 bits, are not folded."""
+        return arrays[0] if np.array_equal(*arrays, equal_nan=is_float(self.openvino.dtype)) else None
+
+    def evaluate_symbolic(self, *arrays: np.ndarray) -> np.ndarray | None:
+        return arrays[0] if self.openvino.known is None or np.array_equal(*arrays) else None
+
+    def deferred(self, *tensors: Tensor) -> Any:
+        return None if self.evaluate(*(tensor.array() for tensor in tensors)) is None else [tensors[0]]
 
 
 class _Note(str):
@@ -46,6 +55,10 @@ def _note(b: Emitter, message: str, onnx: bool, refusal: UnsupportedError | None
 
 def warn_for_openvino(b: Emitter, message: str) -> None:
     _note(b, message, onnx=False)
+
+
+def warn_for_onnx(b: Emitter, message: str) -> None:
+    _note(b, message, onnx=True)
 
 
 def refuse_for_openvino(b: Emitter, cause: str, way_out: str = "") -> None:

@@ -20,6 +20,7 @@ from mo.ops.builder import Builder
 from mo.ops.elementwise import Add, Divide, Erf, Exp, Multiply, NotEqual, Select, Subtract
 from mo.ops.pseudo import Erfc
 from mo.ops.reduction import ReduceLogicalOr, ReduceMax, ReduceSum, Reduction
+from mo.ops.targets import ByTarget
 
 _ROOT_HALF = math.sqrt(0.5)
 _TANH_SCALE = math.sqrt(2 / math.pi)
@@ -84,7 +85,9 @@ def _axis_of_maximum(peak: Value, x: Value) -> int | None:
     match peak.producer:
         case ReduceMax(source) as op if source is x:
             return _kept_axis(op)
-        case Select(Value(ReduceLogicalOr(Value(NotEqual(source, lowest))) as test), inner, otherwise) if source is x:
+        case ByTarget(
+            Value(Select(Value(ReduceLogicalOr(Value(NotEqual(source, lowest))) as test), inner, otherwise))
+        ) if source is x:
             if scalar_operand(lowest, x) == scalar_operand(otherwise, x) == -math.inf:
                 return axis if (axis := _axis_of_maximum(inner, x)) == _kept_axis(test) else None
     return None

@@ -5,21 +5,22 @@ The CPU plugin multiplies by the divisor's reciprocal, which misses the nearest 
 
 from __future__ import annotations
 
-from mo.ir.types import f32, is_integer
+from mo.ir.types import f32, f64, is_integer
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Abs, is_power_of_two
 from mo.ops.pseudo import FusionBarrier
+from mo.ops.targets import ByTarget, warn_for_onnx, warn_for_openvino
 
 WIDE_INTEGERS = "Integers are exact only up to 2^24."
 
 
 def nearest_quotient(b: Builder, x: Value, y: Value) -> Value:
-    """`x / y` as IEEE rounds it, for finite f32 operands and results below 1e34. It costs about twenty ops."""
+    """`x / y` as IEEE rounds it, for finite f32 operands and results below 1e34. It costs the IR twenty ops."""
     estimate = b.div(x, y)
     if x.dtype != f32 or estimate.tensor is not None or (y.scalar is not None and is_power_of_two(b(Abs(y)))):
         return estimate
-    return b.add(estimate, b.div(exact_remainder(b, x, estimate, y), y))
+    return b(ByTarget(b.add(estimate, b.div(exact_remainder(b, x, estimate, y), y)), estimate))
 
 
 def exact_remainder(b: Builder, x: Value, quotient: Value, divisor: Value) -> Value:
@@ -48,5 +49,12 @@ def as_float(b: Builder, x: Value) -> Value:
     if not is_integer(x.dtype):
         return x
     if x.dtype.itemsize > 2:
-        b.warn("the CPU plugin computes this op in float32, so integers are exact only up to 2^24.")
+        warn_for_openvino(b, "the CPU plugin computes this op in float32, so integers are exact only up to 2^24.")
+        warn_for_onnx(b, "ONNX has this op only for floats, so integers are exact only up to 2^24.")
     return b.cast(x, f32)
+
+
+def warn_of_single_precision(b: Builder, x: Value) -> None:
+    """For a formula that is no more accurate than f32. OpenVINO computes every f64 so, but ONNX does not."""
+    if x.dtype == f64:
+        warn_for_onnx(b, "ONNX has no such op, and its formula for f64 is only as accurate as f32.")

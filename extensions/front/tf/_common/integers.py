@@ -3,6 +3,7 @@
 The CPU plugin adds, multiplies and compares 32-bit integers exactly. It divides and reduces them as floats, and
 saturates narrower ones where TensorFlow wraps. These formulas are not in the table of work-arounds, because they are
 built from the ops that they replace, so a rewrite could not recognise its own result in IR that is read back.
+ONNX gets the plain op instead.
 """
 
 from __future__ import annotations
@@ -13,15 +14,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mo.ir import dims
-from mo.ir.types import DType, boolean, i32, i64, is_integer, is_static
+from mo.ir.types import DType, boolean, i32, i64, is_integer, is_static, u64
 from mo.ir.value import Value, common_dtype
 from mo.ops.bitwise import BitwiseAnd, BitwiseOr
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Convert, Divide, LogicalXor
+from mo.ops.elementwise import Convert, Divide, LogicalXor, Mod
 from mo.ops.parameter import Parameter
 from mo.ops.reduction import CumSum, ReduceMax, ReduceMin, ReduceProd, ReduceSum
 from mo.ops.shape import ShapeOf
 from mo.ops.shape_agnostic import shape_agnostic
+from mo.ops.targets import ByTarget
 
 _EXACT_AS_FLOAT = 2**24
 _LONGEST_SHAPE = 32
@@ -41,13 +43,18 @@ def signed(b: Builder, x: Value) -> Value:
     return b.cast(x, i64) if x.dtype.kind == "u" and not is_narrow(x.dtype) else widened(b, x)
 
 
+def or_plain(b: Builder, formula: Value, plain: Value) -> Value:
+    """An exact formula for OpenVINO, and for ONNX the op that it stands for."""
+    return formula if formula.tensor is not None else b(ByTarget(formula, plain))
+
+
 def narrowed(b: Builder, x: Value, dtype: DType) -> Value:
     """A cast that wraps. It masks the bits, because the CPU plugin drops a Convert to a type that it does not use."""
     if not (is_narrow(dtype) and is_integer(x.dtype)) or np.can_cast(x.dtype, dtype):
         return b.cast(x, dtype)
-    x, limits = signed(b, x), np.iinfo(dtype)
-    low_bits = b.binary(BitwiseAnd, b.sub(x, limits.min) if limits.min else x, limits.max - limits.min)
-    return b.cast(b.add(low_bits, limits.min) if limits.min else low_bits, dtype)
+    wide, limits = signed(b, x), np.iinfo(dtype)
+    low_bits = b.binary(BitwiseAnd, b.sub(wide, limits.min) if limits.min else wide, limits.max - limits.min)
+    return or_plain(b, b.cast(b.add(low_bits, limits.min) if limits.min else low_bits, dtype), b.cast(x, dtype))
 
 
 def wrapping(b: Builder, function: Callable[..., Value], *operands: Value) -> Value:
@@ -119,18 +126,24 @@ def signs_differ(b: Builder, x: Value, y: Value) -> Value:
     return b.logical_and(b.not_equal(x, 0), b.binary(LogicalXor, b.less(x, 0), b.less(y, 0)))
 
 
-def floor_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
-    """Python's `divmod`, for `signed` operands."""
+def _floor_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
     quotient, rest = _near_divmod(b, x, y)
     excess = b.cast(signs_differ(b, rest, y), x.dtype)
     return b.sub(quotient, excess), b.add(rest, b.mul(excess, y))
 
 
+def floor_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
+    """Python's `divmod`, for `signed` operands."""
+    quotient, rest = _floor_divmod(b, x, y)
+    return or_plain(b, quotient, b.div(x, y)), or_plain(b, rest, b.mod(x, y))
+
+
 def truncating_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
     """C's `/` and `%`, for `signed` operands."""
-    quotient, rest = floor_divmod(b, x, y)
+    quotient, rest = _floor_divmod(b, x, y)
     lack = b.cast(signs_differ(b, rest, x), x.dtype)
-    return b.add(quotient, lack), b.sub(rest, b.mul(lack, y))
+    quotient, rest = b.add(quotient, lack), b.sub(rest, b.mul(lack, y))
+    return or_plain(b, quotient, b(Divide(x, y, m_pythondiv=False))), or_plain(b, rest, b(Mod(x, y)))
 
 
 def signed_word(number: int) -> int:
@@ -175,23 +188,26 @@ def integer_power(b: Builder, base: Value, exponent: Value) -> Value:
     """By repeated squaring, with a step for each bit that the exponent may have."""
     largest = math.inf if exponent.tensor is None else int(exponent.tensor.array().max(initial=0))
     result = b.const(1, base.dtype)
-    for bit in range(31):
+    for bit in range(8 * exponent.dtype.itemsize - 1):
+        if bit == 31:
+            of_32_bits = result
         is_set = b.not_equal(b.binary(BitwiseAnd, exponent, 1 << bit), 0)
         result = b.mul(result, b.select(is_set, base, 1))
         if largest < 2 << bit:
             break
         base = b.mul(base, base)
-    return result
+    return result if bit < 31 else b(ByTarget(of_32_bits, result))
 
 
 def integer_sum(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) -> Value:
     """CumSum adds exactly. A leading zero gives an empty axis a last element."""
+    plain = b.reduce(ReduceSum, x, axes, keep_dims)
     if is_mask(x) or is_plain(x):
-        return b.reduce(ReduceSum, x, axes, keep_dims)
+        return plain
     for axis in axes:
         padded = b.pad(x, [int(other == axis) for other in range(x.rank)], [0] * x.rank)
         x = b.slice(b(CumSum(padded, b.const(axis))), axis, -1, None)
-    return x if keep_dims else b.squeeze(x, axes)
+    return or_plain(b, x if keep_dims else b.squeeze(x, axes), plain)
 
 
 def integer_product(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) -> Value:
@@ -211,4 +227,8 @@ def integer_extreme(
     best = b.reduce(kind, upper, axes, keep_dims=True)
     lower = b.select(b.equal(upper, best), b.sub(wide, upper), 0 if kind is ReduceMax else 0xFF)
     best = b.cast(b.binary(BitwiseOr, best, b.reduce(kind, lower, axes, keep_dims=True)), x.dtype)
-    return best if keep_dims else b.squeeze(best, axes)
+    if x.dtype == u64:  # ONNX Runtime cannot reduce it. With the top bit flipped, it has the order of an i64
+        plain = b.cast(b.add(b.reduce(kind, b.add(wide, -(2**63)), axes, keep_dims), -(2**63)), u64)
+    else:
+        plain = b.reduce(kind, x, axes, keep_dims)
+    return or_plain(b, best if keep_dims else b.squeeze(best, axes), plain)

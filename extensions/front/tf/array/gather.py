@@ -7,12 +7,13 @@ import functools
 from mo.errors import CUT_IT_OFF, ShapeError, UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import boolean, i32, i64, is_float, is_static, static, string
+from mo.ir.types import boolean, i32, i64, is_float, is_static, static, string, u64
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.guards import guarded
 from mo.ops.indexing import GatherND, NonZero, ScatterNDUpdate, index_depth
 from mo.ops.reduction import ReduceLogicalAnd
+from mo.ops.targets import ByTarget
 
 from .._common.index_vectors import with_length
 from .._common.runtime_axis import RuntimeAxis
@@ -57,13 +58,19 @@ def scatter_nd(b: Builder, node: SourceNode, indices: Value, updates: Value, sha
         shape = with_length(b, shape, static(indices.shape[-1:])[0] + updates.rank - indices.rank + 1)
     # The CPU plugin adds only 32-bit integers as TensorFlow does.
     terms = updates if is_float(updates.dtype) or updates.dtype == i64 else b.cast(updates, i32)
+    sums = _scattered_sums(b, node, indices, terms, shape)
+    if updates.dtype == u64:
+        return b(ByTarget(b.cast(sums, u64), _scattered_sums(b, node, indices, updates, shape)))
+    return b.not_equal(sums, 0) if updates.dtype == boolean else b.cast(sums, updates.dtype)
+
+
+def _scattered_sums(b: Builder, node: SourceNode, indices: Value, terms: Value, shape: Value) -> Value:
     zeros = b.full(shape, 0, terms.dtype)
     target, indices = _addressable(b, zeros, indices)
     if node.text("bad_indices_policy") == "IGNORE":
         indices, valid = _in_range(b, target, indices)
         terms = b.select(b.unsqueeze(valid, range(valid.rank, terms.rank)), terms, 0)
-    sums = b.squeeze(b(ScatterNDUpdate(target, indices, terms, "sum")), range(target.rank - zeros.rank))
-    return b.not_equal(sums, 0) if updates.dtype == boolean else b.cast(sums, updates.dtype)
+    return b.squeeze(b(ScatterNDUpdate(target, indices, terms, "sum")), range(target.rank - zeros.rank))
 
 
 def _addressable(b: Builder, x: Value, indices: Value) -> tuple[Value, Value]:

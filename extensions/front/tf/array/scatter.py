@@ -8,12 +8,13 @@ from mo.errors import ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir import dims
-from mo.ir.types import i64, is_static
+from mo.ir.types import i64, is_static, u64
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.indexing import GatherND, ScatterNDUpdate
 from mo.ops.reduction import ReduceLogicalAnd
 from mo.ops.shape_agnostic import is_always_empty, shape_agnostic
+from mo.ops.targets import ByTarget
 
 from .._common.grouping import UNCHECKED, as_rows, positions, true_positions
 from .._common.integers import narrowed, signed
@@ -29,11 +30,12 @@ def scattered(b: Builder, x: Value, indices: Value, updates: Value, reduction: s
         return x
     if reduction == "none":
         return b(ScatterNDUpdate(x, indices, _last_of_repeats(b, x, indices, updates)))
-    return narrowed(b, b(ScatterNDUpdate(signed(b, x), indices, signed(b, updates), reduction)), x.dtype)
+    result = narrowed(b, b(ScatterNDUpdate(signed(b, x), indices, signed(b, updates), reduction)), x.dtype)
+    return b(ByTarget(result, b(ScatterNDUpdate(x, indices, updates, reduction)))) if x.dtype == u64 else result
 
 
 def _last_of_repeats(b: Builder, x: Value, indices: Value, updates: Value) -> Value:
-    """The CPU plugin's threads race for a repeated index, so each of its updates becomes the last one."""
+    """Each update of a repeated index becomes the last one: the CPU plugin's threads race, and ONNX has no order."""
     if dims.high(shape_agnostic(indices).shape[0]) < 2:
         return updates
     if indices.tensor is not None and len(np.unique(indices.tensor.array(), axis=0)) == indices.shape[0]:

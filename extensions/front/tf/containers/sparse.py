@@ -10,6 +10,7 @@ from mo.ops.builder import Builder
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.reduction import ReduceLogicalAnd
 from mo.ops.shape_agnostic import is_always_empty
+from mo.ops.targets import ByTarget
 
 from .._common.coordinates import dim_list, raveled, unraveled, volume
 from .._common.grouping import (
@@ -63,7 +64,7 @@ def sparse_to_dense(b: Builder, node: SourceNode, indices: Value, shape: Value, 
     return scattered(b, dense, indices, updates)
 
 
-@extractor("SparseReshape", limits=f"{_KNOWN_RANK} Its dense form must have fewer than 2^31 elements.")
+@extractor("SparseReshape", limits=f"{_KNOWN_RANK} In OpenVINO, its dense form must have fewer than 2^31 elements.")
 def sparse_reshape(b: Builder, node: SourceNode, indices: Value, shape: Value, wanted: Value) -> list[Value]:
     indices, shape = _with_rank(b, indices, shape)
     sizes, is_open = dim_list(b, shape), b.less(wanted, 0)
@@ -113,7 +114,7 @@ def sparse_slice(
     b: Builder, node: SourceNode, indices: Value, values: Value, shape: Value, start: Value, size: Value
 ) -> list[Value]:
     if size.ints is not None:
-        size = b.ints([min(length, INT_MAX) for length in size.ints])
+        size = b(ByTarget(b.ints([min(length, INT_MAX) for length in size.ints]), size))
     new_shape, moved = b.minimum(b.maximum(b.sub(shape, start), 0), size), b.sub(indices, start)
     inside = b.logical_and(b.greater_equal(moved, 0), b.less(moved, size))
     kept = true_positions(b, b.reduce(ReduceLogicalAnd, inside, [1]))

@@ -13,7 +13,7 @@ from mo.ir.value import Value
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
 
-from .._common.integers import narrowed
+from .._common.integers import narrowed, or_plain
 
 
 @extractor(
@@ -32,8 +32,9 @@ def cast(b: Builder, node: SourceNode, x: Value) -> Value | Complex:
         return Complex(real, b.full_like(real, 0))
     if node.flag("Truncate") and is_float(x.dtype) and is_float(dtype) and dtype.itemsize <= x.dtype.itemsize:
         raise UnsupportedError("IR rounds a float that it narrows, and cannot truncate it.", "Cast without Truncate.")
-    if is_float(x.dtype) and x.dtype.itemsize < f32.itemsize and isinstance(x.producer, ew.Convert):
-        x = _rounded(b, b.cast(x.producer.x, f32), x.dtype) if x.producer.x.dtype.itemsize > 1 else x
+    is_half = is_float(x.dtype) and x.dtype.itemsize < f32.itemsize
+    if is_half and isinstance(x.producer, ew.Convert) and x.producer.x.dtype.itemsize > 1:
+        x = or_plain(b, _rounded(b, b.cast(x.producer.x, f32), x.dtype), b.cast(x, f32))
     return b.not_equal(x, 0) if dtype == boolean else narrowed(b, x, dtype)
 
 

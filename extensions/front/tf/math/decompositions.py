@@ -13,6 +13,7 @@ from mo.ops.builder import Builder
 from mo.ops.elementwise import Abs, Negative, Sqrt
 from mo.ops.reduction import ReduceMax, ReduceSum
 
+from .._common.float_math import warn_of_single_precision
 from .linalg import identity_matrix
 
 _TINY = 1e-36  # a smaller sum of squares has lost its digits, and its reciprocal may overflow
@@ -26,6 +27,7 @@ def _dot(b: Builder, x: Value, y: Value, axis: int) -> Value:
 
 def _normalized(b: Builder, x: Value) -> tuple[Value, Value]:
     """Matrices whose largest magnitude is 1, so that squares cannot overflow, and their scales."""
+    warn_of_single_precision(b, x)
     matrix = b.cast(x, f32)
     magnitudes = b.pad(b(Abs(matrix)), [0] * x.rank, [*[0] * (x.rank - 2), 1, 1])
     largest = b.reduce(ReduceMax, magnitudes, [-2, -1], keep_dims=True)

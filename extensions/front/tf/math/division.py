@@ -5,11 +5,12 @@ from __future__ import annotations
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir import dims
-from mo.ir.types import f32, is_integer
+from mo.ir.types import f32, is_integer, u64
 from mo.ir.value import Value, common_dtype
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
 from mo.ops.shape_agnostic import shape_agnostic_entries
+from mo.ops.targets import ByTarget
 
 from .._common.float_math import exact_remainder
 from .._common.integers import floor_divmod, is_plain, is_shape_value, narrowed, signed, signs_differ, truncating_divmod
@@ -21,7 +22,8 @@ def _integer_division(b: Builder, x: Value, y: Value, floors: bool, remainder: b
     dtype = common_dtype(x, y)
     if not is_plain(x, y):
         quotient, rest = (floor_divmod if floors else truncating_divmod)(b, signed(b, x), signed(b, y))
-        return narrowed(b, rest if remainder else quotient, dtype)
+        result = narrowed(b, rest if remainder else quotient, dtype)
+        return b(ByTarget(result, b.mod(x, y) if remainder else b.div(x, y))) if dtype == u64 else result
     unsigned = all(is_shape_value(v) and all(dims.low(size) >= 0 for size in shape_agnostic_entries(v)) for v in (x, y))
     if floors and not (remainder or unsigned) and (x.tensor is None or y.tensor is None):
         x = b.sub(x, b.mod(x, y))  # the CPU plugin truncates a quotient of dimensions, so make it exact
@@ -57,18 +59,20 @@ def rounded_quotient(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
 
 
 @extractor(
-    "FloorMod", "Mod", "TruncateMod", limits=f"{_SHAPE_LIMIT} Floats are exact while the quotient is below 2^24."
+    "FloorMod", "Mod", "TruncateMod", limits=f"{_SHAPE_LIMIT} There, floats are exact while the quotient is below 2^24."
 )
 def remainder(b: Builder, node: SourceNode, x: Value, y: Value) -> Value:
     floors = node.op == "FloorMod"
     if is_integer(x.dtype):
         return _integer_division(b, x, y, floors, remainder=True)
+    plain = b.binary(ew.FloorMod if floors else ew.Mod, x, y)
     if ew.is_power_of_two(y) or (x.tensor is not None and y.tensor is not None):
-        return b.binary(ew.FloorMod if floors else ew.Mod, x, y)
+        return plain
     dtype = common_dtype(x, y)
     x, y = b.cast(x, f32), b.cast(y, f32)
     rest = b.mul(_positive_remainder(b, b(ew.Abs(x)), b(ew.Abs(y))), b(ew.Sign(x)))
-    return b.cast(b.select(signs_differ(b, rest, y), b.add(rest, y), rest) if floors else rest, dtype)
+    rest = b.select(signs_differ(b, rest, y), b.add(rest, y), rest) if floors else rest
+    return b(ByTarget(b.cast(rest, dtype), plain))
 
 
 def _positive_remainder(b: Builder, x: Value, y: Value) -> Value:

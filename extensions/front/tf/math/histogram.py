@@ -9,10 +9,11 @@ import numpy as np
 from mo.errors import NotKnownError, ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import f32, i32, i64, is_float
+from mo.ir.types import f32, f64, i32, i64, is_float
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.guards import guarded
+from mo.ops.targets import ByTarget
 
 from .._common.grouping import occurrences
 
@@ -41,7 +42,15 @@ def histogram(b: Builder, node: SourceNode, x: Value, value_range: Value, bins: 
     for bit in reversed(range((count - 1).bit_length())):
         candidate = b.minimum(b.add(found, 1 << bit), count - 1)
         found = b.select(b.less_equal(b.gather(table, candidate), values), candidate, found)
+    if x.dtype.itemsize > i32.itemsize:
+        found = b(ByTarget(found, _bins(b, guarded(b, b.flatten(x), value_range, bins), *map(float, limits), count)))
     return b.cast(occurrences(b, found, b.const(count)), node.dtype("dtype"))
+
+
+def _bins(b: Builder, x: Value, low: float, high: float, count: int) -> Value:
+    """By TensorFlow's arithmetic, in f64."""
+    offsets = b.sub(b.minimum(b.maximum(b.cast(x, f64), low), high), low)
+    return b.minimum(b.cast(b.div(offsets, high / count - low / count), i64), count - 1)
 
 
 def _edges(low: float, high: float, count: int, floating: bool) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
 from mo.ir import dims
-from mo.ir.types import f32, i32, i64, is_integer, static
+from mo.ir.types import f32, f64, i32, i64, is_integer, static, u64
 from mo.ir.value import Value
 from mo.ops import elementwise as ew
 from mo.ops import reduction as ops
@@ -17,6 +17,7 @@ from mo.ops.builder import Builder
 from mo.ops.guards import guarded, while_empty
 from mo.ops.shape import Transpose, axes_of
 from mo.ops.sorting import TopK
+from mo.ops.targets import ByTarget
 
 from .._common import integers
 
@@ -83,7 +84,10 @@ def _product(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) -> Valu
 
 def _mean(b: Builder, x: Value, axes: Sequence[int], keep_dims: bool) -> Value:
     if is_integer(x.dtype):
-        return b.cast(_integer_mean(b, integers.signed(b, x), axes, keep_dims), x.dtype)
+        total = b.reduce(ops.ReduceSum, b.cast(x, u64 if x.dtype.kind == "u" else i64), axes, keep_dims)
+        count = b.cast(b.maximum(_count(b, x, axes), 1), total.dtype)
+        plain = b.cast(b(ew.Divide(total, count, m_pythondiv=False)), x.dtype)
+        return b(ByTarget(b.cast(_integer_mean(b, integers.signed(b, x), axes, keep_dims), x.dtype), plain))
     mean = b.reduce(ops.ReduceMean, x, axes, keep_dims)
     return b.select(b.equal(_count(b, x, axes), 0), math.nan, mean) if _may_be_empty(x, axes) else mean
 
@@ -105,7 +109,8 @@ def _extreme(kind: type[ops.ReduceMax | ops.ReduceMin]) -> Reducer:
         if not (_may_be_empty(x, axes) or _may_hold(x, worst)):
             return best
         # The CPU plugin starts from the extreme finite float, not from infinity.
-        return b.select(b.reduce(ops.ReduceLogicalOr, b.not_equal(x, worst), axes, keep_dims), best, worst)
+        has_other = b.reduce(ops.ReduceLogicalOr, b.not_equal(x, worst), axes, keep_dims)
+        return integers.or_plain(b, b.select(has_other, best, worst), best)
 
     return reducer
 
@@ -139,7 +144,9 @@ def logical(b: Builder, node: SourceNode, x: Value, axes: Value) -> Value:
 @extractor("EuclideanNorm")
 def euclidean_norm(b: Builder, node: SourceNode, x: Value, axes: Value) -> Value:
     total = reduced(b, _sum, integers.wrapping(b, b.mul, x, x), axes, node.flag("keep_dims"))
-    return b.cast(b(ew.Sqrt(b.cast(total, f32) if is_integer(x.dtype) else total)), x.dtype)
+    if not is_integer(x.dtype):
+        return b(ew.Sqrt(total))
+    return b(ByTarget(*(b.cast(b(ew.Sqrt(b.cast(total, dtype))), x.dtype) for dtype in (f32, f64))))
 
 
 @extractor("L2Loss")

@@ -21,6 +21,8 @@ from mo.ops.formulas import evaluate_polynomial
 from mo.ops.reduction import CumSum, ReduceLogicalOr, ReduceMax, ReduceSum
 from mo.ops.trigonometry import Sin, Tan
 
+from .._common.float_math import warn_of_single_precision
+
 _FLOAT32 = "Computed in float32."
 _BERNOULLI = 1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66  # B2, B4, ...
 _MOST_ITERATIONS = 2000  # as in TensorFlow
@@ -30,6 +32,7 @@ _EPSILON, _TINY = 2.0**-23, 1e-30
 def _in_float32(function: Callable[..., Value]) -> Callable[..., Value]:
     @functools.wraps(function)
     def widened(b: Builder, node: SourceNode, *inputs: Value) -> Value:
+        warn_of_single_precision(b, inputs[0])
         return b.cast(function(b, node, *(b.cast(x, f32) for x in inputs)), inputs[0].dtype)
 
     return widened

@@ -14,6 +14,8 @@ from mo.ops.activation import Tanh
 from mo.ops.builder import Builder
 from mo.ops.pseudo import Erfc
 
+from .._common.float_math import warn_of_single_precision
+
 _DIRECT: dict[str, type[ew.Unary]] = {
     "Sqrt": ew.Sqrt, "Log": ew.Log, "Erf": ew.Erf, "Erfc": Erfc,
     "Sin": trig.Sin, "Cos": trig.Cos, "Tan": trig.Tan, "Asin": trig.Asin, "Acos": trig.Acos, "Atan": trig.Atan,
@@ -25,6 +27,8 @@ _ROUNDINGS = {"Floor": ew.Floor, "Ceil": ew.Ceiling, "Round": ew.Round, "Rint": 
 
 @extractor(*_DIRECT)
 def direct(b: Builder, node: SourceNode, x: Value) -> Value:
+    if node.op == "Erfc":
+        warn_of_single_precision(b, x)
     return b(_DIRECT[node.op](x))
 
 

@@ -13,10 +13,11 @@ import numpy as np
 
 from mo.errors import ShapeError, UnsupportedError
 from mo.front.tf.translate.handles import Composite
-from mo.ir.types import i32
+from mo.ir.types import i32, i64
 from mo.ir.value import Value
 from mo.ops.bitwise import BitwiseAnd, BitwiseRightShift, BitwiseXor
 from mo.ops.builder import Builder
+from mo.ops.targets import ByTarget
 
 from .._common.index_vectors import element, length_of, with_length
 from .._common.integers import upper_product
@@ -84,10 +85,13 @@ def _wrapped(b: Builder, numbers: np.ndarray) -> Value:
 
 
 def _split(b: Builder, number: Value | int) -> Value:
-    """The lower and the upper word. At inference time a number has 32 bits, so the upper word repeats its sign."""
+    """The lower and the upper word. In the CPU plugin a number has 32 bits, so the upper word repeats its sign."""
     if isinstance(number, int):
         return _wrapped(b, np.array([number % 2**32, number >> 32]))
-    return b.binary(BitwiseRightShift, b.cast(number, i32), np.array([0, 31]))
+    words = b.binary(BitwiseRightShift, b.cast(number, i32), np.array([0, 31]))
+    if number.dtype.itemsize <= i32.itemsize:
+        return words
+    return b(ByTarget(words, b.cast(b.binary(BitwiseRightShift, b.cast(number, i64), np.array([0, 32])), i32)))
 
 
 def _words(b: Builder, numbers: Value | SplitUint64, count: int, what: str) -> Value:

@@ -7,7 +7,7 @@ import zlib
 
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import f16, f32, i32
+from mo.ir.types import f16, f32, i32, i64, u64
 from mo.ir.value import Value
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder, Ints, Operand
@@ -15,6 +15,7 @@ from mo.ops.pseudo import UnseededUniform
 from mo.ops.random import RandomUniform
 from mo.ops.reduction import CumSum, ReduceMax, ReduceSum
 from mo.ops.sorting import TopK
+from mo.ops.targets import ByTarget
 from mo.ops.trigonometry import Cos
 
 _OWN_NUMBERS = "The distribution is TensorFlow's, but the numbers are not, even with a seed."
@@ -50,9 +51,15 @@ def random_uniform(b: Builder, node: SourceNode, shape: Value) -> Value:
     return b.cast(unit, dtype)
 
 
-@extractor("RandomUniformInt", limits=f"The range must hold fewer than 2^31 numbers. {_OWN_NUMBERS}")
+@extractor("RandomUniformInt", limits=f"In OpenVINO, the range must hold fewer than 2^31 numbers. {_OWN_NUMBERS}")
 def random_uniform_int(b: Builder, node: SourceNode, shape: Value, low: Value, high: Value) -> Value:
-    return b.add(b.cast(_draw(b, node, shape, b.cast(b.sub(high, low), i32)), low.dtype), low)
+    numbers = b.add(b.cast(_draw(b, node, shape, b.cast(b.sub(high, low), i32)), low.dtype), low)
+    if low.dtype != i64:
+        return numbers
+    # As in TensorFlow, the remainder of 64 random bits. Three floats give them.
+    pieces = b.cast(b.mul(_draw(b, node, [3, shape]), 2**22), u64)
+    bits = b.add(b.add(b.gather(pieces, 0), b.mul(b.gather(pieces, 1), 2**22)), b.mul(b.gather(pieces, 2), 2**44))
+    return b(ByTarget(numbers, b.add(b.cast(b.mod(bits, b.cast(b.sub(high, low), u64)), i64), low)))
 
 
 @extractor("RandomStandardNormal", limits=_OWN_NUMBERS)

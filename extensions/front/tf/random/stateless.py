@@ -9,19 +9,20 @@ import numpy as np
 from mo.errors import UnsupportedError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import INT_MAX, INT_MIN, DType, f32, i32, i64, is_integer, type_name, u64
+from mo.ir.types import INT_MAX, INT_MIN, DType, f32, i32, i64, is_integer, type_name, u32, u64
 from mo.ir.value import Value
 from mo.ops.bitwise import BitwiseXor
 from mo.ops.builder import Builder
 from mo.ops.control import ReadValue
 from mo.ops.elementwise import Abs, Log, Sqrt
 from mo.ops.reduction import CumSum, ReduceProd, ReduceSum
+from mo.ops.targets import ByTarget, refuse_for_openvino
 from mo.ops.trigonometry import Cos, Sin
 
 from .._common.integers import floor_divmod
 from ._philox import SplitUint64, Stream, bit_field, block_indices
 
-SEED_LIMIT = "A seed that is not constant must fit in 32 bits."
+SEED_LIMIT = "In OpenVINO, a seed that is not constant must fit in 32 bits."
 _LIMITS = f"Only Philox, which is the default on a CPU. {SEED_LIMIT}"
 _PHILOX, _DEFAULT_ALGORITHM = 1, 3
 _MANTISSA_BITS = {"float32": 23, "float16": 10, "bfloat16": 7}
@@ -36,7 +37,7 @@ _STILL_RANDOM = (
 _FLOAT_OPS = "StatelessRandomUniform", "StatelessRandomNormal", "StatelessTruncatedNormal"
 _INTEGER_OPS = "StatelessRandomUniformInt", "StatelessRandomUniformFullInt"
 _FLOAT_LIMITS = f"Not float64. {_LIMITS}"
-_INTEGER_LIMITS = f"The bounds must fit in 32 bits. Without bounds, only int32. {_LIMITS}"
+_INTEGER_LIMITS = f"For OpenVINO, the bounds must fit in 32 bits, and without bounds it is only int32. {_LIMITS}"
 
 
 @extractor("StatelessRandomGetAlg")
@@ -111,13 +112,29 @@ def integers_from_key(
     algorithm: Value,
     *bounds: Value,
 ) -> Value:
-    if (dtype := node.dtype("dtype")) not in ((i32, i64) if bounds else (i32,)):
+    if (dtype := node.dtype("dtype")) not in ((i32, i64) if bounds else (i32, i64, u32, u64)):
         raise _unsupported_type(dtype, "int32")
+    if not bounds and dtype != i32:
+        error = _unsupported_type(dtype, "int32")
+        refuse_for_openvino(b, error.cause, error.way_out)
     if any(not INT_MIN <= number <= INT_MAX for bound in bounds for number in bound.ints or ()):
-        raise UnsupportedError("the bounds need more than the CPU plugin's 32 bits.", "Draw the numbers as int32.")
+        refuse_for_openvino(b, "the bounds need more than the CPU plugin's 32 bits.", "Draw the numbers as int32.")
     words = _stream(b, key, counter, algorithm).words(b, b.mul(_count(b, shape), dtype.itemsize // i32.itemsize))
     if not bounds:
-        return _shaped(b, words, shape)
+        return _shaped(b, b.cast(words if dtype.itemsize == i32.itemsize else _joined(b, words), dtype), shape)
+    drawn = b.cast(words, u32) if dtype == i32 else _joined(b, words)
+    plain = b.add(b.cast(b.mod(drawn, b.cast(b.sub(bounds[1], bounds[0]), drawn.dtype)), dtype), bounds[0])
+    return b(ByTarget(b.cast(_shaped(b, _bounded(b, words, dtype, *bounds), shape), dtype), _shaped(b, plain, shape)))
+
+
+def _joined(b: Builder, words: Value) -> Value:
+    """A u64 of each pair of words, the lower first."""
+    lower, upper = (b.cast(b.cast(b.slice(words, 1, first, None, 2), u32), u64) for first in (0, 1))
+    return b.add(lower, b.mul(upper, 2**32))
+
+
+def _bounded(b: Builder, words: Value, dtype: DType, *bounds: Value) -> Value:
+    """Numbers between the bounds, computed in 32 bits."""
     low, high = (b.cast(bound, i32) for bound in bounds)
     span = b.sub(high, low)
     if dtype == i32:
@@ -125,7 +142,7 @@ def integers_from_key(
     else:
         lower, upper = (b.slice(words, 1, first, None, 2) for first in (0, 1))
         offsets = _with_low_bits(b, _remainder(b, upper, span), lower, 32, span)
-    return b.cast(_shaped(b, b.add(offsets, low), shape), dtype)
+    return b.add(offsets, low)
 
 
 def _unsupported_type(dtype: DType, instead: str) -> UnsupportedError:

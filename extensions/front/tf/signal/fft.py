@@ -12,12 +12,13 @@ from mo.front.tf.graph.node import SourceNode
 from mo.front.tf.translate.complex import Complex
 from mo.ir import dims
 from mo.ir.op import Op
-from mo.ir.types import f32, is_static, static
+from mo.ir.types import f32, f64, is_static, static
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.fourier import DFT, IDFT, IRDFT, RDFT
 from mo.ops.guards import guarded, while_empty
 from mo.ops.shape_agnostic import shape_agnostic, shape_agnostic_entries
+from mo.ops.targets import ByTarget
 
 _AXIS_COUNTS = {"": 1, "2D": 2, "3D": 3}
 _NOT_EMPTY = "A transform of length 0 is not supported."
@@ -37,6 +38,8 @@ def _axes(node: SourceNode, x: Value) -> range:
 def _transformed(b: Builder, kind: type[Op], x: Value, axes: Sequence[int], *lengths: Value) -> Value:
     """IR's transforms do not take float64, and the CPU plugin crashes on an input that it knows to be empty."""
     result = b.cast(b(kind(b.cast(x, f32), b.ints(axes), *lengths)), x.dtype)
+    if x.dtype == f64:
+        result = b(ByTarget(result, b(kind(x, b.ints(axes), *lengths))))
     if 0 not in x.shape or 0 not in result.shape or not is_static(result.shape):
         return result
     return guarded(b, b.const(np.empty(static(result.shape), x.dtype)), b.shape_of(x), *lengths)

@@ -39,6 +39,7 @@ class Translation(NamedTuple):
         feeds = {ref: _copied(b, ref, value) for ref, value in self.feeds.items() if ref not in changed}
         for node in self.scope.graph.nodes.values():
             node.memo = None  # it holds values of the last translation
+        b._for_onnx = self.scope.builder._for_onnx
         return translate(self.model, nodes, {**feeds, **changed}, self.scope.registry, b, Progress())
 
     def _output_value(self, ref: TensorRef) -> Value | Failure:

@@ -13,6 +13,7 @@ from mo.ir.value import Value
 from mo.ops import elementwise as ew
 from mo.ops.bitwise import BitwiseOr
 from mo.ops.builder import Builder
+from mo.ops.targets import refuse_for_openvino
 
 from ..._common.integers import is_narrow, narrowed
 from .bytecode import Operation
@@ -140,7 +141,8 @@ def _convert(it: Interpreter, op: Operation, x: Value) -> Value:
 def _bitcast(it: Interpreter, op: Operation, x: Value) -> Value:
     dtype = op.results[0].dtype
     if dtype != x.dtype and not (is_narrow(dtype) and is_narrow(x.dtype) and dtype.itemsize == x.dtype.itemsize):
-        raise UnsupportedError(f"IR cannot reinterpret the bits of {op.operands[0].element}.")
+        refuse_for_openvino(it.b, f"IR cannot reinterpret the bits of {op.operands[0].element}.")
+        return it.apply("Bitcast", x, type=tf_dtype_number(dtype))
     return narrowed(it.b, x, dtype)
 
 
@@ -178,7 +180,8 @@ def _shift(it: Interpreter, op: Operation, x: Value, distance: Value) -> Value:
     """A distance outside the type's width shifts every bit out, whereas TensorFlow clamps it."""
     b, dtype, bits = it.b, x.dtype, 8 * x.dtype.itemsize
     if dtype != i32 and not is_narrow(dtype):
-        raise UnsupportedError(f"the CPU plugin does not keep all the bits of {op.operands[0].element}.")
+        refuse_for_openvino(b, f"the CPU plugin does not keep all the bits of {op.operands[0].element}.")
+        return _wide_shift(it, op.name, x, distance)
     if is_narrow(dtype):
         x = narrowed(b, x, np.dtype(f"{'i' if op.name == 'shift_right_arithmetic' else 'u'}{dtype.itemsize}"))
     x, distance = b.cast(x, i32), b.cast(distance, i32)
@@ -190,3 +193,12 @@ def _shift(it: Interpreter, op: Operation, x: Value, distance: Value) -> Value:
         return narrowed(b, b.select(is_inside, it.apply("LeftShift", x, distance), 0), dtype)
     masks = b.const([-1, *((1 << 32 - n) - 1 for n in range(1, 33))], i32)
     return narrowed(b, it.apply("BitwiseAnd", it.apply("RightShift", x, distance), b.gather(masks, distance)), dtype)
+
+
+def _wide_shift(it: Interpreter, name: str, x: Value, distance: Value) -> Value:
+    b, size, is_arithmetic = it.b, x.dtype.itemsize, name == "shift_right_arithmetic"
+    unsigned = np.dtype(f"u{size}")
+    dtype, distance = np.dtype(f"i{size}") if is_arithmetic else unsigned, b.cast(distance, unsigned)
+    operands = b.cast(x, dtype), b.cast(b.minimum(distance, 8 * size - 1), dtype)
+    shifted = it.apply("LeftShift" if name == "shift_left" else "RightShift", *operands)
+    return b.cast(shifted if is_arithmetic else b.select(b.less(distance, 8 * size), shifted, 0), x.dtype)
