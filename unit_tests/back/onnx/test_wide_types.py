@@ -78,6 +78,17 @@ class IntegerTest(WideTest):
             distances = np.array([*range(0, 66, 3), 100, -1]).astype(dtype)
             self.check_each([bits.left_shift, bits.right_shift], large(dtype), distances)
 
+    def test_the_bits_of_jax(self):
+        from jax import lax
+        from jax.experimental import jax2tf
+
+        def function(x, y):
+            shifts = lax.shift_left, lax.shift_right_logical, lax.shift_right_arithmetic
+            return [f(x, y) for f in shifts], lax.bitcast_convert_type(x, np.int32)
+
+        distances = np.arange(-2, 46, 2).astype(np.uint32)
+        self.check(jax2tf.convert(function, with_gradient=False), large(np.uint32), distances, constants=False)
+
     def test_casts(self):
         types = *WIDE, np.int32, np.int16, np.uint8, np.float64, np.float32, bool
         for dtype in WIDE:
@@ -195,10 +206,14 @@ class DoubleTest(WideTest):
 class PlainOpTest(unittest.TestCase):
     def test_integer_arithmetic(self):
         x = ints(3, 4)
-        self.assertEqual(op_types(tf.math.floormod, x, x), ["Mod"])
-        self.assertEqual(op_types(tf.truncatediv, x, x), ["Div"])
+        self.assertEqual(op_types(lambda x: x % 3, x), ["Mod"])
+        self.assertEqual(op_types(lambda x: tf.truncatediv(x, 3), x), ["Div"])
+        self.assertEqual(op_types(lambda x: x // 3, x), ["Div", "Mul", "Sub", "Less", "Cast", "Sub"])
         self.assertEqual(op_types(lambda x: tf.cast(x, tf.int8), x), ["Cast"])
         self.assertEqual(op_types(tf.reduce_max, x), ["ReduceMax"])
+
+    def test_repeated_updates_need_no_search_for_the_last(self):
+        self.assertNotIn("GatherND", op_types(tf.tensor_scatter_nd_update, floats(4), IDS[:, None], floats(24)))
 
     def test_float_arithmetic(self):
         x = floats(3, 4)

@@ -17,7 +17,7 @@ from mo.ops.shape_agnostic import is_always_empty, shape_agnostic
 from mo.ops.targets import ByTarget
 
 from .._common.grouping import UNCHECKED, as_rows, positions, true_positions
-from .._common.integers import narrowed, signed
+from .._common.integers import narrowed, or_plain, signed
 from ..strings._data_movement import moves_strings
 
 _REDUCTIONS = {"Update": "none", "Add": "sum", "Sub": "sub", "Max": "max", "Min": "min"}
@@ -35,14 +35,14 @@ def scattered(b: Builder, x: Value, indices: Value, updates: Value, reduction: s
 
 
 def _last_of_repeats(b: Builder, x: Value, indices: Value, updates: Value) -> Value:
-    """Each update of a repeated index becomes the last one: the CPU plugin's threads race, and ONNX has no order."""
+    """The CPU plugin's threads race for a repeated index, so each of its updates becomes the last one."""
     if dims.high(shape_agnostic(indices).shape[0]) < 2:
         return updates
     if indices.tensor is not None and len(np.unique(indices.tensor.array(), axis=0)) == indices.shape[0]:
         return updates
     cells = b.full(b.dims(x, range(x.rank - updates.rank + 1)), 0, i64)
     last = b(ScatterNDUpdate(cells, indices, positions(b, indices), "max"))
-    return b.gather(updates, b(GatherND(last, indices)))
+    return or_plain(b, b.gather(updates, b(GatherND(last, indices))), updates)
 
 
 @extractor(

@@ -103,6 +103,8 @@ def _may_be_minus_one(x: Value) -> bool:
 
 
 def _signs_differ(b: OnnxBuilder, rest: Value, divisor: Value) -> Value:
+    if (divisor.scalar or 0) > 0:
+        return b.less(rest, 0)
     return b.logical_and(b.not_equal(rest, 0), b.binary(ew.LogicalXor, b.less(rest, 0), b.less(divisor, 0)))
 
 
