@@ -19,14 +19,14 @@ _EPSILON = float(np.finfo(f32).eps)
 @rule(FakeQuantize)
 def expand_fake_quantize(b: Builder, op: FakeQuantize) -> Value:
     x, low, high, last = op.x, op.input_low, op.input_high, op.levels - 1
-    level = b(Round(b.mul(b.div(b.sub(x, low), b.sub(high, low)), last)))
+    level = b.mul(b.div(b.sub(x, low), b.sub(high, low)), last)
     if low.known is not None and high.known is not None and (low.known < high.known).all():
         level = b.minimum(b.maximum(level, 0), last)
     else:
         level = b.select(b.greater(x, b.maximum(low, high)), last, level)
         level = b.select(b.less_equal(x, b.minimum(low, high)), 0, level)
     step = b.div(b.sub(op.output_high, op.output_low), last)
-    result = b.add(b.mul(level, step), op.output_low)
+    result = b.add(b.mul(b(Round(level)), step), op.output_low)
     return b(QuantizeDequantize(x, result, op.output_low, op.output_high, step, op.levels))
 
 

@@ -15,7 +15,7 @@ from mo.ir.tensor import SMALL
 from mo.ir.types import i8, i32, u8
 from mo.ir.value import Value
 from mo.middle.lower.linear_quantization import NOISE, before_activation, unfolded_cast
-from mo.middle.lower.qdq.ties import is_rounded, makes_ties, rounded_first
+from mo.middle.lower.qdq.ties import is_odd_average, is_rounded, makes_ties, rounded_first
 from mo.middle.lower.qdq.unsigned import unsigned_weights
 from mo.middle.lower.qdq.views import is_per_tensor
 from mo.middle.match.constants import along_channels, is_all
@@ -157,11 +157,9 @@ class _Choice:
             return True
         if isinstance(source, Softmax):  # its kernel truncates the reciprocal of the scale
             return _grid(op) == (1 / 256, 0, 255)
-        return (
-            _grid(operands[0]) == _grid(op)
-            if isinstance(source, MaxPool)
-            else isinstance(source, Sigmoid | Tanh | HSwish)
-        )
+        if isinstance(source, MaxPool) or is_odd_average(source):
+            return _grid(operands[0]) == _grid(op)
+        return isinstance(source, Sigmoid | Tanh | HSwish)
 
 
 def _channel_axes(op: Convolution | GroupConvolution | MatMul) -> tuple[int, ...] | None:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
+from mo.ir.op import Op
 from mo.ir.types import f32
 from mo.ir.value import Value
 from mo.middle.lower.linear_quantization import NOISE, tie_breakers
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Add, Floor, Multiply, Round
+from mo.ops.pooling import AvgPool
 from mo.ops.pseudo import QuantizeLinear
 
 _MULTIPLES = np.arange(1, 512)
@@ -29,6 +33,14 @@ def is_rounded(x: Value) -> bool:
         if isinstance(op := x.producer, kind) and op.y.tensor is not None:
             x = op.x
     return isinstance(x.producer, Round | Floor)
+
+
+def is_odd_average(op: Op) -> bool:
+    """The mean of an odd count of integers is never halfway between two."""
+    if not isinstance(op, AvgPool) or op.rounding_type == "ceil":
+        return False
+    is_unpadded = op.auto_pad == "valid" or (op.auto_pad == "explicit" and not any(op.pads_begin + op.pads_end))
+    return is_unpadded and math.prod(op.kernel) % 2 == 1
 
 
 def makes_ties(ratio: float) -> bool:

@@ -9,7 +9,7 @@ from mo.ir.tensor import Elementwise
 from mo.ir.types import i8, u8
 from mo.ir.value import Value
 from mo.middle.lower.linear_quantization import name_after
-from mo.middle.lower.qdq.ties import rounded_first
+from mo.middle.lower.qdq.ties import is_odd_average, rounded_first
 from mo.middle.lower.qdq.views import is_per_tensor
 from mo.ops.builder import Builder
 from mo.ops.movement import Concat, Pad, Slice, Split, Tile, VariadicSplit
@@ -57,8 +57,9 @@ class _Twins:
     def visit(self, op: Op) -> None:
         b = self.b
         if isinstance(op, QuantizeLinear) and op.output.dtype == i8 and is_per_tensor(op):
-            # Such ties depend on where the integer zero is.
-            x, ties = (rounded_first(b, op), "even") if op.ties == "away_stored" else (op.x, op.ties)
+            # A pool's ties depend on where the integer zero is.
+            has_stored_ties = op.ties == "away_stored" and not is_odd_average(op.x.producer)
+            x, ties = (rounded_first(b, op), "even") if has_stored_ties else (op.x, op.ties)
             unsigned = b(QuantizeLinear(x, op.scale, b.add(op.zero_point, _SHIFT), u8, ties))
             self._replace(op.output, _Twin(unsigned, op.scale, op.zero_point))
         elif isinstance(op, DequantizeLinear) and op.x.dtype == i8 and op.x.tensor is None and is_per_tensor(op):

@@ -5,12 +5,19 @@ from __future__ import annotations
 from mo.ir.value import Value
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
+from mo.ops.elementwise import Maximum
 from mo.ops.pseudo import DequantizeLinear, QuantizeLinear
 from mo.ops.shape import Transpose, View
 
 
 def is_per_tensor(op: QuantizeLinear | DequantizeLinear) -> bool:
     return op.scale.scalar is not None and op.zero_point.scalar is not None and op.output.rank == op.x.rank
+
+
+@rule(Maximum)
+def remove_barrier(b: Builder, op: Maximum) -> Value | None:
+    """An IR that is read back has Maximum(x, x) where OpenVINO must not fuse."""
+    return op.x if op.x is op.y else None
 
 
 @rule(Transpose, View)
