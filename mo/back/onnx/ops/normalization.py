@@ -103,7 +103,7 @@ def batch_norm(b: OnnxBuilder, op: Add) -> Value | None:
     x, scale = _per_channel(y.producer) if y and len(y.uses) == 1 and isinstance(y.producer, Multiply) else (None, None)
     if not (x and scale and shift and np.isfinite(scale.require("a scale")).all()):  # it is multiplied by the mean
         return None
-    mean, variance = (b.full([x.shape[1]], fill, f32) for fill in (0, 1))
+    mean, variance = (b.full(list(static(x.shape[1:2])), fill, f32) for fill in (0, 1))
     operands = x, b.flatten(scale), b.flatten(shift), mean, variance
     return b.node("BatchNormalization", *operands, like=op.output, epsilon=0.0)
 
