@@ -28,7 +28,7 @@ class Emitter:
         self.added: list[Op] = []  # since the rule driver last cleared it
         self.outer: Emitter | None = None
         self.captured: dict[Value, Value] = {}  # for a body: the outer values that it reads, and their Parameters
-        self._for_onnx = False  # decides only whose refusals are raised at once: see mo/ops/targets.py
+        self._for_onnx = False  # the target that the conversion was asked for: see mo/ops/targets.py
         self._vectors: dict[tuple[int, ...], Value] = {}
 
     def nested(self) -> Self:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import enum
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from mo.errors import UnsupportedError
-from mo.ir.op import ALL_PORTS
+from mo.ir.op import ALL_PORTS, Op
 from mo.ir.tensor import Tensor
 from mo.ir.types import TensorType, is_float
 from mo.ir.value import Value, common_dtype
@@ -36,6 +37,28 @@ class ByTarget(Pointwise):
 
     def deferred(self, *tensors: Tensor) -> Any:
         return None if self.evaluate(*(tensor.array() for tensor in tensors)) is None else [tensors[0]]
+
+
+class Side(enum.IntEnum):
+    """The targets that compute an op, as bits."""
+
+    OPENVINO = 1
+    ONNX = 2
+    BOTH = 3
+
+
+def sides_of(ordered: Sequence[Op]) -> dict[Op, Side]:
+    """The ops of a graph that only one target computes."""
+    if not any(isinstance(op, ByTarget) for op in ordered):
+        return {}
+    bits: dict[Op, int] = {}
+    for op in reversed(ordered):
+        own = Side.BOTH if op.pinned else bits.get(op, Side.BOTH)
+        bits[op] = own
+        for port, x in enumerate(op.inputs):
+            read = own & (Side.ONNX if port else Side.OPENVINO) if isinstance(op, ByTarget) else own
+            bits[x.producer] = bits.get(x.producer, 0) | (read or own)
+    return {op: Side(own) for op, own in bits.items() if own != Side.BOTH}
 
 
 class _Note(str):

@@ -7,6 +7,7 @@ import onnx
 import onnxruntime
 
 from mo.ir.types import bfloat16
+from unit_tests.utils.onnx_strings import array_of, ort_value
 
 onnxruntime.set_default_logger_severity(4)
 
@@ -25,19 +26,19 @@ def run_session(session, model, feed):
     inputs = {port.name: _given(next(feed[name] for name in port.names if name in feed)) for port in model.inputs}
     if any(port.dtype.name == "bfloat16" for port in model.inputs + model.outputs):
         return _run_with_bfloat16(session, model, inputs)
-    return [_taken(x) for x in session.run([port.name for port in model.outputs], inputs)]
+    names = [port.name for port in model.outputs]
+    if any(port.dtype.kind == "O" for port in model.inputs + model.outputs):
+        values = session.run_with_ort_values(names, {name: ort_value(x) for name, x in inputs.items()})
+        return list(map(array_of, values))
+    return session.run(names, inputs)
 
 
 def _given(x):
     array = np.asarray(x, object if isinstance(x, bytes) else None)
     if array.dtype.kind not in "OSU":
         return np.array(array, order="C")
-    texts = [item.decode() if isinstance(item, bytes) else item for item in array.ravel().tolist()]
+    texts = [item.encode() if isinstance(item, str) else item for item in array.ravel().tolist()]
     return np.array(texts, object).reshape(array.shape)
-
-
-def _taken(x):
-    return np.array([item.encode() for item in x.flat], object).reshape(x.shape) if x.dtype == object else x
 
 
 def _run_with_bfloat16(session, model, inputs):

@@ -63,7 +63,7 @@ def fill(b: Builder, node: SourceNode, table: Table, keys: Value, values: Value)
     return node.scope.apply("LookupTableImportV2", table, keys, values)
 
 
-@operator("HASHTABLE_FIND", raw=True, accepts=(Table, Value), limits="Integers must fit in 32 bits.")
+@operator("HASHTABLE_FIND", raw=True, accepts=(Table, Value), limits="In IR, integers must fit in 32 bits.")
 def find(b: Builder, node: SourceNode, table: Table, keys: Value, default: Value) -> Any:
     """Only the first default counts."""
     first = b.gather(b.flatten(default), 0) if default.rank else default

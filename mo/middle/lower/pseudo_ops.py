@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from mo.ir.dims import provably_equal
-from mo.ir.types import f32, i64, is_static, static
+from mo.ir.types import f32, i64, is_static, static, string
 from mo.ir.value import Value
 from mo.middle.rules import rule
 from mo.ops.builder import Builder
@@ -56,7 +56,7 @@ def expand_set_row(b: Builder, op: SetRow) -> Value:
 
 def _padded_to(b: Builder, x: Value, sizes: dict[int, Value]) -> Value:
     lacking = [b.maximum(b.sub(sizes[axis], b.dim(x, axis)), 0) if axis in sizes else 0 for axis in range(x.rank)]
-    return b.pad(x, [0] * x.rank, lacking) if sizes else x
+    return b.pad(x, [0] * x.rank, lacking, b.const(b"", string) if x.dtype == string else 0) if sizes else x
 
 
 @rule(UnseededUniform)

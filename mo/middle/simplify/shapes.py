@@ -17,6 +17,7 @@ from mo.ops.matmul import MatMul
 from mo.ops.movement import Gather
 from mo.ops.shape import Reshape, ShapeOf
 from mo.ops.shape_agnostic import shape_agnostic
+from mo.ops.targets import Side, sides_of
 
 
 def simplify_shapes(b: Builder) -> None:
@@ -94,19 +95,24 @@ def _added_ones(fewer: Shape, more: Shape) -> list[int] | None:
 def _share_dimensions(b: Builder) -> None:
     """ShapeOf(y) -> ShapeOf(x), and Gather(ShapeOf(y), i) -> Gather(ShapeOf(x), j), for the earliest equal x.
 
-    Values that are the same for all input shapes become constants.
+    Values that are the same for all input shapes become constants. No target is made to compute the other's side of a
+    ByTarget.
     """
     graph = b.graph
-    first: dict[Hashable, Value] = {}  # the earliest tensor of each shape, and the earliest value of each shape vector
-    carriers: dict[Dim, tuple[Value, int]] = {}  # the earliest tensor with each dimension, and its axis
-    for op in graph.ordered():
-        b.origin = op.origin
+    ops = graph.ordered()
+    sides = sides_of(ops)
+    # For each side: the earliest tensor of each shape, and the earliest value of each shape vector.
+    first: dict[Side, dict[Hashable, Value]] = {side: {} for side in (Side.BOTH, *sides.values())}
+    carriers: dict[Side, dict[Dim, tuple[Value, int]]] = {side: {} for side in first}  # tensor and axis
+    for op in ops:
+        b.origin, own = op.origin, sides.get(op, Side.BOTH)
         for value in op.outputs if op.inputs or op.pinned else ():
             agnostic = shape_agnostic(value)
-            first.setdefault(agnostic.shape, value)
-            for axis, dim in enumerate(agnostic.shape):
-                carriers.setdefault(dim, (value, axis))
-            if (simpler := _shared(b, op, value, first, carriers)) and simpler is not value:
+            for side in first if own is Side.BOTH else [own]:
+                first[side].setdefault(agnostic.shape, value)
+                for axis, dim in enumerate(agnostic.shape):
+                    carriers[side].setdefault(dim, (value, axis))
+            if (simpler := _shared(b, op, value, first[own], carriers[own])) and simpler is not value:
                 graph.replace(value, simpler)
     graph.remove_dead()
 

@@ -14,7 +14,7 @@ from mo.ops.builder import Builder
 from .._common.grouping import largest
 from .._common.integers import signed_word
 from ..strings._bytes import Unpacked, lengths_of, pooled, unpacked, with_spare
-from ..strings._numerals import LONGEST_NUMERAL, numerals
+from ..strings._numerals import longest_numeral, numerals
 from ..strings._words import words_at_each_byte
 from ._uint64 import UInt64, to_words
 
@@ -77,7 +77,7 @@ def messages_of(b: Builder, node: SourceNode, tensors: Sequence[Value]) -> Messa
     for x in tensors:
         if (integers := node.scope.memory.numerals.get(x)) is not None:
             texts.append(numerals(b, integers))
-            bounds.append(LONGEST_NUMERAL)
+            bounds.append(longest_numeral(b, integers))
         else:
             texts.append(unpacked(b, x))
             bounds += [] if x.tensor is None else [int(lengths_of(x.tensor.array()).max(initial=0))]

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from mo.errors import CUT_IT_OFF, UnsupportedError
-from mo.ir.types import i32, i64
+from mo.errors import CUT_IT_OFF
+from mo.ir.types import i32, i64, u32, u64
 from mo.ir.value import Value
 from mo.ops.bitwise import BitwiseAnd, BitwiseOr, BitwiseXor
 from mo.ops.builder import Builder
+from mo.ops.targets import ByTarget, refuse_for_openvino
 
 from .._common.integers import signed_word, top_bits, upper_product
+from ..strings._numerals import keeps_all_bits
 
-BUCKET_LIMIT = "At most 2^31 buckets."
+BUCKET_LIMIT = "In IR, at most 2^31 buckets."
 
 
 class UInt64:
@@ -36,7 +38,8 @@ class UInt64:
             numbers = x.tensor.array().astype(i64)
             return cls(b, b.const((numbers >> 32).astype(i32)), b.const(numbers.astype(i32)))
         low = b.cast(x, i32)
-        return cls(b, b.sub(0, top_bits(b, low, 1)), low)
+        high = b.sub(0, top_bits(b, low, 1))
+        return cls(b, b(ByTarget(high, b.cast(b.div(x, 2**32), i32))) if keeps_all_bits(b, x) else high, low)
 
     def __add__(self, other: UInt64 | Value | int) -> UInt64:
         b, y = self.b, UInt64.of(self.b, other)
@@ -82,12 +85,15 @@ class UInt64:
 
     def bucket(self, count: int) -> Value:
         """`x % count` as i64, without a division, which the CPU plugin would round."""
-        if not 0 < count <= 2**31:
-            raise UnsupportedError(
-                f"num_buckets is {count}, so the hashes may not fit in 32 bits, which the CPU plugin computes in.",
-                f"Export the model with 1 to 2^31 buckets. Or: {CUT_IT_OFF}",
-            )
         b, modulus = self.b, signed_word(count)
+        if not 0 < count <= 2**31:
+            refuse_for_openvino(
+                b,
+                f"num_buckets is {count}, so the hashes may not fit in 32 bits, which the CPU plugin computes in.",
+                f"Export the model with 1 to 2^31 buckets, or convert to ONNX. Or: {CUT_IT_OFF}",
+            )
+            high, low = (b.cast(b.cast(word, u32), u64) for word in (self.high, self.low))
+            return b.cast(b.mod(b.add(b.mul(high, 2**32), low), count if count > 0 else 2**63 - 1), i64)
 
         def reduced(x: Value) -> Value:  # from below twice the count
             excess = b.sub(x, modulus)

@@ -23,7 +23,7 @@ from ._farmhash import concatenated, fingerprint
 from ._message import Messages, messages_of
 from ._uint64 import BUCKET_LIMIT, UInt64
 
-_LIMITS = f"{BUCKET_LIMIT} Integer features must fit in 32 bits."
+_LIMITS = f"{BUCKET_LIMIT} In IR, integer features must fit in 32 bits."
 
 
 class _Crosses(NamedTuple):
@@ -113,7 +113,7 @@ def sparse_cross(b: Builder, node: SourceNode, *inputs: Value) -> list[Value]:
     return crosses.outputs(b, hashes.bucket(node.integer("num_buckets")))
 
 
-@extractor("SparseCrossV2", limits="Integer features must fit in 32 bits.")
+@extractor("SparseCrossV2", limits="In IR, integer features must fit in 32 bits.")
 def sparse_cross_v2(b: Builder, node: SourceNode, *inputs: Value) -> list[Value]:
     return _joined(b, _crosses(b, node, inputs[:-1]), inputs[-1])
 

@@ -14,10 +14,13 @@ from mo.front.tf.graph.sharing import resource_key
 from mo.front.tf.translate.failure import Failure
 from mo.front.tf.translate.handles import Table
 from mo.ir.op import Op
+from mo.ir.tensor import Stored
 from mo.ir.types import INT_MAX, INT_MIN, i64, is_integer, is_static, string, unify
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.guards import empty
+from mo.ops.targets import ByTarget, refuse_for_openvino, warn_for_openvino
+from mo.ops.whole_strings import FormatInteger, Lookup
 
 from .._common.integers import wide_input
 from ._key_search import search_computed, search_constant, search_numerals
@@ -26,7 +29,7 @@ from ._vocabulary import read_columns
 _OPERANDS = (Table, Value)
 _MOST_STEPS = 8  # from constants to the keys that are computed from them
 _CUT = "Cut the model after the lookup with --input."
-_NARROW = "Integers must fit in 32 bits, also those that are looked up."
+_NARROW = "In IR, integers must fit in 32 bits, also those that are looked up."
 _ONE_RUN = (
     "IR keeps no table between inferences, so what one inference writes must not matter to the next. "
     "A table that a checkpoint fills is refused."
@@ -84,10 +87,19 @@ def _computed(x: Value, steps: int = _MOST_STEPS) -> np.ndarray | None:
     return np.asarray(result, x.dtype)
 
 
-def _narrow(array: np.ndarray, what: str) -> np.ndarray:
-    if is_integer(array.dtype) and array.size and (array.min() < INT_MIN or array.max() > INT_MAX):
-        raise UnsupportedError(f"the table has {what} beyond 32 bits, which the CPU plugin cannot hold exactly.", _CUT)
-    return array
+def _fits_ir(b: Builder, entries: Entries) -> bool:
+    """If it does not, the model can be saved only as ONNX."""
+    if isinstance(entries.keys, Value):
+        return True
+    columns = {"keys": entries.keys}
+    if is_integer(entries.values.dtype) and entries.values.tensor is not None:
+        columns["values"] = entries.values.tensor.array()
+    for what, array in columns.items():
+        if is_integer(array.dtype) and array.size and (array.min() < INT_MIN or array.max() > INT_MAX):
+            cause = f"the table has {what} beyond 32 bits, which the CPU plugin cannot hold exactly."
+            refuse_for_openvino(b, cause, f"Convert to ONNX. Or: {_CUT}")
+            return False
+    return True
 
 
 def _entries(b: Builder, keys: Value, values: Value, inherited: bool = False) -> Entries:
@@ -97,11 +109,14 @@ def _entries(b: Builder, keys: Value, values: Value, inherited: bool = False) ->
     known_keys, known_values = _computed(keys), _computed(values)
     if known_keys is None:
         return Entries(keys, values, inherited)
-    distinct, places = np.unique(_narrow(known_keys, "keys")[::-1], return_index=True)
+    distinct, places = np.unique(known_keys[::-1], return_index=True)
     kept = len(known_keys) - 1 - places
     if known_values is None:
-        return Entries(distinct, b.gather(values, b.const(kept)), inherited)
-    return Entries(distinct, b.const(_narrow(known_values[kept], "values")), inherited)
+        entries = Entries(distinct, b.gather(values, b.const(kept)), inherited)
+    else:
+        entries = Entries(distinct, b.const(known_values[kept]), inherited)
+    _fits_ir(b, entries)
+    return entries
 
 
 def _key_vector(b: Builder, entries: Entries) -> Value:
@@ -200,25 +215,41 @@ def find(b: Builder, node: SourceNode, table: Table, wanted: Value, default: Val
         raise ShapeError(f"the keys {wanted.type} and the default {default.type} are not of the table's types.")
     if is_static(wanted.shape) and 0 in wanted.shape:
         return empty(b, b.shape_of(wanted), table.value_type)
+    fits_ir = _fits_ir(b, entries)
     if source := wide_input(wanted):
-        b.warn(
+        warn_for_openvino(
+            b,
             f"its keys come from {source}, which the CPU plugin narrows to 32 bits, so an id beyond that range wraps "
-            "around and may find another key. Replace such ids with one that is not in the table before inference."
+            "around and may find another key. Replace such ids with one that is not in the table before inference.",
         )
     keys, values, flat = entries.keys, entries.values, b.flatten(wanted)
     fallback = b.flatten(default)  # one default for all keys, or one for each
     if 0 in values.shape:
         result = b.gather(fallback, b.mod(b.range(0, b.dim(flat, 0)), b.dim(fallback, 0)))
+    elif isinstance(keys, Value):
+        found, places = search_computed(b, keys, flat)
+        values = b.concat([values, fallback], 0)  # there may be no entries
+        result = node.scope.apply("SelectV2", found, b.gather(values, places), fallback)
+    elif not fits_ir:
+        result = _looked_up(b, keys, values, flat, fallback)
     else:
-        if isinstance(keys, Value):
-            found, places = search_computed(b, keys, flat)
-            values = b.concat([values, fallback], 0)  # there may be no entries
-        elif (integers := node.scope.memory.numerals.get(wanted)) is not None:
+        if (integers := node.scope.memory.numerals.get(wanted)) is not None:
             found, places = search_numerals(b, keys, b.flatten(integers))
+            flat = b(FormatInteger(b.flatten(integers)))  # so that the bytes of the text are dead
         else:
             found, places = search_constant(b, keys, flat)
         result = node.scope.apply("SelectV2", found, b.gather(values, places), fallback)
+        if result.tensor is None:
+            result = b(ByTarget(result, _looked_up(b, keys, values, flat, fallback)))
     return result if wanted.rank == 1 else b.reshape(result, b.shape_of(wanted))
+
+
+def _looked_up(b: Builder, keys: np.ndarray, values: Value, wanted: Value, fallback: Value) -> Value:
+    """The form for ONNX, which has hash tables."""
+    if values.dtype == i64 and values.tensor is not None and fallback.ints is not None and len(fallback.ints) == 1:
+        return b(Lookup(wanted, (Stored(keys), values.tensor), fallback.ints[0]))
+    places = b(Lookup(wanted, (Stored(keys), Stored(np.arange(len(keys)))), -1))
+    return b.select(b.less(places, 0), fallback, b.gather(values, b.maximum(places, 0)))
 
 
 def _listed(node: SourceNode, table: Table) -> Entries | Failure:
@@ -242,4 +273,7 @@ def size(b: Builder, node: SourceNode, table: Table) -> Value | Failure:
 )
 def export(b: Builder, node: SourceNode, table: Table) -> list[Any]:
     entries = _listed(node, table)
-    return [entries] * 2 if isinstance(entries, Failure) else [_key_vector(b, entries), entries.values]
+    if isinstance(entries, Failure):
+        return [entries] * 2
+    _fits_ir(b, entries)
+    return [_key_vector(b, entries), entries.values]

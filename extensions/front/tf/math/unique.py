@@ -13,6 +13,7 @@ from mo.ops.indexing import GatherND, NonZero
 from mo.ops.reduction import ReduceLogicalOr
 from mo.ops.shape_agnostic import is_always_empty
 from mo.ops.sorting import TopK
+from mo.ops.targets import ByTarget
 from mo.ops.unique import Unique
 
 from .._common.coordinates import dim_list, unraveled, volume
@@ -42,7 +43,9 @@ def _labels(b: Builder, x: Value) -> Value:
         return b.const([seen.setdefault(key, len(seen)) for key in keys], i64)
     if x.dtype == string:
         text = unpacked(b, x)
-        x = padded_bytes(b, text, b.cast(extent(b, as_ids(b, b.sub(text.ends, text.begins))), i32))
+        rows = padded_bytes(b, text, b.cast(extent(b, as_ids(b, b.sub(text.ends, text.begins))), i32))
+        whole = b.multi(Unique(b.flatten(x)))[2]
+        return b(ByTarget(_labels(b, rows), _labels(b, b.reshape(whole, b.shape_of(x))) if x.rank > 1 else whole))
     rows = b.cast(x, i32) if x.dtype == boolean else signed(b, x)
     if x.rank > 1:
         rows = b.reshape(rows, [b.dim(x, 0), volume(b, dim_list(b, b.shape_of(x))[1:])])

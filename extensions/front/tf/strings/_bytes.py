@@ -12,11 +12,13 @@ from mo.ir.op import Op
 from mo.ir.types import i32, string, u8
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.elementwise import Equal
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.movement import Concat, Gather, VariadicSplit
 from mo.ops.reduction import CumSum, ReduceLogicalAnd, ReduceMax
 from mo.ops.shape import Transpose, View
 from mo.ops.strings import StringTensorPack, StringTensorUnpack
+from mo.ops.targets import ByTarget
 
 from .._common.integers import integer_extreme
 
@@ -42,9 +44,20 @@ def unpacked_array(b: Builder, strings: np.ndarray) -> Unpacked:
     return Unpacked(b.const(ends - lengths, i32), b.const(ends), b.const(symbols))
 
 
+def either(b: Builder, on_bytes: Value, whole: Op) -> Value:
+    """ONNX reads bytes slowly, so it gets an op on whole strings instead."""
+    return on_bytes if on_bytes.tensor is not None else b(ByTarget(on_bytes, b(whole)))
+
+
+def _byte_form(x: Value) -> Value:
+    while isinstance(x.producer, ByTarget):
+        x = x.producer.openvino
+    return x
+
+
 def _is_packed(x: Value, depth: int = _DEEPEST_MOVE) -> bool:
     """Whether `x` only rearranges strings, some of which a StringTensorPack gives."""
-    op = x.producer
+    op = _byte_form(x).producer
     if depth and isinstance(op, Gather | View | Transpose | Concat):
         return any(_is_packed(operand, depth - 1) for operand in op.inputs if operand.dtype == string)
     return isinstance(op, StringTensorPack)
@@ -73,7 +86,7 @@ def unpacked(b: Builder, x: Value) -> Unpacked:
     if x.tensor is not None:
         return unpacked_array(b, x.tensor.array())
     if _is_packed(x):
-        return _before_packing(b, x.producer)
+        return _before_packing(b, _byte_form(x).producer)
     # A spare string, because the CPU plugin skips an empty input and leaves the last inference's outputs.
     *offsets, symbols = b.multi(StringTensorUnpack(b.concat([b.flatten(x), b.const([b"\0"], string)], 0)))
     parts = (b(VariadicSplit(places, b.const(0), b.ints([-1, 1]))) for places in offsets)  # faster than a Slice
@@ -144,4 +157,4 @@ def equal_strings(b: Builder, x: Value, y: Value) -> Value:
     first, second = unpacked(b, x), unpacked(b, y)
     lengths = with_spare(b, b.sub(second.ends, second.begins), 0)
     width = b.add(integer_extreme(b, ReduceMax, lengths, [0], keep_dims=False), 1)
-    return equal_bytes(b, padded_bytes(b, first, width), padded_bytes(b, second, width))
+    return either(b, equal_bytes(b, padded_bytes(b, first, width), padded_bytes(b, second, width)), Equal(x, y))

@@ -12,8 +12,9 @@ from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import boolean, i32, is_integer, string, type_name
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.whole_strings import FormatInteger
 
-from ._bytes import packed
+from ._bytes import either, packed
 from ._numerals import numerals, warn_if_wide
 
 _WIDEST = 10**6  # as in TensorFlow
@@ -21,7 +22,8 @@ _WIDEST = 10**6  # as in TensorFlow
 
 @extractor(
     "AsString",
-    limits="Floats, and strings with a width, must be constants. Other integers than constants must fit in 32 bits.",
+    limits="Floats, and strings with a width, must be constants. In IR, other integers than constants must fit in "
+    "32 bits.",
 )
 def as_string(b: Builder, node: SourceNode, x: Value) -> Value:
     width, flag = max(node.integer("width"), 0), node.text("fill")
@@ -40,6 +42,7 @@ def as_string(b: Builder, node: SourceNode, x: Value) -> Value:
     warn_if_wide(b, x)
     result = packed(b, numerals(b, x, width, flag))
     if not width and flag not in ("+", " "):
+        result = either(b, result, FormatInteger(x))
         node.scope.memory.numerals[result] = x
     return result
 

@@ -10,14 +10,15 @@ import numpy as np
 from mo.errors import ModelError, ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
-from mo.ir.types import INT_MAX, i32, i64, normal_axis
+from mo.ir.types import INT_MAX, i32, i64, normal_axis, string
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.guards import guarded
 from mo.ops.reduction import ReduceProd
+from mo.ops.whole_strings import ReduceJoin, StringConcat
 
 from .._common.grouping import UNCHECKED, as_count, as_ids, as_rows, occurrences, running_totals, stable_order
-from ._bytes import Unpacked, cumulative, packed, pooled, unpacked, with_spare
+from ._bytes import Unpacked, cumulative, either, packed, pooled, unpacked, with_spare
 from ._folding import folding, folds
 from ._stream import (
     attribute_bytes,
@@ -51,7 +52,10 @@ def concatenated(b: Builder, parts: Sequence[Value], separator: bytes = b"") -> 
         between = literal(b, separator)
         texts = [piece for text in texts for piece in (between, text)][1:]
     shape = b.shape_of(template)
-    return packed(b, joined(b, interleaved(b, texts, shape), *_row_limits(b, shape, b.size_of(template), len(texts))))
+    result = packed(b, joined(b, interleaved(b, texts, shape), *_row_limits(b, shape, b.size_of(template), len(texts))))
+    pieces = [x for part in parts for x in (b.const(separator, string), part)][1:] if separator else parts
+    *firsts, last = pieces if len(pieces) > 1 else [*pieces, b.const(b"", string)]
+    return either(b, result, StringConcat(functools.reduce(lambda x, y: b(StringConcat(x, y)), firsts), last))
 
 
 @extractor("StringJoin")
@@ -74,7 +78,11 @@ def reduce_join(b: Builder, node: SourceNode, x: Value, axes: Value) -> Value:
     )
     limits = _row_limits(b, b.dims(x, kept), count, length)
     starts, stops = (b.unsqueeze(limit, reduced if node.flag("keep_dims") else []) for limit in limits)
-    return packed(b, joined_with(b, Unpacked(begins, ends, symbols), attribute_bytes(node, "separator"), starts, stops))
+    separator = attribute_bytes(node, "separator")
+    result = packed(b, joined_with(b, Unpacked(begins, ends, symbols), separator, starts, stops))
+    rows = b.reshape(b.transpose(x, [*reversed(reduced), *kept]), [length, b.dims(x, kept)])
+    rows = b.unsqueeze(rows, [axis + 1 for axis in reduced] if node.flag("keep_dims") else [])
+    return either(b, result, ReduceJoin(rows, separator))
 
 
 @extractor("UnsortedSegmentJoin", limits=UNCHECKED)

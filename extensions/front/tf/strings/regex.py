@@ -9,9 +9,11 @@ from mo.front.tf.graph.node import SourceNode
 from mo.ir.types import i32
 from mo.ir.value import Value
 from mo.ops.builder import Builder
+from mo.ops.targets import refuse_for_onnx
+from mo.ops.whole_strings import RegexFullMatch
 
 from . import _tokenizers
-from ._bytes import Unpacked, compacted, packed, unpacked
+from ._bytes import Unpacked, compacted, either, packed, unpacked
 from ._folding import folding
 from ._matching import find_all, matches_whole, units_of
 from ._patterns import Pattern, can_be_empty, is_ascii, parse
@@ -29,7 +31,8 @@ from ._stream import (
 
 _LIMITS = (
     "The pattern is a constant. One with groups, flags or backtracking needs openvino-tokenizers and a variable input, "
-    "and then no class matches a surrogate, an overlong form or a code point above U+10FFFF."
+    "and then no class matches a surrogate, an overlong form or a code point above U+10FFFF. ONNX can match such a "
+    "pattern, but not replace it."
 )
 
 
@@ -70,10 +73,20 @@ def _replace(b: Builder, node: SourceNode, x: Value, source: bytes, rewrite: byt
     pattern = parse(source)
     if pattern and not can_be_empty(pattern) and (parts := _rewrite_parts(rewrite, pattern)) is not None:
         return _replaced(folding(b, x), x, pattern, parts, node.flag("replace_global"))
+    refuse_for_onnx(
+        b,
+        "ONNX has no op that replaces the matches of a regular expression, and this one cannot be spelt out: it has "
+        "groups or flags, needs backtracking, or matches the empty string.",
+        "Apply it in your application and cut the model after this node with --input, or convert to OpenVINO IR.",
+    )
     return _tokenizers.regex_replace(b, x, source, rewrite, node.flag("replace_global"))
 
 
 def _full_match(b: Builder, x: Value, source: bytes) -> Value:
+    return either(b, _full_match_of_bytes(b, x, source), RegexFullMatch(x, source))
+
+
+def _full_match_of_bytes(b: Builder, x: Value, source: bytes) -> Value:
     if not (pattern := parse(source)):
         return _tokenizers.regex_full_match(b, x, source)
     b = folding(b, x)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from mo.errors import ShapeError
 from mo.front.extractor import extractor
 from mo.front.tf.graph.node import SourceNode
@@ -10,6 +12,8 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.indexing import ScatterNDUpdate
 from mo.ops.reduction import ReduceMax
+from mo.ops.targets import ByTarget
+from mo.ops.whole_strings import StringSplit
 
 from .._common.integers import integer_extreme
 from ._bytes import Unpacked, cumulative, packed, unpacked
@@ -66,6 +70,18 @@ def _sparse(b: Builder, x: Value, rows: Value, columns: Value, tokens: Unpacked)
     return [indices, values, b.vector([b.dim(x, 0), width])]
 
 
+def _either(b: Builder, on_bytes: list[Value], whole: StringSplit) -> list[Value]:
+    """An attribute of ONNX must be UTF-8, so other separators are left to the bytes."""
+    if whole.x.tensor is not None or any(text.decode(errors="ignore").encode() != text for text in whole.separators):
+        return on_bytes
+    return [b(ByTarget(*sides)) for sides in zip(on_bytes, b.multi(whole), strict=True)]
+
+
+def _single_bytes(codes: Iterable[int]) -> tuple[bytes, ...]:
+    """The space comes last, because it makes the most tokens."""
+    return tuple(bytes([code]) for code in sorted(set(codes), key=lambda code: (code == ord(" "), code)))
+
+
 @extractor("StringSplit", limits=_LIMITS)
 @folds
 def string_split(b: Builder, node: SourceNode, x: Value, delimiter: Value) -> list[Value]:
@@ -80,7 +96,10 @@ def string_split(b: Builder, node: SourceNode, x: Value, delimiter: Value) -> li
         is_start = b.logical_and(_follows(b, is_stop), b.logical_not(b.logical_and(is_end, _follows(b, is_end))))
     starts, rows, columns = _coordinates(b, stream, is_start)
     stops = next_true(b, is_stop, starts) if delimiters else b.add(starts, 1)
-    return _sparse(b, x, rows, columns, Unpacked(starts, stops, stream.symbols))
+    tokens = _sparse(b, x, rows, columns, Unpacked(starts, stops, stream.symbols))
+    if delimiters and node.flag("skip_empty"):
+        return _either(b, tokens, StringSplit(x, _single_bytes(delimiters), skip_empty=True))
+    return tokens
 
 
 def _words(b: Builder, stream: Stream, limit: int) -> tuple[Value, Value]:
@@ -119,4 +138,7 @@ def string_split_v2(b: Builder, node: SourceNode, x: Value, sep: Value) -> list[
         stops = b.select(is_rest, b.gather(stream.ends, rows), stops)
         kept = where(b, b.logical_or(is_kept, is_rest))
         starts, stops, rows, columns = (b.gather(vector, kept) for vector in (starts, stops, rows, columns))
-    return _sparse(b, x, rows, columns, Unpacked(starts, stops, stream.symbols))
+    tokens = _sparse(b, x, rows, columns, Unpacked(starts, stops, stream.symbols))
+    if separator:
+        return _either(b, tokens, StringSplit(x, (separator,), maxsplit=limit))
+    return tokens if limit > 0 else _either(b, tokens, StringSplit(x, _single_bytes(WHITESPACE), skip_empty=True))

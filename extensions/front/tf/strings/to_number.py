@@ -14,9 +14,11 @@ from mo.ir.types import DType, i32, is_integer, type_name
 from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.reduction import CumSum
+from mo.ops.targets import warn_for_openvino
+from mo.ops.whole_strings import ParseInteger
 
 from .._common.integers import signed_word
-from ._bytes import compacted, cumulative, spread, unpacked
+from ._bytes import compacted, cumulative, either, spread, unpacked
 
 _INTEGER = re.compile(rb"\s*[-+]?\d{1,99}\s*")
 _REAL = re.compile(rb"\s*[-+]?((\d{1,99}(\.\d{0,99})?|\.\d{1,99})(e[-+]?\d{1,4})?|inf|infinity|nan)\s*", re.IGNORECASE)
@@ -25,7 +27,7 @@ _REAL = re.compile(rb"\s*[-+]?((\d{1,99}(\.\d{0,99})?|\.\d{1,99})(e[-+]?\d{1,4})
 @extractor(
     "StringToNumber",
     limits="Floats only from constants, because IR cannot round a long decimal exactly. Other integers than constants "
-    "must fit in 32 bits. Text that is no number gives an arbitrary one, where TensorFlow reports an error.",
+    "must fit in 32 bits in IR. Text that is no number may give an arbitrary one, where TensorFlow reports an error.",
 )
 def string_to_number(b: Builder, node: SourceNode, x: Value) -> Value:
     dtype = node.dtype("out_type")
@@ -38,8 +40,11 @@ def string_to_number(b: Builder, node: SourceNode, x: Value) -> Value:
             "Parse the numbers in your application, and cut the model after this node with --input.",
         )
     if dtype != i32:
-        b.warn(f"the CPU plugin computes {type_name(dtype)} as i32, so a number beyond that range wraps around.")
-    return b.cast(b.reshape(b.slice(_integers(b, x), 0, 0, -1), b.shape_of(x)), dtype)
+        warn_for_openvino(
+            b, f"the CPU plugin computes {type_name(dtype)} as i32, so a number beyond that range wraps around."
+        )
+    numbers = b.cast(b.reshape(b.slice(_integers(b, x), 0, 0, -1), b.shape_of(x)), dtype)
+    return either(b, numbers, ParseInteger(x, dtype))
 
 
 def _integers(b: Builder, x: Value) -> Value:

@@ -23,4 +23,6 @@ from mo.back.onnx.ops import (
     shape,
     sorting,
     state,
+    string_bytes,
+    strings,
 )

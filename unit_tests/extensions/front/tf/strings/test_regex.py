@@ -59,6 +59,8 @@ class RegexTest(TextTest):
 
     @needs_tokenizers
     def test_other_patterns_use_openvino_tokenizers(self):
+        self.onnx_lacks = "replaces the matches"
+
         def general(x):
             swapped = tf.strings.regex_replace(tf.strings.lower(x), r"(\w)(a+)", r"\2\1")
             return tf.strings.split(swapped).values, tf.strings.regex_full_match(x, ".*a.*")
