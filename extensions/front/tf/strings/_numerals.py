@@ -11,7 +11,7 @@ from mo.ir.value import Value
 from mo.ops.builder import Builder
 from mo.ops.elementwise import Divide
 from mo.ops.reduction import ReduceSum
-from mo.ops.targets import ByTarget, warn_for_openvino
+from mo.ops.targets import ByTarget, warn_for_onnx, warn_for_openvino
 
 from .._common.integers import truncating_divmod, wide_input
 from ._bytes import Unpacked, with_spare
@@ -31,15 +31,18 @@ def longest_numeral(b: Builder, x: Value) -> int:
 
 def warn_if_wide(b: Builder, x: Value) -> None:
     if source := wide_input(x):
-        warning = (
+        warn_for_openvino(
+            b,
             f"its numbers come from {source}, which the CPU plugin narrows to 32 bits, so one beyond that range gives "
             "another text or hash than in TensorFlow. If you have such ids, cut the model after this node with "
-            "--input, or convert it with --onnx."
+            "--input.",
         )
-        if keeps_all_bits(b, x):
-            warn_for_openvino(b, warning)
-        else:
-            b.warn(warning)
+        if not keeps_all_bits(b, x):
+            warn_for_onnx(
+                b,
+                f"its numbers come from {source}, and the model was converted for IR, so one beyond 32 bits may give "
+                "another text or hash than in TensorFlow. Convert it with onnx=True, which keeps all 64 bits.",
+            )
 
 
 class _Digits(NamedTuple):

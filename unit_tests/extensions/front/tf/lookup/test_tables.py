@@ -6,6 +6,7 @@ import numpy as np
 import tensorflow as tf
 
 import mo
+from unit_tests.utils.onnx_runtime import onnx_session, run_session
 from unit_tests.utils.oracle import (
     DYNAMIC,
     STATIC,
@@ -60,14 +61,14 @@ class TablesTest(OracleTest):
         for mode, shape in (STATIC, x.shape), (DYNAMIC, [None] * x.ndim):
             graph, outputs = build_graph(function, [x], [shape])
             model = self.convert(graph, outputs)
+            in_onnx = onnx_session(model)
             with v1.Session(graph=graph) as session:
                 session.run(graph.get_collection("fill"))
                 for given in [x, x[:0]] if mode == DYNAMIC and x.ndim and x.dtype != object else [x]:
                     feed = {"x0:0": given}
-                    for name, got, want in zip(
-                        outputs, run_model(model, feed), session.run(outputs, feed), strict=True
-                    ):
-                        assert_same(got, want, label=f"{name} with {mode} inputs")
+                    for results in run_model(model, feed), run_session(in_onnx, model, feed):
+                        for name, got, want in zip(outputs, results, session.run(outputs, feed), strict=True):
+                            assert_same(got, want, label=f"{name} with {mode} inputs")
             self.checked_ops[mode] |= ops_in(graph.as_graph_def())
         return model
 
