@@ -42,13 +42,14 @@ class ByTarget(Pointwise):
 class Side(enum.IntEnum):
     """The targets that compute an op, as bits."""
 
+    NEITHER = 0  # one side of a ByTarget that only the other target reads
     OPENVINO = 1
     ONNX = 2
     BOTH = 3
 
 
 def sides_of(ordered: Sequence[Op]) -> dict[Op, Side]:
-    """The ops of a graph that only one target computes."""
+    """The ops of a graph that not both targets compute."""
     if not any(isinstance(op, ByTarget) for op in ordered):
         return {}
     bits: dict[Op, int] = {}
@@ -57,7 +58,7 @@ def sides_of(ordered: Sequence[Op]) -> dict[Op, Side]:
         bits[op] = own
         for port, x in enumerate(op.inputs):
             read = own & (Side.ONNX if port else Side.OPENVINO) if isinstance(op, ByTarget) else own
-            bits[x.producer] = bits.get(x.producer, 0) | (read or own)
+            bits[x.producer] = bits.get(x.producer, 0) | read
     return {op: Side(own) for op, own in bits.items() if own != Side.BOTH}
 
 

@@ -46,7 +46,7 @@ class StringsTest(unittest.TestCase):
             ids = looked_up(strings(b"a", b"end", b"\xff"), np.int64([5, 6, 7]), words.values, np.int64(0))
             pairs = tf.strings.reduce_join(tf.stack([x, x]), 0, separator="-")
             matches = tf.strings.regex_full_match(x, r"(?i).*\b(a|cat)+.*")
-            return ids, words.row_splits, tf.unique(words.values), tf.equal(pairs, "-"), matches
+            return words.with_values(ids).to_tensor(), tf.unique(words.values), tf.equal(pairs, "-"), matches
 
         model = self.check(function, SENTENCES, noisy_strings(200), strings())
         self.assertEqual(model.warnings, [])
