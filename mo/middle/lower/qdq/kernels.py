@@ -64,13 +64,10 @@ def _is_activation(x: Value) -> bool:
 
 
 def _stored(x: Value) -> DequantizeLinear | None:
-    op = x.producer
-    is_stored = isinstance(op, DequantizeLinear) and op.x.tensor is not None and op.x.shape == x.shape
-    return (
-        op
-        if isinstance(op, DequantizeLinear) and is_stored and op.zero_point.require("a zero point").size == 1
-        else None
-    )
+    """The DequantizeLinear of a constant with one zero point."""
+    if not isinstance(op := x.producer, DequantizeLinear) or op.x.tensor is None or op.x.shape != x.shape:
+        return None
+    return op if op.zero_point.scalar is not None else None
 
 
 def _scale(op: QuantizeLinear | DequantizeLinear) -> float:
@@ -103,9 +100,8 @@ class _Choice:
             return
         # Without VNNI, sums of uint8 times int8 saturate at 16 bits, except in the depthwise kernel.
         is_depthwise = isinstance(op, GroupConvolution) and op.weights.shape[1:3] == (1, 1)
-        self._keep(
-            op, 1, self.b(weights.with_inputs(weights.inputs)) if is_depthwise else unsigned_weights(self.b, weights)
-        )
+        kept = self.b(weights.with_inputs(weights.inputs)) if is_depthwise else unsigned_weights(self.b, weights)
+        self._keep(op, 1, kept)
         self.sums.add(op.output)
         self._bias(op, _scale(data) * scales.ravel())
 
