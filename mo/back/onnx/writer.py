@@ -5,18 +5,17 @@ from __future__ import annotations
 from pathlib import Path
 from typing import BinaryIO
 
-import onnx
-
 from mo.back.ir.weights import Entry, check_sources
 from mo.back.ir.writer import WriteReport
-from mo.back.onnx.document import Document, element_type
+from mo.back.onnx.document import Document
 from mo.back.onnx.lowering import Lowered
+from mo.back.onnx.schema import element_type, messages
 from mo.errors import UnsupportedError
 from mo.ir.tensor import SMALL, Tensor, Widened
 from mo.progress import Progress
 
 # Protobuf reads no larger message.
-MOST_BYTES = onnx.checker.MAXIMUM_PROTOBUF - 1
+MOST_BYTES = 2**31 - 2
 
 
 def _fp16_weights(lowered: Lowered) -> tuple[set[Tensor], WriteReport]:
@@ -59,7 +58,7 @@ def _write(document: Document, file: BinaryIO, data: Path | None, progress: Prog
         file.write(model.SerializeToString())
         return
     model.ClearField("graph")
-    file.write(model.SerializeToString() + _field(onnx.ModelProto.GRAPH_FIELD_NUMBER, size))
+    file.write(model.SerializeToString() + _field(messages.ModelProto.GRAPH_FIELD_NUMBER, size))
     file.write(graph)
     document.weights.write(file, progress, headers.__getitem__)
 
@@ -72,23 +71,23 @@ def _write_external(document: Document, data: Path | None, progress: Progress) -
         document.weights.write(file, progress)
     for entry, name in document.large.items():
         proto = _described(entry, name)
-        proto.data_location = onnx.TensorProto.EXTERNAL
+        proto.data_location = messages.TensorProto.EXTERNAL
         for key, value in ("location", data.name), ("offset", entry.offset), ("length", entry.size):
             proto.external_data.add(key=key, value=str(value))
         document.model.graph.initializer.append(proto)
 
 
-def _described(entry: Entry, name: str) -> onnx.TensorProto:
-    return onnx.TensorProto(name=name, dims=entry.tensor.shape, data_type=element_type(entry.tensor.dtype))
+def _described(entry: Entry, name: str) -> messages.TensorProto:
+    return messages.TensorProto(name=name, dims=entry.tensor.shape, data_type=element_type(entry.tensor.dtype))
 
 
 def _header(entry: Entry, name: str) -> bytes:
     """An initializer of a graph, up to its raw data."""
     size = entry.tensor.nbytes
-    start = _described(entry, name).SerializeToString() + _field(onnx.TensorProto.RAW_DATA_FIELD_NUMBER, size)
-    return _field(onnx.GraphProto.INITIALIZER_FIELD_NUMBER, len(start) + size) + start
+    start = _described(entry, name).SerializeToString() + _field(messages.TensorProto.RAW_DATA_FIELD_NUMBER, size)
+    return _field(messages.GraphProto.INITIALIZER_FIELD_NUMBER, len(start) + size) + start
 
 
 def _field(number: int, size: int) -> bytes:
     """The tag and the length of a field of bytes. The length is the varint that follows the tag of `ir_version`."""
-    return bytes([number << 3 | 2]) + onnx.ModelProto(ir_version=size).SerializeToString()[1:]
+    return bytes([number << 3 | 2]) + messages.ModelProto(ir_version=size).SerializeToString()[1:]

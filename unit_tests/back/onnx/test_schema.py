@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import unittest
 
 import numpy as np
@@ -24,3 +26,11 @@ class SchemaTest(unittest.TestCase):
     def test_ir_versions(self):
         for opset in range(17, newest_opset() + 1):
             self.assertEqual(ir_version(opset), helper.find_min_ir_version_for([helper.make_opsetid("", opset)]))
+
+    def test_writing_needs_no_slow_import_and_the_package_can_follow(self):
+        script = (
+            "import sys, mo.back.onnx.writer; from mo.back.onnx.schema import messages;"
+            "assert not {'onnx', 'ml_dtypes'} & sys.modules.keys();"
+            "import onnx; onnx.ModelProto(graph=messages.GraphProto(node=[onnx.NodeProto()]))"
+        )
+        subprocess.run([sys.executable, "-c", script], check=True)
