@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .processes import TIME_LIMIT, Cost, call_apart, cost_of
+from .processes import TIME_LIMIT, Cost, call_apart, cost_of, physical_memory
 from .summary import Figures, Outcome
 
 
@@ -82,7 +82,7 @@ class Contest(NamedTuple):
         return {name: failures.get(name) or min(x.seconds for x in costs[name]) for name in self.commands}
 
     def setup(self) -> dict[str, str]:
-        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        memory = physical_memory()
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return {
             "Machine": f"{platform.system()} {platform.machine()}, {cores} logical cores, {memory / 2**30:.0f} GiB",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .measure import Contest, case_flags, cost_figures
-from .processes import Cost, cost_of
+from .processes import Cost, cost_of, physical_memory
 from .summary import Outcome
 
 TIME_LIMIT = 600
@@ -43,7 +43,8 @@ class OnnxContest(NamedTuple):
         file.unlink(missing_ok=True)
         ends = ["--inputs", ",".join(case["inputs"]), "--outputs", ",".join(case["outputs"])]
         source = ["--saved-model", str(model)] if model.is_dir() else ["--input", str(model), *ends]
-        return cost_of([*self.tf2onnx, *source, "--opset", str(OPSET), "--output", str(file)], TIME_LIMIT)
+        command = [*self.tf2onnx, *source, "--opset", str(OPSET), "--output", str(file)]
+        return cost_of(command, TIME_LIMIT, physical_memory() * 3 // 4)
 
     def setup(self) -> dict[str, str]:
         """This also brings tf2onnx's libraries into the page cache, and stops the run if it cannot start."""

@@ -1,8 +1,10 @@
 """Child processes. A child inherits its parent's peak memory, so all heavy work happens in children."""
 
+import functools
 import importlib
 import multiprocessing
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -20,11 +22,18 @@ class Cost(NamedTuple):
     mib: float
 
 
-def cost_of(command: list[str], limit: int = TIME_LIMIT) -> Cost:
-    """Wall-clock time and peak resident memory of a command, which must succeed in time."""
+def physical_memory() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def cost_of(command: list[str], limit: int = TIME_LIMIT, most_bytes: int | None = None) -> Cost:
+    """Wall-clock time and peak resident memory of a command, which must succeed in time, and within `most_bytes`."""
+    bound = (
+        functools.partial(resource.setrlimit, resource.RLIMIT_DATA, (most_bytes, most_bytes)) if most_bytes else None
+    )
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
-        child = subprocess.Popen(command, stdout=log, stderr=log)
+        child = subprocess.Popen(command, stdout=log, stderr=log, preexec_fn=bound)
         watchdog = threading.Timer(limit, child.kill)
         watchdog.daemon = True
         watchdog.start()
