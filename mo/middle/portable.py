@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mo.ir.graph import Graph
 from mo.middle.lower import pseudo_ops
+from mo.middle.lower.onnx_tails import refine_tails
 from mo.middle.lower.qdq import lower_to_qdq
 from mo.middle.lower.targets import choose_sides
 from mo.middle.rules import in_every_graph, rule_pass, rules_of
@@ -28,6 +29,7 @@ def portable(graph: Graph) -> Graph:
     """A copy, without the pseudo-ops that have no ONNX op either."""
     copy = graph.duplicate()
     choose_sides(copy, onnx=True)
+    refine_tails(copy)
     for step in _PASSES:
         in_every_graph(step)(Builder(copy))
     return copy

@@ -1,4 +1,4 @@
-"""Converts random graphs and compares OpenVINO's answers with TensorFlow's. A seed always gives the same graph."""
+"""Converts random graphs and compares each target's answers with TensorFlow's. A seed always gives the same graph."""
 
 import argparse
 import os
@@ -10,6 +10,7 @@ from . import lite
 from .isolation import in_parallel
 from .kinds import KINDS, fault_of, kind_of, serving, text
 from .shrinking import explain
+from .trials import TARGETS
 
 
 def main():
@@ -22,6 +23,7 @@ def main():
     parser.add_argument(
         "--kind", choices=sorted({kind.__name__ for kind in (*KINDS, serving, text)}), help="skip seeds of other kinds"
     )
+    parser.add_argument("--target", choices=TARGETS, help="run just this one")
     parser.add_argument("--lite", action="store_true", help="convert each graph's .tflite, and compare with LiteRT")
     parser.add_argument("--jobs", type=int, default=1, help="how many processes run the seeds")
     arguments = parser.parse_args()
@@ -35,15 +37,16 @@ def main():
         parser.error("no seed is left to run")
     tf.config.threading.set_inter_op_parallelism_threads(1)
     tf.config.threading.set_intra_op_parallelism_threads(1)
+    targets = [arguments.target] if arguments.target else TARGETS
     if arguments.show:
         for seed in seeds:
-            print(explain(seed), end="\n\n", flush=True)
+            print(explain(seed, targets), end="\n\n", flush=True)
         return 0
     failures = skipped = 0
     if arguments.lite:
         faults = lite.faults_of(seeds, arguments.jobs)
     else:
-        faults = in_parallel(lambda seed: fault_of(seed, arguments.once), seeds, arguments.jobs)
+        faults = in_parallel(lambda seed: fault_of(seed, arguments.once, targets), seeds, arguments.jobs)
     for done, (fault, seed) in enumerate(zip(faults, seeds, strict=True), 1):
         if fault is NotImplemented:
             skipped += 1

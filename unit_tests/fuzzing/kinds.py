@@ -7,9 +7,10 @@ from .generators import GENERATORS, IDIOMS, RESIZING, SCALES, SERVING, STRINGS, 
 from .generators.resizing import ResizedProgram
 from .generators.strings import StringProgram
 from .program import Program
-from .trials import AFTER_READING, BY_MO, BY_OPENVINO, Source, Trial
+from .trials import AFTER_READING, BY_MO, BY_OPENVINO, TARGETS, Source, Trial, newest_opset
 
 FIRST_IDIOM_SEED, FIRST_SERVING_SEED = 1_000_000, 2_000_000
+OPSETS = None, 17, 18, 21, newest_opset()
 
 
 def graph(seed):
@@ -94,13 +95,13 @@ def draw(seed):
     trials = [Trial(last, optimize, way if reshapes else None, fp16=luck.random() < 0.7 or kind is weights)]
     if kind in (graph, idiom):
         trials.append(Trial(program.computed(), not optimize))
-    return program, trials
+    return program, [trial._replace(opset=luck.choice(OPSETS)) for trial in trials]
 
 
-def fault_of(seed, once=False):
+def fault_of(seed, once=False, targets=TARGETS):
     program, trials = draw(seed)
     source = Source(program, trials[-1].outputs)
     for trial in [trials[-1 if seed % 3 == 0 else 0]] if once else trials:
-        if fault := source.fault(trial):
+        if fault := source.fault(trial, targets):
             return f"{trial}: {fault}"
     return None

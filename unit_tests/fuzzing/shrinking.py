@@ -12,11 +12,11 @@ from .kinds import draw
 from .trials import Source
 
 
-def explain(seed):
+def explain(seed, targets):
     program, trials = draw(seed)
 
     def fault(trial, cuts=()):
-        (found,) = isolated(lambda _: Source(program, trial.outputs, cuts).fault(trial), [None])
+        (found,) = isolated(lambda _: Source(program, trial.outputs, cuts).fault(trial, targets), [None])
         return found
 
     trial = next(filter(fault, trials), None)
@@ -36,7 +36,7 @@ def explain(seed):
 
 def _shrink(program, trial, computed, fails):
     """Drop needless options. Keep the first tensor that fails alone, or else few. Then feed all that can be fed."""
-    for simpler in {"reshape": None}, {"fp16": False}:
+    for simpler in {"reshape": None}, {"fp16": False}, {"opset": None}:
         if fails(trial._replace(**simpler)):
             trial = trial._replace(**simpler)
     if alone := next(filter(fails, (trial._replace(outputs=(x,)) for x in computed)), None):

@@ -46,7 +46,7 @@ class FuzzingTest(unittest.TestCase):
         output = trial.outputs[0]
         output.samples[1] = (output.samples[1] == 0).astype(output.dtype)
 
-        self.assertIn("in feed 1", Source(program, trial.outputs).fault(trial))
+        self.assertRegex(Source(program, trial.outputs).fault(trial), "in ONNX: .* in feed 1.*; in IR: .* in feed 1")
 
     def test_a_missing_trailing_nul_is_noticed(self):
         program = StringProgram(0, {})

@@ -1,23 +1,29 @@
 """The ways in which a program is converted, run and compared."""
 
 import contextlib
+import math
+import re
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
+import onnx
 import openvino as ov
 import tensorflow as tf
 
 from mo.convert import convert
+from mo.errors import UnsupportedError
 from mo.ir.verify import verify
 from mo.model import read_model
 from mo.options import Options
 from mo.options.options import InputSpec
 from unit_tests.utils.dialects import frames
+from unit_tests.utils.onnx_runtime import onnx_session, run_session
 from unit_tests.utils.oracle import assert_shapes_inferred, run_compiled
 
+TARGETS = ONNX, IR = "ONNX", "IR"
 BY_OPENVINO, BY_MO, AFTER_READING = "by OpenVINO", "by mo", "by mo after read_model"
 TOLERANCE = 1e-5  # of the program's largest float; exact tensors have none
 FP16_TOLERANCE = 2e-2  # of the value plus of a typical value, where weights were compressed
@@ -36,10 +42,12 @@ class Trial(NamedTuple):
     optimize: bool
     reshape: str | None = None  # convert for the first feed's shapes, and reshape the IR in this way for the second
     fp16: bool = False
+    opset: int | None = None  # for ONNX
 
     def __str__(self):
         reshaped = f", reshaped {self.reshape}" if self.reshape else ""
-        return f"passes {'on' if self.optimize else 'off'}{', FP16' * self.fp16}{reshaped}"
+        opset = f", opset {self.opset}" if self.opset else ""
+        return f"passes {'on' if self.optimize else 'off'}{', FP16' * self.fp16}{reshaped}{opset}"
 
 
 class Source:
@@ -62,17 +70,45 @@ class Source:
         outputs = tuple(self.names[x] for x in trial.outputs)
         return convert(Options(self.graph_def, specs, outputs, compress_to_fp16=trial.fp16, optimize=trial.optimize))
 
-    def fault(self, trial):
-        """What goes wrong in a trial, or None."""
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                self._run(trial, Path(folder))
-        except Exception as error:  # a refusal, a crash of the converter and a failure of the runtime all count
-            return one_line(error)
-        return None
+    def fault(self, trial, targets=TARGETS):
+        """What goes wrong in a trial, and in which targets, or None."""
+        faults, model = [], None
+        for target in targets:
+            try:
+                # The IR's run reshapes the model, so it comes last.
+                model = model or self.convert(trial)
+                with tempfile.TemporaryDirectory() as folder:
+                    (self._run_onnx if target == ONNX else self._run_ir)(trial, model, Path(folder))
+            except Exception as error:  # a refusal, a crash of the converter and a failure of the runtime all count
+                if model is None:
+                    return f"in conversion: {one_line(error)}"
+                faults.append(f"in {target}: {one_line(error)}")
+        return "; ".join(faults) or None
 
-    def _run(self, trial, folder):
-        model = self.convert(trial)
+    def _run_onnx(self, trial, model, folder):
+        session = None
+        for index in 0, 1:
+            feed = {self.names[x]: x.samples[index] for x in self.inputs}
+            if trial.reshape and index == 1:  # ONNX Runtime cannot reshape, and an IR is not read back for ONNX
+                model, session = self.convert(trial), None
+                read = {name for port in model.inputs for name in port.names}
+                if shapes := {name: list(x.shape) for name, x in feed.items() if name in read}:
+                    model.reshape(shapes)
+            if session is None:
+                if (proto := onnx_of(model, trial.opset)) is None:
+                    return
+                session = onnx_session(proto)
+            if not all(map(is_text, [*feed.values(), *(x.samples[index] for x in trial.outputs)])):
+                continue
+            halves = (x.dims for x in proto.graph.initializer if x.data_type == x.FLOAT16)
+            compressed = trial.fp16 and any(math.prod(dims) >= LEAST_COMPRESSED for dims in halves)
+            self._compare(trial, run_session(session, model, feed), index, compressed)
+
+    def _compare(self, trial, results, index, compressed):
+        for x, got in zip(trial.outputs, results, strict=True):
+            compare(got, x.samples[index], self._tolerance(x, index, compressed), f"{self.names[x]} in feed {index}")
+
+    def _run_ir(self, trial, model, folder):
         verify(model._legalized)
         path = model.save(folder / "converted.xml")
         network = _core.read_model(path)
@@ -91,10 +127,7 @@ class Source:
                     network = _core.read_model(path := model.save(folder / "reshaped.xml"))
                 compiled = compiled_for_fuzzing(network)
             results = run_compiled(compiled, feed)
-            compressed = trial.fp16 and _has_compressed_weights(path)
-            for x, got in zip(trial.outputs, results, strict=True):
-                tolerance = self._tolerance(x, index, compressed)
-                compare(got, x.samples[index], tolerance, f"{self.names[x]} in feed {index}")
+            self._compare(trial, results, index, trial.fp16 and _has_compressed_weights(path))
             if model:
                 assert_shapes_inferred(model, results)
 
@@ -105,6 +138,35 @@ class Source:
             typical = np.median(magnitudes[magnitudes > 0]) if magnitudes.any() else 0
             return tolerance + FP16_TOLERANCE * (magnitudes + typical)
         return tolerance
+
+
+def newest_opset():
+    """That ONNX Runtime has kernels for. It loads a newer one, but lacks the ops that changed in it."""
+    graph = "g (float[2] x, float scale) => (uint8[2] y) { y = QuantizeLinear(x, scale) }"
+    for opset in range(onnx.defs.onnx_opset_version(), 21, -1):
+        proto = onnx.parser.parse_model(f'<opset_import: ["": {opset}]> {graph}')
+        proto.ir_version = onnx.helper.find_min_ir_version_for(proto.opset_import)
+        with contextlib.suppress(Exception):  # its errors share no other base
+            onnx_session(proto)
+            return opset
+    return 21
+
+
+def onnx_of(model, opset):
+    """None if the model has strings that ONNX cannot express. An opset that is too old gives way to the default."""
+    try:
+        return model.to_onnx(opset)
+    except UnsupportedError as error:
+        if opset and "before opset" in error.cause:
+            return onnx_of(model, None)
+        if re.search("string", error.cause, re.IGNORECASE):
+            return None
+        raise
+
+
+def is_text(array):
+    """ONNX's strings are UTF-8."""
+    return array.dtype != object or all(x.decode(errors="ignore").encode() == x for x in array.flat)
 
 
 def compiled_for_fuzzing(network):

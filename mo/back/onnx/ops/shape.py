@@ -77,7 +77,10 @@ def _strides(b: OnnxBuilder, x: Value) -> list[Value]:
 
 @translates(ops.Broadcast, ops.MappedBroadcast)
 def broadcast(b: OnnxBuilder, op: ops.Broadcast | ops.MappedBroadcast) -> Value:
-    return b.node("Expand", op.x, b.cast(op.target, i64), like=op.output)
+    x, rank = op.x, op.output.rank
+    if empty := [axis for axis in range(rank) if op.output.shape[axis] == 0]:  # ONNX Runtime drops an Expand of 1 to 0
+        x = b.slices(b.to_rank(x, rank), empty, [0] * len(empty), [0] * len(empty))
+    return b.node("Expand", x, b.cast(op.target, i64), like=op.output)
 
 
 @translates(ops.Range)
