@@ -28,7 +28,7 @@ UNTRANSLATED = {
     "are parts of an ONNX graph, not nodes": "Const Parameter Result",
     "are gone after mo.middle.portable": "ByTarget Erfc QuantizeDequantize Scanned SetRow",
     "are made only when legalising for OpenVINO": "FakeQuantize",
-    "read or write a string's bytes, which ONNX cannot": "RegexNormalization StringTensorPack StringTensorUnpack",
+    "are OpenVINO Tokenizers ops, without a standard form": "RegexNormalization",
 }
 
 
