@@ -30,10 +30,10 @@ class ByTarget(Pointwise):
 
     def evaluate(self, *arrays: Any) -> Any:
         """Constants that differ, as they may beyond OpenVINO's 32 bits, are not folded."""
-        return arrays[0] if np.array_equal(*arrays, equal_nan=is_float(self.openvino.dtype)) else None
+        return arrays[0] if np.array_equal(arrays[0], arrays[1], equal_nan=is_float(self.openvino.dtype)) else None
 
     def evaluate_symbolic(self, *arrays: np.ndarray) -> np.ndarray | None:
-        return arrays[0] if self.openvino.known is None or np.array_equal(*arrays) else None
+        return arrays[0] if self.openvino.known is None or np.array_equal(arrays[0], arrays[1]) else None
 
     def deferred(self, *tensors: Tensor) -> Any:
         return None if self.evaluate(*(tensor.array() for tensor in tensors)) is None else [tensors[0]]

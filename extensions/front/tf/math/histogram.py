@@ -35,7 +35,8 @@ def histogram(b: Builder, node: SourceNode, x: Value, value_range: Value, bins: 
     if limits.shape != (2,) or not -np.inf < limits[0] < limits[1] < np.inf or not 0 < count <= _MOST_BINS:
         raise ShapeError(f"it needs two finite, increasing limits and 1 to {_MOST_BINS:,} bins.")
     values = guarded(b, b.cast(b.flatten(x), f32 if is_float(x.dtype) else i32), value_range, bins)
-    edges = _edges(float(limits[0]), float(limits[1]), count, is_float(x.dtype))
+    low, high = map(float, limits)
+    edges = _edges(low, high, count, is_float(x.dtype))
 
     # A binary search, since the CPU plugin's Bucketize compares integers as floats.
     found, table = b.full(b.shape_of(values), 0, i64), b.const(edges, values.dtype)
@@ -43,7 +44,7 @@ def histogram(b: Builder, node: SourceNode, x: Value, value_range: Value, bins: 
         candidate = b.minimum(b.add(found, 1 << bit), count - 1)
         found = b.select(b.less_equal(b.gather(table, candidate), values), candidate, found)
     if x.dtype.itemsize > i32.itemsize:
-        found = b(ByTarget(found, _bins(b, guarded(b, b.flatten(x), value_range, bins), *map(float, limits), count)))
+        found = b(ByTarget(found, _bins(b, guarded(b, b.flatten(x), value_range, bins), low, high, count)))
     return b.cast(occurrences(b, found, b.const(count)), node.dtype("dtype"))
 
 
