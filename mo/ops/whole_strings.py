@@ -16,7 +16,8 @@ class StringConcat(Binary):
     """In no opset: each string of `x`, followed by that of `y`."""
 
     def evaluate(self, *arrays: np.ndarray) -> np.ndarray:
-        return np.add(*arrays, out=np.empty(np.broadcast(*arrays).shape, string))
+        x, y = arrays
+        return np.add(x, y, out=np.empty(np.broadcast(x, y).shape, string))
 
 
 class ReduceJoin(Op):

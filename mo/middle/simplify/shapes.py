@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections import ChainMap
+from collections.abc import Hashable, Mapping, MutableMapping
 
 from mo.ir import dims
 from mo.ir.dims import Dim
@@ -102,22 +103,25 @@ def _share_dimensions(b: Builder) -> None:
     ops = graph.ordered()
     sides = sides_of(ops)
     # For each side: the earliest tensor of each shape, and the earliest value of each shape vector.
-    first: dict[Side, dict[Hashable, Value]] = {side: {} for side in (Side.BOTH, *sides.values())}
-    carriers: dict[Side, dict[Dim, tuple[Value, int]]] = {side: {} for side in first}  # tensor and axis
+    first: dict[Side, MutableMapping[Hashable, Value]] = {Side.BOTH: {}}
+    carriers: dict[Side, MutableMapping[Dim, tuple[Value, int]]] = {Side.BOTH: {}}  # a tensor and its axis
+    for side in set(sides.values()):  # which may also read what both compute
+        first[side], carriers[side] = ChainMap({}, first[Side.BOTH]), ChainMap({}, carriers[Side.BOTH])
     for op in ops:
         b.origin, own = op.origin, sides.get(op, Side.BOTH)
         for value in op.outputs if op.inputs or op.pinned else ():
             agnostic = shape_agnostic(value)
-            for side in first if own is Side.BOTH else [own]:
-                first[side].setdefault(agnostic.shape, value)
-                for axis, dim in enumerate(agnostic.shape):
-                    carriers[side].setdefault(dim, (value, axis))
+            first[own].setdefault(agnostic.shape, value)
+            for axis, dim in enumerate(agnostic.shape):
+                carriers[own].setdefault(dim, (value, axis))
             if (simpler := _shared(b, op, value, first[own], carriers[own])) and simpler is not value:
                 graph.replace(value, simpler)
     graph.remove_dead()
 
 
-def _shared(b: Builder, op: Op, value: Value, first: dict, carriers: dict[Dim, tuple[Value, int]]) -> Value | None:
+def _shared(
+    b: Builder, op: Op, value: Value, first: MutableMapping, carriers: Mapping[Dim, tuple[Value, int]]
+) -> Value | None:
     agnostic = shape_agnostic(value)
     if agnostic.known is not None and op.pure and op.inputs:
         return b.const(agnostic.known)

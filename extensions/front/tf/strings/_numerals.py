@@ -49,7 +49,7 @@ class _Digits(NamedTuple):
     """A row for each number."""
 
     codes: Value  # with leading zeros
-    count: Value  # without them
+    length: Value  # without them
     negative: Value
 
 
