@@ -1,6 +1,8 @@
 """Per-class NMS, as the Object Detection API has written it over the years, becomes one batched NMS."""
 
+import tempfile
 import unittest
+from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
@@ -9,7 +11,7 @@ import mo
 from mo.ops.control import If
 from unit_tests.utils.detectors import rows_where, single_shot, top_rows
 from unit_tests.utils.fusion import FusionTest
-from unit_tests.utils.oracle import floats, ints
+from unit_tests.utils.oracle import build_graph, floats, ints
 
 CLASSES, MOST = 4, 6
 
@@ -135,6 +137,16 @@ class PruningTest(FusionTest):
 
     def test_only_the_best_candidates_are_tried_first(self):
         self.assertTrue(self.is_pruned(lambda *fields: (*(best := top_rows(6, *fields)), tf.size(best[0]))))
+
+    def test_check_compares_no_tensor_that_has_lost_rows(self):
+        def function(boxes, scores):
+            return top_rows(3, *detector(filtering)(boxes, tf.sigmoid(scores)))
+
+        graph, outputs = build_graph(function, arrays := candidates(200), [x.shape for x in arrays])
+        feed = Path(self.enterContext(tempfile.TemporaryDirectory()), "feed.npz")
+        np.savez(feed, x0=arrays[0], x1=floats(200, CLASSES))
+        report = mo.check(graph.as_graph_def(), output=outputs, input_data=feed)
+        self.assertEqual({row["status"] for row in report["layers"] + report["outputs"]}, {"ok"})
 
     def test_near_misses(self):
         for n, finish in enumerate([

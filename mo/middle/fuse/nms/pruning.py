@@ -35,10 +35,24 @@ def prune_candidates(b: Builder) -> None:
         wanted = _most_read(op)
         if 0 < wanted * _CANDIDATES_PER_RESULT * _LEAST_SAVING < dims.high(dims.product(op.scores.shape)):
             b.origin = op.origin
+            _forget_names(op)
             for old, new in zip(op.outputs, _pruned(b, op, int(wanted)), strict=True):
                 b.graph.replace(old, new)
             absorb(new.producer, op)
             b.graph.remove_dead([op])
+
+
+def _forget_names(nms: NonMaxSuppression) -> None:
+    """Up to the sort, the tensors will lack rows that TensorFlow's have."""
+    pending, seen = list(nms.outputs), set[Op]()
+    while pending:
+        value = pending.pop()
+        value.names, value.permuted_names = [], ()
+        for op in value.consumers:
+            picks_the_best = isinstance(op, Gather) and isinstance(op.indices.producer, TopK)
+            if op not in seen and not picks_the_best and not (isinstance(op, Minimum) and not value.rank):
+                seen.add(op)
+                pending += op.outputs[1:] if isinstance(op, TopK) else op.outputs
 
 
 def _pruned(b: Builder, op: NonMaxSuppression, wanted: int) -> Sequence[Value]:
