@@ -14,7 +14,7 @@ from mo.front.formats import load
 from mo.front.tf.driver import extract
 from mo.ir.sources import recording
 from mo.middle.io.preprocess import Preprocessing, preprocess
-from mo.middle.io.renaming import rename_ports
+from mo.middle.io.renaming import prefer_tensor_names, rename_ports
 from mo.middle.legalize import legalize
 from mo.middle.passes import optimize
 from mo.middle.workarounds.releases import check_disabled
@@ -38,6 +38,8 @@ def convert(options: Options, progress: Progress | None = None) -> Model:
         builder = Builder(warnings=list(options.notes))
         builder.graph.conversion_parameters = dict(options.parameters)
         extract(source, options, registry, builder, progress)
+        if options.target.onnx and source.graph.library.bare_names:
+            prefer_tensor_names(builder)
         preprocessing = _adapt_detector(builder, options) if options.detection else preprocess(builder, options)
         if options.transforms:
             from mo.middle.io.stateful import apply_transforms  # a plain conversion does not need it

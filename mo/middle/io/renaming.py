@@ -30,6 +30,13 @@ def rename_ports(b: Builder, options: Options) -> None:
             op.names = tuple(name for name in op.names if name not in taken)
 
 
+def prefer_tensor_names(b: Builder) -> None:
+    """A TensorFlow Lite port has its keys first and its tensor's name last, and ONNX keeps only the first."""
+    for op in b.graph.parameters + b.graph.results:
+        if isinstance(op, Parameter | Result):
+            op.names = (*op.names[-1:], *op.names[:-1])
+
+
 def _distinct_from_inputs(
     b: Builder, inputs: Sequence[Parameter], outputs: Sequence[Result], given: Mapping[IoOp, str]
 ) -> dict[IoOp, str]:

@@ -121,6 +121,8 @@ class NamesTest(LiteTest):
         expected = [{"x", "serving_default_x:0"}, {"b", "call:1"}, {"a", "call:0"}]
         for port, names in zip([*network.inputs, *network.outputs], expected, strict=True):
             self.assertLessEqual(names, port.get_names())
+        graph = mo.convert_model(g.finish(outputs), onnx=True).to_onnx().graph
+        self.assertEqual([x.name for x in [*graph.input, *graph.output]], ["serving_default_x:0", "call:1", "call:0"])
 
     def test_an_output_that_is_listed_twice_keeps_its_positions(self):
         for keys in [], ["a"], ["a", "b"]:
