@@ -13,7 +13,7 @@ from mo.middle.rules import rule
 from mo.middle.simplify.cse import eliminate_common_subexpressions
 from mo.ops.builder import Builder
 from mo.ops.control import If, Loop
-from mo.ops.elementwise import Convert, Less, LogicalAnd
+from mo.ops.elementwise import Convert, Divide, FloorMod, Less, LogicalAnd, Mod
 from mo.ops.indexing import GatherND
 from mo.ops.movement import Gather, Pad, Split, Tile, VariadicSplit
 from mo.ops.pseudo import Scanned, SetRow
@@ -28,6 +28,8 @@ _MAY_FAIL = (Reshape, Squeeze, Gather, GatherND, Pad, Split, VariadicSplit, Tile
 def may_fail(op: Op) -> bool:
     if isinstance(op, Broadcast):
         return any(dims.low(dim) < 0 for dim in op.target.entries())
+    if isinstance(op, Divide | FloorMod | Mod) and op.y.dtype.kind in "iu":  # ONNX Runtime fails on a zero divisor
+        return op.y.tensor is None or not op.y.tensor.array().all()
     return isinstance(op, _MAY_FAIL)
 
 

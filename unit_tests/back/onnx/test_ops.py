@@ -81,6 +81,13 @@ class IntegerTest(unittest.TestCase):
             assert_same(run_op(lambda b, x, y: Divide(x, y), x, y), dtype([x[0], -7, -4]))
             assert_same(run_op(lambda b, x, y: Mod(x, y), x, y), dtype([0, 0, -1]))
 
+    def test_a_loop_that_never_runs_does_not_divide_by_zero(self):
+        def function(x, n):
+            return tf.while_loop(lambda i, y: i < n, lambda i, y: (i + 1, y * 2 + x // n), (0, x))[1]
+
+        x, n = ints(3), np.array(0, np.int32)
+        assert_same(run_onnx(converted(function, x, n), {"x0:0": x, "x1:0": n})[0], x)
+
 
 class ScatterTest(unittest.TestCase):
     def test_threads_lose_no_update(self):

@@ -15,7 +15,7 @@ from mo.ops.bitwise import BitwiseOr
 from mo.ops.builder import Builder
 from mo.ops.targets import refuse_for_openvino
 
-from ..._common.integers import is_narrow, narrowed
+from ..._common.integers import is_narrow, is_shape_value, narrowed
 from .bytecode import Operation
 from .interpreter import Interpreter, translator
 
@@ -91,7 +91,18 @@ def _renamed(it: Interpreter, op: Operation, *operands: Value) -> Value:
         raise UnsupportedError("booleans are not supported.")
     if name == "Maximum" and is_float(operands[0].dtype) and operands[1].scalar == 0:
         return it.apply("Relu", operands[0]) if operands[1].rank <= operands[0].rank else it.apply(name, *operands)
+    if name in ("Div", "TruncateMod") and operands[0].dtype.kind in "iu":
+        return _integer_division(it, name, *operands)
     return it.apply(name, *operands)
+
+
+def _integer_division(it: Interpreter, name: str, x: Value, y: Value) -> Value:
+    """XLA does not fail on a zero divisor: the quotient has every bit set, and the remainder is `x`."""
+    if is_shape_value(y) if y.tensor is None else y.tensor.array().all():
+        return it.apply(name, x, y)
+    is_zero = it.apply("Equal", y, it.b.const(0, y.dtype))
+    result = it.apply(name, x, it.apply("SelectV2", is_zero, it.b.const(1, y.dtype), y))
+    return it.apply("SelectV2", is_zero, it.b.const(~np.zeros((), x.dtype)) if name == "Div" else x, result)
 
 
 @_elementwise("select")

@@ -109,6 +109,11 @@ class OperationTest(JaxTest):
             x, y = ints(48, low=-(2**30), high=2**30).astype(dtype), np.arange(-4, 44).astype(dtype)
             self.check(exported(functions), x, y, modes=[STATIC])
 
+    def test_a_zero_divisor_is_no_error(self):
+        for dtype in np.int32, np.uint8:
+            x, y = np.array([7, 0, 9, 5], dtype), np.array([0, 0, 2, 1], dtype)
+            self.check(exported(lambda x, y: (lax.div(x, y), lax.rem(x, y))), x, y, modes=[STATIC])
+
     def test_casts_saturate(self):
         x = np.float32([np.nan, -1e20, -300.5, -1.5, 2.7, 300, 1e20])
         self.check(exported(lambda x: [x.astype(t) for t in (np.uint8, np.int8, np.int32, bool)]), x, modes=[STATIC])
