@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Iterator
 
 import numpy as np
@@ -65,18 +66,23 @@ class NonMaxSuppression(Op, opset=9):
 def _survivors(boxes: np.ndarray, scores: np.ndarray, *limits: np.ndarray) -> Iterator[tuple[int, float]]:
     most, iou_threshold, score_threshold, sigma = limits
     low, high = np.minimum(boxes[:, :2], boxes[:, 2:]), np.maximum(boxes[:, :2], boxes[:, 2:])
-    areas, alive = (high - low).prod(1), scores > score_threshold
-    for _ in range(int(most)):
-        if not alive.any():
-            return
-        best = int(np.where(alive, scores, -np.inf).argmax())
-        yield best, scores[best]
-        alive[best] = False
-        shared = (np.minimum(high, high[best]) - np.maximum(low, low[best])).clip(0).prod(1)
-        overlaps = np.where(shared > 0, shared / (areas + areas[best] - shared), 0)
+    areas, kept = (high - low).prod(1), list[int]()
+    # A score decays only when its turn comes. That matters for a negative one, which rises.
+    queue = sorted((-scores[box], box, 0) for box in np.flatnonzero(scores > score_threshold).tolist())
+    while queue and len(kept) < most:
+        negated, box, compared = heapq.heappop(queue)
+        rivals, score = kept[compared:], -negated
+        shared = (np.minimum(high[rivals], high[box]) - np.maximum(low[rivals], low[box])).clip(0).prod(1)
+        overlaps = np.where(shared > 0, shared / (areas[rivals] + areas[box] - shared), 0)
         if sigma > 0:
-            scores = scores * np.exp(-0.5 / sigma * overlaps * overlaps)
-        alive &= scores > score_threshold if sigma > 0 else overlaps < iou_threshold
+            score = score * np.exp(-0.5 / sigma * overlaps * overlaps).prod()
+        elif (overlaps >= iou_threshold).any():
+            continue
+        if score == -negated:
+            kept.append(box)
+            yield box, score
+        elif score > score_threshold:
+            heapq.heappush(queue, (-score, box, len(kept)))
 
 
 class RegionYolo(Op, opset=1):

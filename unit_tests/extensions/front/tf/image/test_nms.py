@@ -75,6 +75,9 @@ class SuppressionTest(OracleTest):
         dynamic = [*BOXES_AND_SCORES, [], [], []]
         self.check(soft, *scattered(40), 30, 0.1, 0.5, dynamic=dynamic, also=also)
 
+    def test_soft_folds_negative_scores_as_it_runs_them(self):
+        self.check(lambda *x: soft(*x, 40, -0.5, 0.5), scattered(30)[0], distinct(30, low=-1))
+
     def test_soft_with_flat_boxes(self):
         self.check(lambda *x: soft(*x, 40, 0.05, 0.5), on_a_grid(40)[0], distinct(40))
 
