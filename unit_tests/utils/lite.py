@@ -1,6 +1,5 @@
 """Makes TensorFlow Lite models, and runs them in LiteRT beside their conversions."""
 
-import os
 import re
 import unittest
 
@@ -159,8 +158,6 @@ class LiteTest(unittest.TestCase):
 
     def onnx_session(self, model):
         """None if ONNX refuses the model as `onnx_lacks` expects."""
-        if not os.environ.get("MO_TEST_ONNX"):
-            return None
         try:
             return onnx_session(model)
         except UnsupportedError as error:

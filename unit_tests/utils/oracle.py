@@ -1,7 +1,6 @@
 """Runs a TensorFlow function beside its conversion, and compares the answers."""
 
 import functools
-import os
 import re
 import unittest
 
@@ -183,7 +182,7 @@ class OracleTest(unittest.TestCase):
                 for name, got, want in zip(outputs, results, answer, strict=True):
                     assert_same(got, want, tolerance, f"{name} with {mode} inputs")
                 assert_shapes_inferred(model, results)
-            if not constants and os.environ.get("MO_TEST_ONNX"):
+            if not constants:
                 self._check_onnx(model, cases, tolerance, f"with {mode} inputs, in ONNX")
             self.checked_ops[mode] |= ops_in(graph_def)
         return models[0]
