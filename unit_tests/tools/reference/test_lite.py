@@ -162,7 +162,7 @@ class QuantizedTest(unittest.TestCase):
         self.assertRegex(printed("check", self.path)[1], r"(?s)ok +\d steps? +\d steps? +hidden.*5 steps if quantised")
 
     def test_a_wrong_layer_is_found(self):
-        with mock.patch.object(linear_quantization, "_tie_breakers", return_value=(0.2, 0)):
+        with mock.patch.object(linear_quantization, "tie_breakers", return_value=(0.2, 0)):
             report = mo.check(self.path)
         self.assertEqual((report["verdict"], report["first_mismatch"]), ("differs", "hidden"))
 

@@ -184,7 +184,8 @@ class CheckTest(BrowserTest):
         ]
         report = {"layers": rows, "outputs": rows[-1:], "notes": [], "warnings": [], "tolerance": 1e-3}
         report["tolerance_steps"] = None
-        report |= {"compare_type": "diff", "device": "CPU", "verdict": "differs", "conclusion": "It differs.", **more}
+        report |= {"compare_type": "diff", "runtime": "OpenVINO", "device": "CPU"}
+        report |= {"verdict": "differs", "conclusion": "It differs.", **more}
         model = converted(*chain(["a", "b", "c"]))
         return self.open(written(self, model, layers=checked_rows(report), summary=of_check(report)))
 
