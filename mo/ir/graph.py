@@ -141,10 +141,13 @@ class Graph(nx.MultiDiGraph):
         value.uses[op, port] = self._order = self._adj.last = self._pred.last = None
 
     def _sorted(self) -> list[Op]:
+        snapshot = Dependencies(self._node)
         try:
-            return list(nx.topological_sort(Dependencies(self._node)))
+            return list(nx.topological_sort(snapshot))
         except nx.NetworkXUnfeasible:
             cycle = " -> ".join(repr(producer) for producer, *_ in nx.find_cycle(self))
+        finally:
+            vars(snapshot).clear()  # networkx's cached views refer back to it, and the collector is paused
         way_out = "A rewrite rule must not replace an op with a value that depends on that op."
         raise ConversionError(f"The graph has a cycle: {cycle}.", way_out)
 

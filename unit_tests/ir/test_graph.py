@@ -1,5 +1,8 @@
+import gc
 import unittest
 
+from mo.convert import collector_paused
+from mo.ir.adjacency import Dependencies
 from mo.ir.dump import expression
 from mo.ir.types import f32, i32
 from mo.ir.verify import verify
@@ -42,6 +45,14 @@ class GraphTest(unittest.TestCase):
         self.graph.set_input(early, 1, late)
         order = self.graph.ordered()
         self.assertLess(order.index(late.producer), order.index(early))
+
+    def test_sorting_leaves_nothing_for_the_paused_collector(self):
+        b = Builder()
+        b.result(b.add(b.parameter("x", f32, [2]), 1))
+        gc.collect()
+        with collector_paused():
+            b.graph.ordered()
+            self.assertEqual([x for x in gc.get_objects() if isinstance(x, Dependencies) and vars(x)], [])
 
     def test_a_constant_joins_when_it_gets_a_consumer(self):
         constant = self.b.const([1.0, 2.0])
