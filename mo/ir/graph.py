@@ -147,7 +147,7 @@ class Graph(nx.MultiDiGraph):
         except nx.NetworkXUnfeasible:
             cycle = " -> ".join(repr(producer) for producer, *_ in nx.find_cycle(self))
         finally:
-            vars(snapshot).clear()  # networkx's cached views refer back to it, and the collector is paused
+            snapshot.__dict__.clear()  # networkx's cached views refer back to it, and the collector is paused
         way_out = "A rewrite rule must not replace an op with a value that depends on that op."
         raise ConversionError(f"The graph has a cycle: {cycle}.", way_out)
 
