@@ -6,6 +6,7 @@ Any eight-bit FakeQuantize starts OpenVINO's low-precision transformations, so o
 from __future__ import annotations
 
 import math
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -87,9 +88,9 @@ class _Lowering:
 
     def _move(self, op: Op) -> None:
         """DequantizeLinear(Op(QuantizeLinear(x))) -> Op(rounded x), for an Op that only moves or selects elements."""
-        ports = range(len(op.inputs)) if isinstance(op, Concat) else (0, 3) if isinstance(op, Pad) else (0,)
+        ports = moved_ports(op)
         found = next((self.reals[x] for port, x in enumerate(op.inputs) if port in ports and x in self.reals), None)
-        if found is None or (isinstance(op, Pad) and op.fill is None and op.pad_mode == "constant"):
+        if found is None:
             return
         if isinstance(op, Gather) and op.indices.tensor is None:  # an index out of range gives the integer 0
             return
@@ -181,6 +182,13 @@ def tie_breakers(op: QuantizeLinear, zero_point: np.ndarray) -> tuple[float, flo
     if op.ties == "away" or op.destination_type.itemsize > 1:  # f32 has no room for a shift beside 16 bits
         return NOISE, 0
     return (0, 256 * NOISE) if op.ties == "up" else (32 * NOISE, 32 * NOISE * zero_point)
+
+
+def moved_ports(op: Op) -> Container[int]:
+    """The operands whose elements a movement copies. A Pad whose zeros come from no operand has none."""
+    if isinstance(op, Pad):
+        return () if op.fill is None and op.pad_mode == "constant" else (0, 3)
+    return range(len(op.inputs)) if isinstance(op, Concat) else (0,)
 
 
 def name_after(real: Value, integers: Value) -> None:

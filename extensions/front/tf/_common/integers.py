@@ -18,7 +18,8 @@ from mo.ir.types import DType, boolean, i32, i64, is_integer, is_static, u64
 from mo.ir.value import Value, common_dtype
 from mo.ops.bitwise import BitwiseAnd, BitwiseOr
 from mo.ops.builder import Builder
-from mo.ops.elementwise import Convert, Divide, LogicalXor, Mod
+from mo.ops.elementwise import Convert, Divide, Mod
+from mo.ops.formulas import signs_differ
 from mo.ops.parameter import Parameter
 from mo.ops.reduction import CumSum, ReduceMax, ReduceMin, ReduceProd, ReduceSum
 from mo.ops.shape import ShapeOf
@@ -117,13 +118,6 @@ def _near_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
     rest = b.sub(x, b.mul(estimate, y))
     correction = b(Divide(rest, y, m_pythondiv=False))
     return b.add(estimate, correction), b.sub(rest, b.mul(correction, y))
-
-
-def signs_differ(b: Builder, x: Value, y: Value) -> Value:
-    """Where `x` is not zero and has another sign than `y`."""
-    if y.scalar is not None and y.scalar > 0:
-        return b.less(x, 0)
-    return b.logical_and(b.not_equal(x, 0), b.binary(LogicalXor, b.less(x, 0), b.less(y, 0)))
 
 
 def _floor_divmod(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:

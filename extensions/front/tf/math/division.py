@@ -9,11 +9,12 @@ from mo.ir.types import f32, is_integer, u64
 from mo.ir.value import Value, common_dtype
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
+from mo.ops.formulas import signs_differ
 from mo.ops.shape_agnostic import shape_agnostic_entries
 from mo.ops.targets import ByTarget
 
 from .._common.float_math import exact_remainder
-from .._common.integers import floor_divmod, is_plain, is_shape_value, narrowed, signed, signs_differ, truncating_divmod
+from .._common.integers import floor_divmod, is_plain, is_shape_value, narrowed, signed, truncating_divmod
 
 _SHAPE_LIMIT = "Integers computed from shapes are exact up to 2^24 in the CPU plugin."
 

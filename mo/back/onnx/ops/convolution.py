@@ -30,11 +30,17 @@ def convolution(b: OnnxBuilder, op: AnyConvolution, bias: Value | None = None) -
 @translates(Add, fusion=True)
 def convolution_with_bias(b: OnnxBuilder, op: Add) -> Value | None:
     for y, bias in (op.x, op.y), (op.y, op.x):
-        if isinstance(y.producer, AnyConvolution) and len(y.uses) == 1 and bias.tensor and bias.rank <= y.rank:
-            shape = (1,) * (y.rank - bias.rank) + static(bias.shape)
-            if math.prod(shape) == shape[1] == y.shape[1]:
-                return convolution(b, y.producer, b.flatten(bias))
+        if isinstance(y.producer, AnyConvolution) and len(y.uses) == 1 and is_channel_vector(bias, y):
+            return convolution(b, y.producer, b.flatten(bias))
     return None
+
+
+def is_channel_vector(x: Value, y: Value) -> bool:
+    """Whether `x` is a constant with one element for each channel of `y`."""
+    if x.tensor is None or x.rank > y.rank:
+        return False
+    shape = (1,) * (y.rank - x.rank) + x.tensor.shape
+    return math.prod(shape) == shape[1] == y.shape[1]
 
 
 def _transposed(b: OnnxBuilder, op: TransposedConvolution, weights: Value, bias: Value | None, attrs: dict) -> Value:

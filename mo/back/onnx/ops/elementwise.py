@@ -12,6 +12,7 @@ from mo.ir.value import Value
 from mo.ops import bitwise, trigonometry
 from mo.ops import elementwise as ew
 from mo.ops.builder import Builder
+from mo.ops.formulas import signs_differ
 from mo.ops.nesting import loop
 from mo.ops.pseudo import FusionBarrier
 from mo.ops.reduction import ReduceLogicalOr
@@ -91,7 +92,7 @@ def divide(b: OnnxBuilder, op: ew.Divide) -> Value:
         quotient = b.node("Div", op.x, op.y, like=op.output)
     if op.x.dtype.kind != "i" or not op.m_pythondiv or (is_natural(op.x) and is_natural(op.y)):
         return quotient
-    return b.sub(quotient, b.cast(_signs_differ(b, b.sub(op.x, b.mul(quotient, op.y)), op.y), op.x.dtype))
+    return b.sub(quotient, b.cast(signs_differ(b, b.sub(op.x, b.mul(quotient, op.y)), op.y), op.x.dtype))
 
 
 def is_natural(x: Value) -> bool:
@@ -100,12 +101,6 @@ def is_natural(x: Value) -> bool:
 
 def _may_be_minus_one(x: Value) -> bool:
     return not is_natural(x) if x.tensor is None else bool((x.tensor.array() == -1).any())
-
-
-def _signs_differ(b: OnnxBuilder, rest: Value, divisor: Value) -> Value:
-    if (divisor.scalar or 0) > 0:
-        return b.less(rest, 0)
-    return b.logical_and(b.not_equal(rest, 0), b.binary(ew.LogicalXor, b.less(rest, 0), b.less(divisor, 0)))
 
 
 @translates(ew.Mod)
@@ -120,7 +115,7 @@ def floor_mod(b: OnnxBuilder, op: ew.FloorMod) -> Value:
     if not is_float(op.x.dtype):
         return b.node("Mod", op.x, op.y, like=op.output)
     rest = b.binary(ew.Mod, op.x, op.y)
-    return b.select(_signs_differ(b, rest, op.y), b.add(rest, op.y), rest)
+    return b.select(signs_differ(b, rest, op.y), b.add(rest, op.y), rest)
 
 
 @translates(ew.Power)

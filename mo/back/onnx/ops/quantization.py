@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from mo.back.onnx.builder import OnnxBuilder, translates
+from mo.back.onnx.ops.convolution import is_channel_vector
 from mo.back.onnx.ops.windows import padded_same, padding_attrs
 from mo.ir.op import Op
 from mo.ir.types import DType, TensorType, f32, f64, i8, i16, i32, is_static, static, u8, u16
@@ -91,15 +92,10 @@ def integer_layer_with_bias(b: OnnxBuilder, op: Add) -> Value | None:
             continue
         if bias := _stored(other):
             return integer_layer(b, layer, _merged(b, bias, other.rank) if other.rank else b.flatten(other))
-        if not isinstance(layer, MatMul) and other.tensor and _is_channel_vector(other, y):
+        if not isinstance(layer, MatMul) and is_channel_vector(other, y):
             return integer_layer(b, layer, b.flatten(other))
         return b.node("Add", op.x, op.y, like=op.output)  # other fusions would rearrange the weights as floats
     return None
-
-
-def _is_channel_vector(constant: Value, y: Value) -> bool:
-    shape = (1,) * (y.rank - constant.rank) + static(constant.shape)
-    return len(shape) == y.rank and math.prod(shape) == shape[1] == y.shape[1]
 
 
 def _gemm(b: OnnxBuilder, op: MatMul, bias: Value | None) -> Value:

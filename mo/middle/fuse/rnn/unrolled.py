@@ -14,7 +14,6 @@ from mo.middle.fuse.rnn.steps import Chain, Step, find_chains
 from mo.middle.provenance import absorb
 from mo.middle.rules import apply_rules
 from mo.middle.simplify import folding
-from mo.ops.activation import Tanh
 from mo.ops.builder import Builder
 from mo.ops.movement import Concat, Split
 from mo.ops.recurrent import GRUSequence, LSTMSequence
@@ -27,8 +26,6 @@ def roll_steps(b: Builder) -> None:
 
     A lone step stays as it is: its MatMuls run faster than a cell op or a sequence op.
     """
-    if not any(isinstance(op, Tanh) for op in b.graph):
-        return
     apply_rules(b, [unpack_states])
     replaced: dict[Value, Value] = {}  # one chain's results are another's inputs
     for chain in find_chains(b):

@@ -8,7 +8,7 @@ from mo.ir.op import Op
 from mo.ir.tensor import Elementwise
 from mo.ir.types import i8, u8
 from mo.ir.value import Value
-from mo.middle.lower.linear_quantization import name_after
+from mo.middle.lower.linear_quantization import moved_ports, name_after
 from mo.middle.lower.qdq.ties import is_odd_average, rounded_first
 from mo.middle.lower.qdq.views import is_per_tensor
 from mo.ops.builder import Builder
@@ -74,9 +74,9 @@ class _Twins:
             self._move(op)
 
     def _move(self, op: Op) -> None:
-        ports = range(len(op.inputs)) if isinstance(op, Concat) else (0, 3) if isinstance(op, Pad) else (0,)
+        ports = moved_ports(op)
         found = next((self.known[x] for port, x in enumerate(op.inputs) if port in ports and x in self.known), None)
-        if found is None or (isinstance(op, Pad) and op.fill is None and op.pad_mode == "constant"):
+        if found is None:
             return
         scale, zero_point = self.b.scalar(found.scale), self.b.scalar(found.zero_point)
         inputs = [self._twin(x, scale, zero_point).value if port in ports else x for port, x in enumerate(op.inputs)]
